@@ -1,0 +1,15 @@
+ARG BUILDER=golang:1.26
+FROM ${BUILDER} AS build
+WORKDIR /src
+COPY go.mod go.sum ./
+RUN go mod download
+COPY . .
+ARG VERSION=dev
+RUN CGO_ENABLED=0 go build -trimpath -ldflags "-s -w -X shortlink.dev/shortlink/internal/program.version=${VERSION}" \
+    -o /out/ ./cmd/manager ./cmd/redirector
+
+FROM scratch
+COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
+COPY --from=build /out/ /
+USER 65532:65532
+CMD ["/manager"]

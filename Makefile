@@ -1,0 +1,55 @@
+SHELL := bash
+.DEFAULT_GOAL := help
+
+TOOLS := .tools/bin
+SERVERS := $(addprefix $(TOOLS)/,kube-apiserver redis-server)
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
+IMAGE ?= shortlink:dev
+
+# The same settings as in the Dockerfile, so that all builds share one cache.
+STATIC := CGO_ENABLED=0 GOFLAGS="$(shell go env GOFLAGS) -trimpath"
+GO_TEST := go test -race -count=1 -timeout 20m
+
+.PHONY: help
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-16s %s\n", $$1, $$2}' Makefile
+
+.PHONY: demo
+demo: build $(SERVERS) ## Run everything on loopback with the samples applied; Ctrl-C stops it
+	@$(STATIC) go build -o $(TOOLS)/demo ./hack/demo
+	@$(TOOLS)/demo
+
+.PHONY: build
+build: ## Build the programs into bin/
+	$(STATIC) go build -ldflags '-X shortlink.dev/shortlink/internal/program.version=$(VERSION)' -o bin/ ./cmd/...
+
+.PHONY: image
+image: ## Build the container image (IMAGE=shortlink:dev)
+	docker build --build-arg VERSION=$(VERSION) -t $(IMAGE) .
+
+.PHONY: test
+test: $(SERVERS) ## Run the unit and acceptance tests, with the race detector
+	$(GO_TEST) ./...
+
+.PHONY: lint
+lint: $(TOOLS)/golangci-lint ## Run go vet and golangci-lint
+	$(STATIC) go vet ./...
+	$(STATIC) $(TOOLS)/golangci-lint run
+
+.PHONY: generate
+generate: $(TOOLS)/controller-gen ## Regenerate the CRDs, RBAC and deep-copy code, and tidy go.mod
+	$(TOOLS)/controller-gen object crd rbac:roleName=shortlink-manager \
+		paths='{./api/...,./controllers/...,./cmd/manager/...}' output:crd:artifacts:config=config/crd/bases
+	go mod tidy
+
+.PHONY: check-generated
+check-generated: ## Fail if make generate changes anything
+	@snapshot() { git ls-files -z --cached --others --exclude-standard | xargs -0 cksum 2>/dev/null | sort -k3; }; \
+	before=$$(snapshot); $(MAKE) generate || exit; \
+	diff <(echo "$$before") <(snapshot) || { echo "These files were out of date: commit what make generate wrote." >&2; exit 1; }
+
+$(TOOLS)/controller-gen: hack/tools/go.mod
+	$(STATIC) go build -C hack/tools -o $(CURDIR)/$@ sigs.k8s.io/controller-tools/cmd/controller-gen
+
+$(TOOLS)/%:
+	@hack/install-tool.sh $*

@@ -1,0 +1,20 @@
+// Package v1alpha1 holds the types of the shortlink.dev API group.
+// +kubebuilder:object:generate=true
+// +groupName=shortlink.dev
+package v1alpha1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// GroupVersion names this API.
+var GroupVersion = schema.GroupVersion{Group: "shortlink.dev", Version: "v1alpha1"}
+
+// AddToScheme registers this API's types.
+func AddToScheme(scheme *runtime.Scheme) error {
+	scheme.AddKnownTypes(GroupVersion, &ShortLink{}, &ShortLinkList{})
+	metav1.AddToGroupVersion(scheme, GroupVersion)
+	return nil
+}

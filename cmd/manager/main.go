@@ -1,0 +1,97 @@
+// The manager publishes ShortLinks to Redis.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/go-logr/logr"
+	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/klog/v2"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/healthz"
+	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
+
+	"shortlink.dev/shortlink/controllers"
+	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/program"
+	"shortlink.dev/shortlink/internal/store"
+)
+
+var (
+	flags                 = program.NewFlags("manager", "publishes ShortLinks to Redis")
+	redisURL, redisPrefix = program.RedisFlags(flags)
+
+	baseURL       = flags.String("base-url", "", "the address of the default domain, such as https://s.example.com")
+	ownerID       = flags.String("owner-id", "", "the id under which the Redis prefix is held (default: derived from the cluster)")
+	namespace     = flags.String("namespace", "", "the manager's own namespace, for its Secret and Lease (default: the pod's or the kubeconfig's)")
+	kubeconfig    = flags.String("kubeconfig", "", "the cluster to manage (default: $KUBECONFIG, ~/.kube/config or the pod's own)")
+	leaderElect   = flags.Bool("leader-elect", true, "wait for a Lease, so that several replicas can run")
+	leaseDuration = flags.Duration("leader-elect-lease-duration", 15*time.Second, "how long a silent leader keeps the Lease")
+	metricsAddr   = flags.String("metrics-bind-address", ":8080", "where to serve /metrics; 0 turns it off")
+	probeAddr     = flags.String("health-probe-bind-address", ":8081", "where to serve /healthz and /readyz; 0 turns it off")
+)
+
+func main() { program.Main(flags, run) }
+
+// +kubebuilder:rbac:groups=coordination.k8s.io,namespace=shortlink-system,resources=leases,verbs=create
+// +kubebuilder:rbac:groups=coordination.k8s.io,namespace=shortlink-system,resources=leases,resourceNames=shortlink-manager,verbs=get;update
+// +kubebuilder:rbac:groups="",namespace=shortlink-system,resources=events,verbs=create;patch
+
+func run(ctx context.Context) error {
+	ctrl.SetLogger(logr.FromSlogHandler(slog.Default().Handler()))
+	klog.SetSlogLogger(slog.Default())
+
+	options := controllers.Options{OwnerID: *ownerID}
+	if *baseURL != "" {
+		base, err := link.ParseBaseURL(*baseURL)
+		if err != nil {
+			return fmt.Errorf("--base-url: %w", err)
+		}
+		options.BaseURL = &base
+	}
+	var err error
+	if options.Store, err = store.Open(*redisURL, *redisPrefix); err != nil {
+		return err
+	}
+	defer func() { _ = options.Store.Close() }()
+
+	rules := clientcmd.NewDefaultClientConfigLoadingRules()
+	rules.ExplicitPath = *kubeconfig
+	cluster := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{})
+	config, err := cluster.ClientConfig()
+	if err != nil {
+		return fmt.Errorf("--kubeconfig: %w", err)
+	}
+	config.QPS = -1 // The API server's own fairness sets the pace.
+	if options.Namespace = *namespace; options.Namespace == "" {
+		if options.Namespace, _, err = cluster.Namespace(); err != nil {
+			return fmt.Errorf("--namespace: %w", err)
+		}
+	}
+
+	mgr, err := ctrl.NewManager(config, ctrl.Options{
+		Scheme:                        controllers.NewScheme(),
+		Cache:                         controllers.CacheOptions(),
+		Metrics:                       metricsserver.Options{BindAddress: *metricsAddr},
+		HealthProbeBindAddress:        *probeAddr,
+		LeaderElection:                *leaderElect,
+		LeaderElectionID:              "shortlink-manager",
+		LeaderElectionNamespace:       options.Namespace,
+		LeaderElectionReleaseOnCancel: true,
+		LeaseDuration:                 leaseDuration,
+		RenewDeadline:                 new(*leaseDuration * 2 / 3),
+		RetryPeriod:                   new(*leaseDuration * 2 / 15),
+	})
+	if err != nil {
+		return err
+	}
+	err = errors.Join(mgr.AddHealthzCheck("ping", healthz.Ping), mgr.AddReadyzCheck("ping", healthz.Ping), controllers.Setup(mgr, options))
+	if err != nil {
+		return err
+	}
+	return mgr.Start(ctx)
+}

@@ -1,0 +1,29 @@
+// The redirector answers visitors from a copy of the table in Redis.
+package main
+
+import (
+	"context"
+	"time"
+
+	"shortlink.dev/shortlink/internal/program"
+	"shortlink.dev/shortlink/internal/store"
+	"shortlink.dev/shortlink/redirector"
+)
+
+func main() {
+	flags := program.NewFlags("redirector", "serves short links from a copy of the table in Redis")
+	redisURL, redisPrefix := program.RedisFlags(flags)
+	var options redirector.Options
+	flags.StringVar(&options.Listen, "listen", ":8080", "where to serve visitors")
+	flags.StringVar(&options.AdminListen, "admin-listen", ":8081", "where to serve /healthz, /readyz and /metrics")
+	flags.DurationVar(&options.DrainDelay, "drain-delay", 5*time.Second, "how long to keep serving after SIGTERM, while load balancers take notice")
+
+	program.Main(flags, func(ctx context.Context) error {
+		redis, err := store.Open(*redisURL, *redisPrefix)
+		if err != nil {
+			return err
+		}
+		defer func() { _ = redis.Close() }()
+		return redirector.Run(ctx, redis, options)
+	})
+}

@@ -1,0 +1,26 @@
+// Package intent reads what API objects declare, and enters it in a ledger. It calls no server, so the
+// manager's rules can also be run on files.
+package intent
+
+import "fmt"
+
+// Problem is why an object is not Ready. Its message names the cause and the remedy, and holds no
+// time or counter, so that an unchanged problem needs no write.
+type Problem struct {
+	Reason  string
+	Message string
+	// Stalled is true when only a person can mend it.
+	Stalled bool
+}
+
+func (p *Problem) Error() string { return p.Message }
+
+// Stalled returns a problem that needs a person.
+func Stalled(reason, format string, args ...any) *Problem {
+	return &Problem{Reason: reason, Message: fmt.Sprintf(format, args...), Stalled: true}
+}
+
+// Waiting returns a problem that may pass by itself.
+func Waiting(reason, format string, args ...any) *Problem {
+	return &Problem{Reason: reason, Message: fmt.Sprintf(format, args...)}
+}

@@ -1,0 +1,62 @@
+package intent
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/ledger"
+	"shortlink.dev/shortlink/internal/link"
+)
+
+// Restore brings a ledger loaded from Redis in line with the statuses of all links, and retires the
+// links that are gone. It sorts the objects so that those with the better claim come first.
+func Restore(book *ledger.Ledger, objects []*v1alpha1.ShortLink, now time.Time) {
+	slices.SortStableFunc(objects, func(a, b *v1alpha1.ShortLink) int {
+		return cmp.Or(cmp.Compare(staleness(a), staleness(b)), a.CreationTimestamp.Compare(b.CreationTimestamp.Time))
+	})
+	exists := make(map[link.ID]bool, len(objects))
+	var statuses []ledger.Status
+	for _, object := range objects {
+		id := Link{Object: object}.ID()
+		exists[id] = true
+		if len(object.Status.Paths) > 0 {
+			status := ledger.Status{ID: id, Domain: link.DefaultDomain, Paths: heldPaths(&object.Status)}
+			statuses = append(statuses, status)
+			restoreDomain(book, status.Domain, object.Status.ShortURL)
+		}
+	}
+	book.Restore(statuses, now)
+	for id := range book.Records() {
+		if !exists[id] && !book.Orphaned(id) {
+			book.Retire(id, now)
+		}
+	}
+}
+
+// staleness puts last a status that predates an edit, since it may list paths that were given up.
+func staleness(object *v1alpha1.ShortLink) int {
+	if object.Status.ObservedGeneration == object.Generation {
+		return 0
+	}
+	return 1
+}
+
+func heldPaths(status *v1alpha1.ShortLinkStatus) []link.Path {
+	paths := make([]link.Path, len(status.Paths))
+	for i, text := range status.Paths {
+		paths[i] = link.Path{Text: text, Exact: i == 0 && text == status.Code}
+	}
+	return paths
+}
+
+// restoreDomain rebuilds a lost domain from a short URL, in case its definition is gone too.
+func restoreDomain(book *ledger.Ledger, name, shortURL string) {
+	if parts := strings.SplitN(shortURL, "/", 4); book.Domain(name) == nil && len(parts) == 4 {
+		if base, err := link.ParseBaseURL(strings.Join(parts[:3], "/")); err == nil {
+			book.SetDomain(name, &link.Domain{BaseURL: base.Location, Hosts: []string{base.Host}, Retention: int64(defaultRetention.Seconds())})
+		}
+	}
+}

@@ -1,0 +1,151 @@
+package link
+
+import (
+	"errors"
+	"fmt"
+	"net/netip"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/idna"
+)
+
+// Target is an address that a browser will open.
+type Target struct {
+	// Location is the address as written, changed only where a header cannot carry it.
+	Location string
+	// Scheme is in lower case.
+	Scheme string
+	// Host is in lower-case ASCII with no trailing dot; IPv6 keeps its brackets. Only web addresses have one.
+	Host string
+	// Port is zero when the address names none.
+	Port int
+}
+
+// Web reports whether the scheme is http or https.
+func (t Target) Web() bool { return t.Scheme == "http" || t.Scheme == "https" }
+
+var (
+	schemePattern  = regexp.MustCompile(`^([A-Za-z][A-Za-z0-9+.-]*):.`)
+	hostPattern    = regexp.MustCompile(`^[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*$`)
+	numericPattern = regexp.MustCompile(`(^|\.)([0-9]+|0x[0-9a-f]*)$`)
+	unsafeSchemes  = []string{"javascript", "vbscript", "data", "file", "blob", "about"}
+
+	// Browsers allow underscores and any use of hyphens, which the stock profiles refuse.
+	browserIDNA = idna.New(idna.MapForLookup(), idna.BidiRule(), idna.Transitional(false),
+		idna.StrictDomainName(false), idna.CheckHyphens(false))
+)
+
+// ParseTarget checks an address. It reads only the scheme and the authority, since net/url refuses or
+// rewrites paths that browsers accept. Its errors never quote the rest, which may hold a secret.
+func ParseTarget(raw string) (Target, error) {
+	if strings.ContainsFunc(raw, func(r rune) bool { return r < ' ' || r == 0x7f }) || strings.HasSuffix(raw, " ") {
+		return Target{}, errors.New("it holds a control character or ends in a space")
+	}
+	match := schemePattern.FindStringSubmatch(raw)
+	if match == nil {
+		return Target{}, errors.New("it must start with a scheme, as in https://example.com/page")
+	}
+	target := Target{Scheme: strings.ToLower(match[1])}
+	if slices.Contains(unsafeSchemes, target.Scheme) {
+		return Target{}, fmt.Errorf("browsers do not follow a redirect to a %s: address", target.Scheme)
+	}
+	if !target.Web() {
+		target.Location = EscapeForHeader(raw)
+		return target, nil
+	}
+
+	authority, rest := splitAuthority(raw)
+	if authority == "" || strings.ContainsAny(authority, `@\ `) {
+		return Target{}, errors.New("it must have a host straight after ://, with no user name, space or backslash")
+	}
+	written, port := splitPort(authority)
+	var err error
+	if target.Port, err = parsePort(port); err != nil {
+		return Target{}, err
+	}
+	if target.Host, err = ParseHost(written); err != nil {
+		return Target{}, err
+	}
+	if !isASCII(written) {
+		written = target.Host
+	}
+	target.Location = match[1] + "://" + written + port + EscapeForHeader(rest)
+	return target, nil
+}
+
+// splitAuthority returns what stands between "scheme://" and the path, and what follows it.
+func splitAuthority(raw string) (authority, rest string) {
+	_, rest, _ = strings.Cut(raw, ":")
+	rest, found := strings.CutPrefix(rest, "//")
+	if !found {
+		return "", rest
+	}
+	if end := strings.IndexAny(rest, "/?#"); end >= 0 {
+		return rest[:end], rest[end:]
+	}
+	return rest, ""
+}
+
+// splitPort leaves the colon on the port.
+func splitPort(authority string) (host, port string) {
+	if colon := strings.LastIndexByte(authority, ':'); colon > strings.LastIndexByte(authority, ']') {
+		return authority[:colon], authority[colon:]
+	}
+	return authority, ""
+}
+
+func parsePort(port string) (int, error) {
+	if len(port) <= len(":") {
+		return 0, nil
+	}
+	number, err := strconv.ParseUint(port[1:], 10, 16)
+	if err != nil || number == 0 {
+		return 0, errors.New("its port must be a number from 1 to 65535")
+	}
+	return int(number), nil
+}
+
+// ParseHost checks a host with no port, and returns it in the form of Target.Host.
+func ParseHost(written string) (string, error) {
+	if inner, bracketed := strings.CutPrefix(written, "["); bracketed {
+		inner, closed := strings.CutSuffix(inner, "]")
+		address, err := netip.ParseAddr(inner)
+		if !closed || err != nil || !address.Is6() || address.Zone() != "" {
+			return "", fmt.Errorf("its host %.80q is not an IPv6 address", written)
+		}
+		return "[" + address.String() + "]", nil
+	}
+	host, err := browserIDNA.ToASCII(written)
+	host = strings.TrimSuffix(host, ".")
+	if err != nil || len(host) > 253 || !hostPattern.MatchString(host) {
+		return "", fmt.Errorf("its host %.80q is not a host name", written)
+	}
+	// Browsers read a host that ends in a number as IPv4, in forms such as 0x7f.1 that would slip past policy.
+	if numericPattern.MatchString(host) {
+		if _, err := netip.ParseAddr(host); err != nil {
+			return "", fmt.Errorf("its host %.80q is not an IPv4 address of four numbers from 0 to 255", written)
+		}
+	}
+	return host, nil
+}
+
+// EscapeForHeader percent-encodes control characters, spaces and non-ASCII, and nothing else.
+func EscapeForHeader(text string) string {
+	return escape(text, func(b byte) bool { return b > ' ' && b <= '~' })
+}
+
+func escape(text string, keep func(byte) bool) string {
+	var escaped strings.Builder
+	escaped.Grow(len(text))
+	for i := range len(text) {
+		if keep(text[i]) {
+			escaped.WriteByte(text[i])
+		} else {
+			fmt.Fprintf(&escaped, "%%%02X", text[i])
+		}
+	}
+	return escaped.String()
+}

@@ -1,0 +1,41 @@
+package store
+
+import (
+	"context"
+
+	"github.com/redis/go-redis/v9"
+)
+
+// Error is a failed call to Redis.
+type Error struct{ cause error }
+
+func (e *Error) Error() string { return "Redis: " + e.cause.Error() }
+func (e *Error) Unwrap() error { return e.cause }
+
+// Summary names the kind of failure in words that stay the same while it lasts.
+func (e *Error) Summary() string {
+	switch {
+	case redis.IsOOMError(e.cause):
+		return "Redis is out of memory; raise its maxmemory"
+	case redis.IsAuthError(e.cause):
+		return "Redis refuses the manager's user name or password; check --redis-url"
+	case redis.IsPermissionError(e.cause):
+		return "the manager's Redis user lacks a right that it needs; check its ACL"
+	case redis.IsReadOnlyError(e.cause):
+		return "Redis is a read-only replica; point --redis-url at the master"
+	default:
+		return "Redis does not answer; check that it runs and that --redis-url names it"
+	}
+}
+
+// failed wraps a call's error, if it had one.
+func (s *Store) failed(ctx context.Context, err error) error {
+	if err == nil {
+		return nil
+	}
+	// A Cluster client would otherwise keep a dead master for many seconds.
+	if cluster, ok := s.client.(*redis.ClusterClient); ok {
+		cluster.ReloadState(ctx)
+	}
+	return &Error{err}
+}

@@ -1,0 +1,87 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+)
+
+const (
+	scanPage = 2000
+	// ChangesPage is the most changes that one call returns.
+	ChangesPage = 256
+)
+
+// Change is one atomic write.
+type Change struct {
+	Position Position
+	Items []Item
+}
+
+// Changes returns the changes after a position, waiting a while for the first. Redis does not say when
+// some are missing: check that each follows the last, and compare with Head when there are none.
+func (s *Store) Changes(ctx context.Context, after Position, wait time.Duration) ([]Change, error) {
+	messages, err := s.readStream(ctx, s.changesKey(), after.String(), ChangesPage, wait)
+	changes := make([]Change, len(messages))
+	for i, message := range messages {
+		change := &changes[i]
+		change.Position.Epoch, change.Position.Revision = parseStreamID(message.ID)
+		for field, value := range message.Values {
+			data, _ := value.(string)
+			if item, ok := parseItem(field, data); ok {
+				change.Items = append(change.Items, item)
+			}
+		}
+	}
+	return changes, err
+}
+
+func (s *Store) readStream(ctx context.Context, key, after string, count int64, wait time.Duration) ([]redis.XMessage, error) {
+	ctx, cancel := context.WithTimeout(ctx, wait+probeTimeout)
+	defer cancel()
+	if wait == 0 {
+		wait = -1 // To go-redis, zero means for ever.
+	}
+	streams, err := s.client.XRead(ctx, &redis.XReadArgs{Streams: []string{key, after}, Count: count, Block: wait}).Result()
+	if errors.Is(err, redis.Nil) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, s.failed(ctx, err)
+	}
+	return streams[0].Messages, nil
+}
+
+func parseStreamID(id string) (first, second uint64) {
+	_, _ = fmt.Sscanf(id, "%d-%d", &first, &second) // Redis makes sure of the form.
+	return first, second
+}
+
+// Scan visits every item, some maybe twice. It is not atomic.
+func (s *Store) Scan(ctx context.Context, visit func(Item)) error {
+	return s.scanHash(ctx, s.tableKey(), func(field, data string) {
+		if item, ok := parseItem(field, data); ok {
+			visit(item)
+		}
+	})
+}
+
+func (s *Store) scanHash(ctx context.Context, key string, visit func(field, data string)) error {
+	for cursor := uint64(0); ; {
+		pageCtx, cancel := context.WithTimeout(ctx, bulkTimeout)
+		pairs, next, err := s.client.HScan(pageCtx, key, cursor, "", scanPage).Result()
+		cancel()
+		if err != nil {
+			return s.failed(ctx, err)
+		}
+		for i := 0; i+1 < len(pairs); i += 2 {
+			visit(pairs[i], pairs[i+1])
+		}
+		if cursor = next; cursor == 0 {
+			return nil
+		}
+	}
+}

@@ -1,0 +1,64 @@
+package store
+
+import (
+	"context"
+	"errors"
+)
+
+// Sink receives a snapshot. A later item replaces an earlier one with the same key.
+type Sink interface {
+	Put(Item)
+	// Len counts the keys that were put and not removed, whether or not their data was sound.
+	Len() int
+}
+
+// ErrInterrupted means that the table was lost, rewound or rebuilt while it was being read.
+var ErrInterrupted = errors.New("the table in Redis was replaced while it was being read")
+
+// Snapshot fills the sink with the table as it stood at one position, no earlier than start, and returns
+// that head. If the sink ends up smaller than Head.Size, items were removed behind the writer's back.
+func (s *Store) Snapshot(ctx context.Context, start Head, sink Sink) (Head, error) {
+	head, err := s.read(ctx, start, sink)
+	// A failover or slot migration moves the hash to a server where the cursor means something else,
+	// and Redis then skips items without a word.
+	if err == nil && sink.Len() < head.Size {
+		return s.read(ctx, head, sink)
+	}
+	return head, err
+}
+
+// read scans the table, then replays what was written meanwhile.
+func (s *Store) read(ctx context.Context, start Head, sink Sink) (Head, error) {
+	if err := s.Scan(ctx, sink.Put); err != nil {
+		return Head{}, err
+	}
+	end, err := s.Head(ctx)
+	if err != nil {
+		return Head{}, err
+	}
+	at := start.Position
+	for end.Position.After(at) {
+		changes, err := s.Changes(ctx, at, 0)
+		if err != nil {
+			return Head{}, err
+		}
+		if len(changes) == 0 {
+			return Head{}, ErrInterrupted
+		}
+		for _, change := range changes {
+			if at == end.Position {
+				break
+			}
+			if at = at.Next(); change.Position != at {
+				return Head{}, ErrInterrupted
+			}
+			for _, item := range change.Items {
+				sink.Put(item)
+			}
+		}
+	}
+	if at != end.Position {
+		return Head{}, ErrInterrupted
+	}
+	return end, nil
+}

@@ -1,0 +1,129 @@
+package store
+
+import (
+	"context"
+	"errors"
+
+	"github.com/redis/go-redis/v9"
+
+	"shortlink.dev/shortlink/internal/link"
+)
+
+const (
+	// StreamCap is about how many changes a redirector may fall behind before it must load again.
+	StreamCap = 4096
+	// A write is kept well under Lua's limit of 8,000 arguments, and short enough not to hold Redis up.
+	maxWriteItems = 500
+	maxWriteBytes = 4 << 20
+)
+
+// ErrFenced means that the table is not where the writer left it, and nothing was written by this call.
+var ErrFenced = errors.New("the table in Redis is not at the expected position")
+
+// The shebang makes a Redis that is out of memory refuse a script whole.
+var (
+	beginScript = redis.NewScript(`#!lua
+local table, changes = KEYS[1], KEYS[2]
+local format, epoch, owner = ARGV[1], ARGV[2], ARGV[3]
+local head = redis.call('HMGET', table, 'epoch', 'owner')
+if (tonumber(head[1]) or 0) >= tonumber(epoch) or (head[2] and head[2] ~= owner) then return 0 end
+redis.call('HSET', table, 'format', format, 'epoch', epoch, 'revision', 1, 'owner', owner)
+redis.call('HDEL', table, 'damaged')
+redis.call('DEL', changes)
+redis.call('XADD', changes, epoch .. '-1', 'event', 'begin')
+return 1`)
+
+	writeScript = redis.NewScript(fenced + `
+local cap, size = ARGV[4], tonumber(head[3]) or 0
+for i = 5, #ARGV, 2 do
+  if ARGV[i + 1] == '' then
+    size = size - redis.call('HDEL', table, ARGV[i])
+  else
+    size = size + redis.call('HSET', table, ARGV[i], ARGV[i + 1])
+  end
+end
+redis.call('HSET', table, 'revision', revision, 'size', size)
+redis.call('XADD', changes, 'MAXLEN', '~', cap, epoch .. '-' .. revision, unpack(ARGV, 5))
+return 1`)
+
+	// Readers load a new epoch whole, so its earlier changes are dropped.
+	sealScript = redis.NewScript(fenced + `
+redis.call('HSET', table, 'revision', revision, 'size', ARGV[4], 'sealed', epoch)
+redis.call('XADD', changes, 'MAXLEN', 1, epoch .. '-' .. revision, 'event', 'seal')
+return 1`)
+
+	nextScript = redis.NewScript(`#!lua
+if (tonumber(redis.call('GET', KEYS[1])) or -1) < tonumber(ARGV[1]) then redis.call('SET', KEYS[1], ARGV[1]) end
+return redis.call('INCR', KEYS[1])`)
+)
+
+const fenced = `#!lua
+local table, changes = KEYS[1], KEYS[2]
+local epoch, expected, revision = ARGV[1], ARGV[2], ARGV[3]
+local head = redis.call('HMGET', table, 'epoch', 'revision', 'size')
+if head[1] ~= epoch or head[2] ~= expected then return 0 end`
+
+// Writer changes the table within one epoch. After any error it is spent, since the write may or may not
+// have happened. It is not safe for concurrent use.
+type Writer struct {
+	store    *Store
+	position Position
+}
+
+// Begin starts an epoch, which shuts out every earlier Writer. The epoch must be above the table's,
+// and the table must be the owner's or no one's.
+func (s *Store) Begin(ctx context.Context, epoch uint64, owner string) (*Writer, error) {
+	if err := s.change(ctx, beginScript, []string{decimal(link.FormatVersion), decimal(epoch), owner}); err != nil {
+		return nil, err
+	}
+	return &Writer{store: s, position: Position{epoch, 1}}, nil
+}
+
+// Position returns where the writer left the table.
+func (w *Writer) Position() Position { return w.position }
+
+// Write puts or removes items, several hundred in each atomic step.
+func (w *Writer) Write(ctx context.Context, items []Item) error {
+	for len(items) > 0 {
+		args := []string{decimal(StreamCap)}
+		count, bytes := 0, 0
+		for ; count < min(len(items), maxWriteItems) && bytes < maxWriteBytes; count++ {
+			args = append(args, items[count].String(), items[count].Data)
+			bytes += len(items[count].Data)
+		}
+		if err := w.advance(ctx, writeScript, args); err != nil {
+			return err
+		}
+		items = items[count:]
+	}
+	return nil
+}
+
+// Seal declares the table whole, with this many items, so that redirectors take it up.
+func (w *Writer) Seal(ctx context.Context, size int) error {
+	return w.advance(ctx, sealScript, []string{decimal(size)})
+}
+
+func (w *Writer) advance(ctx context.Context, script *redis.Script, args []string) error {
+	next := w.position.Next()
+	fence := []string{decimal(next.Epoch), decimal(w.position.Revision), decimal(next.Revision)}
+	if err := w.store.change(ctx, script, append(fence, args...)); err != nil {
+		return err
+	}
+	w.position = next
+	return nil
+}
+
+func (s *Store) change(ctx context.Context, script *redis.Script, args []string) error {
+	done, err := s.run(ctx, bulkTimeout, script, []string{s.tableKey(), s.changesKey()}, args)
+	if err == nil && done == 0 {
+		return ErrFenced
+	}
+	return err
+}
+
+// Next returns the next number of a domain's sequence. It is above the floor even if Redis has lost count.
+func (s *Store) Next(ctx context.Context, domain string, floor uint64) (uint64, error) {
+	number, err := s.run(ctx, probeTimeout, nextScript, []string{s.key("sequence:" + domain)}, []string{decimal(floor)})
+	return uint64(number), err
+}

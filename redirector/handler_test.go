@@ -1,0 +1,68 @@
+package redirector
+
+import (
+	"math"
+	"testing"
+
+	"github.com/valyala/fasthttp"
+
+	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/store"
+)
+
+func linkItem(id string, record link.Record) store.Item {
+	record.Domain = link.DefaultDomain
+	return store.Item{Key: store.Key{Kind: store.KindLink, Name: id}, Data: record.Encode()}
+}
+
+func handlerWith(items ...store.Item) *handler {
+	t := newTable(nil)
+	domain := link.Domain{BaseURL: "https://s.example.com", Hosts: []string{"s.example.com"}}
+	t.Put(store.Item{Key: store.Key{Kind: store.KindDomain, Name: link.DefaultDomain}, Data: domain.Encode()})
+	t.apply(store.Change{Items: items})
+	h := &handler{mirror: &mirror{}}
+	h.mirror.table.Store(t)
+	h.mirror.trustedUntil.Store(math.MaxInt64)
+	return h
+}
+
+func browse(target string) *fasthttp.RequestCtx {
+	ctx := &fasthttp.RequestCtx{}
+	ctx.Request.SetRequestURI(target)
+	ctx.Request.Header.SetHost("S.example.com:8443")
+	ctx.Request.Header.SetUserAgent("Mozilla/5.0 (X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/140.0")
+	return ctx
+}
+
+func (h *handler) locationOf(target string) string {
+	ctx := browse(target)
+	h.serve(ctx)
+	return string(ctx.Response.Header.Peek("Location"))
+}
+
+// The handler has no store here, so a call to Redis would fail too.
+func TestPlainAnswersAllocateNothing(t *testing.T) {
+	h := handlerWith(linkItem("a/1", link.Record{Code: "aB3", Slugs: []string{"docs"}, Route: &link.Route{URL: "https://example.org/"}}))
+	for target, status := range map[string]int{"/aB3": 302, "/Docs/?utm=x": 302, "/unknown": 404} {
+		ctx := browse(target)
+		allocations := testing.AllocsPerRun(100, func() {
+			ctx.Response.Reset()
+			h.serve(ctx)
+		})
+		if allocations != 0 || ctx.Response.StatusCode() != status {
+			t.Errorf("%s: status %d with %v allocations", target, ctx.Response.StatusCode(), allocations)
+		}
+	}
+}
+
+func TestAPathChangesHandsInEitherOrder(t *testing.T) {
+	first := link.Record{Code: "1", Route: &link.Route{URL: "https://example.org/1"}}
+	giving := linkItem("a/1", first)
+	first.Slugs = []string{"docs"}
+	taking := linkItem("a/2", link.Record{Code: "2", Slugs: []string{"docs"}, Route: &link.Route{URL: "https://example.org/2"}})
+	for _, h := range []*handler{handlerWith(linkItem("a/1", first), giving, taking), handlerWith(linkItem("a/1", first), taking, giving)} {
+		if got := h.locationOf("/docs"); got != "https://example.org/2" {
+			t.Errorf("/docs leads to %q", got)
+		}
+	}
+}

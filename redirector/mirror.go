@@ -1,0 +1,193 @@
+package redirector
+
+import (
+	"context"
+	"log/slog"
+	"math"
+	"runtime/debug"
+	"sync/atomic"
+	"time"
+
+	"shortlink.dev/shortlink/internal/store"
+)
+
+const (
+	// pollWait is how long one read of the stream blocks.
+	pollWait  = 500 * time.Millisecond
+	retryWait = 100 * time.Millisecond
+	// trustFor is how long after a look at Redis a miss is taken at its word: two polls and some slack.
+	trustFor = 3 * pollWait
+	// catchUpWait is how long a miss may be held while the table is behind.
+	catchUpWait = 3 * time.Second
+	// reportInterval spaces out requests for a repair.
+	reportInterval = 10 * time.Second
+)
+
+// mirror keeps a table in step with Redis. It only ever moves forward, to a sealed table at a later
+// position, so an emptied or rewound Redis cannot set it back.
+type mirror struct {
+	store *store.Store
+	table atomic.Pointer[table]
+	// trustedUntil is when, in Unix nanoseconds, the table may start to lack a link that is Ready.
+	trustedUntil atomic.Int64
+	// confirmedAt is when, in Unix seconds, the table was last known to equal Redis.
+	confirmedAt atomic.Int64
+
+	// head is where the table stands.
+	head       store.Head
+	failures   int
+	lastReport time.Time
+}
+
+func (m *mirror) run(ctx context.Context) {
+	for ctx.Err() == nil {
+		err := m.step(ctx)
+		if err == nil {
+			if m.failures > 0 {
+				slog.Info("following Redis again")
+			}
+			m.failures = 0
+			continue
+		}
+		if ctx.Err() != nil {
+			return
+		}
+		redisErrors.Inc()
+		if m.failures++; m.failures == 1 {
+			slog.Error("cannot follow Redis; serving from memory", "error", err)
+		} else {
+			// There is nothing to catch up with. One failure does not show that: it may be a timeout after a pause.
+			m.trustedUntil.Store(math.MaxInt64)
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(retryWait):
+		}
+	}
+}
+
+// step compares the table with Redis, and then loads, follows or waits.
+func (m *mirror) step(ctx context.Context) error {
+	looked := time.Now()
+	head, err := m.store.Head(ctx)
+	if err != nil {
+		return err
+	}
+	ahead := head.Position.After(m.head.Position)
+	switch {
+	case m.head.Sealed() && head.Position.Epoch == m.head.Position.Epoch && (ahead || head.Position == m.head.Position):
+		if !ahead {
+			m.confirm(looked)
+		}
+		return m.follow(ctx, head)
+	case ahead && head.Sealed(), m.table.Load() == nil && head.SealedEpoch != 0:
+		// An earlier seal is enough to start from: the manager may have died in the middle of a repair.
+		return m.load(ctx, head)
+	}
+	// Redis is empty, old or under repair, so no newer link is Ready. A new epoch ends this wait at once.
+	m.trust(looked)
+	_, err = m.store.Changes(ctx, head.Position, pollWait)
+	return err
+}
+
+// follow applies the stream's changes until it falls quiet.
+func (m *mirror) follow(ctx context.Context, head store.Head) error {
+	for {
+		looked := time.Now()
+		changes, err := m.store.Changes(ctx, m.head.Position, pollWait)
+		if err != nil {
+			return err
+		}
+		for _, change := range changes {
+			if change.Position.Epoch != m.head.Position.Epoch {
+				return nil
+			}
+			if change.Position != m.head.Position.Next() {
+				return m.reload(ctx)
+			}
+			m.table.Load().apply(change)
+			m.head.Position = change.Position
+		}
+		m.reportDamage(ctx)
+		if len(changes) == 0 {
+			if head.Position.After(m.head.Position) {
+				return m.reload(ctx)
+			}
+			return nil
+		}
+		if len(changes) < store.ChangesPage {
+			m.confirm(looked)
+		}
+	}
+}
+
+// reload gets past changes that the stream no longer has.
+func (m *mirror) reload(ctx context.Context) error {
+	head, err := m.store.Head(ctx)
+	if err != nil || !head.Sealed() || !head.Position.After(m.head.Position) {
+		return err
+	}
+	return m.load(ctx, head)
+}
+
+func (m *mirror) load(ctx context.Context, start store.Head) error {
+	m.trustedUntil.Store(0)
+	started := time.Now()
+	loaded := newTable(m.table.Load())
+	head, err := m.store.Snapshot(ctx, start, loaded)
+	if err != nil {
+		return err
+	}
+	loaded.previous = loaded
+	if loaded.Len() < head.Size {
+		loaded.damaged = true
+		if m.table.Load() != nil {
+			// Links are missing from Redis, and the table in use still has them.
+			m.table.Load().damaged = true
+			m.reportDamage(ctx)
+			return store.ErrInterrupted
+		}
+	}
+	m.head = head
+	m.table.Store(loaded)
+	tableLoads.Inc()
+	slog.Info("loaded the table", "position", head.Position.String(), "items", loaded.Len(), "took", time.Since(started).String())
+	m.reportDamage(ctx)
+	go debug.FreeOSMemory() // Redirects allocate nothing, so the old table would otherwise linger.
+	return nil
+}
+
+func (m *mirror) reportDamage(ctx context.Context) {
+	if t := m.table.Load(); t.damaged && time.Since(m.lastReport) > reportInterval && m.store.ReportDamage(ctx) == nil {
+		damageReports.Inc()
+		t.damaged, m.lastReport = false, time.Now()
+	}
+}
+
+func (m *mirror) trust(looked time.Time) { m.trustedUntil.Store(looked.Add(trustFor).UnixNano()) }
+
+func (m *mirror) confirm(looked time.Time) {
+	m.trust(looked)
+	m.confirmedAt.Store(looked.Unix())
+}
+
+func (m *mirror) trusted() bool { return time.Now().UnixNano() < m.trustedUntil.Load() }
+
+// decide answers from the table. While the table is known to be behind, a miss may be a link that is
+// already Ready, so it waits for the mirror rather than answer a false 404.
+func (m *mirror) decide(r *request) answer {
+	t := m.table.Load()
+	if t == nil {
+		return answer{result: unavailable}
+	}
+	a := t.decide(r, time.Now)
+	if !a.missed || m.trusted() && m.table.Load() == t {
+		return a
+	}
+	for deadline := time.Now().Add(catchUpWait); !m.trusted(); time.Sleep(5 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			return answer{result: unavailable, site: a.site}
+		}
+	}
+	return m.table.Load().decide(r, time.Now)
+}

@@ -1,0 +1,83 @@
+// Package redirector answers visitors from a copy of the table in Redis. It knows nothing of Kubernetes.
+package redirector
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"shortlink.dev/shortlink/internal/store"
+)
+
+const shutdownTimeout = 10 * time.Second
+
+// Options configures a redirector.
+type Options struct {
+	Listen, AdminListen string
+	// DrainDelay is how long to keep serving, unready, before stopping.
+	DrainDelay time.Duration
+}
+
+// Run serves until the context ends, and then stops gracefully. Call it once in a process.
+func Run(ctx context.Context, redis *store.Store, options Options) error {
+	public, err := new(net.ListenConfig).Listen(ctx, "tcp", options.Listen)
+	if err != nil {
+		return fmt.Errorf("--listen: %w", err)
+	}
+	private, err := new(net.ListenConfig).Listen(ctx, "tcp", options.AdminListen)
+	if err != nil {
+		return fmt.Errorf("--admin-listen: %w", err)
+	}
+
+	// The table keeps following Redis while the server drains.
+	background, stopBackground := context.WithCancel(context.WithoutCancel(ctx))
+	defer stopBackground()
+	h := &handler{mirror: &mirror{store: redis}}
+	h.mirror.registerMetrics()
+	go h.mirror.run(background)
+
+	server := h.newServer()
+	admin := &http.Server{Handler: h.adminRoutes(), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute}
+	defer func() { _ = admin.Close() }()
+	failed := make(chan error, 2)
+	go func() { failed <- server.Serve(public) }()
+	go func() { failed <- admin.Serve(private) }()
+	slog.Info("listening", "public", public.Addr().String(), "admin", private.Addr().String())
+
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	h.draining.Store(true)
+	slog.Info("draining", "delay", options.DrainDelay.String())
+	time.Sleep(options.DrainDelay)
+	deadline, cancel := context.WithTimeout(background, shutdownTimeout)
+	defer cancel()
+	if err := server.ShutdownWithContext(deadline); err != nil {
+		slog.Warn("some connections were still open at the deadline", "error", err)
+	}
+	return nil
+}
+
+func (h *handler) adminRoutes() http.Handler {
+	routes := http.NewServeMux()
+	routes.Handle("GET /metrics", promhttp.Handler())
+	routes.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprintln(w, "ok") })
+	routes.HandleFunc("GET /readyz", func(w http.ResponseWriter, _ *http.Request) {
+		switch {
+		case h.draining.Load():
+			http.Error(w, "stopping", http.StatusServiceUnavailable)
+		case h.mirror.table.Load() == nil:
+			http.Error(w, "waiting for a sealed table in Redis", http.StatusServiceUnavailable)
+		default:
+			_, _ = fmt.Fprintln(w, "ok")
+		}
+	})
+	return routes
+}

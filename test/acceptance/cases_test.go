@@ -1,0 +1,95 @@
+package acceptance
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/yaml"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/test/rig"
+)
+
+// caseFile is the form of testdata/redirects.yaml, which explains it.
+type caseFile struct{ Core []redirectCase }
+
+type redirectCase struct {
+	Name string
+	// Links stay raw, since some are not meant to decode.
+	Links  []map[string]json.RawMessage
+	Visits []struct {
+		Get, Method, To string
+		Status          int
+	}
+}
+
+// REDIRECT_CASES lists further files of cases to run.
+var _ = Describe("redirect cases", func() {
+	for _, path := range append([]string{"testdata/redirects.yaml"}, filepath.SplitList(os.Getenv("REDIRECT_CASES"))...) {
+		var file caseFile
+		rig.Check(yaml.Unmarshal(rig.Must(os.ReadFile(path)), &file))
+		for _, c := range file.Core {
+			It(c.Name, c.run)
+		}
+	}
+})
+
+func (c redirectCase) run() {
+	other := cluster.NewNamespace()
+	var links []*v1alpha1.ShortLink
+	for i, fields := range c.Links {
+		l := rig.NewLink(ns, fmt.Sprint("link-", i), spec{})
+		if take(fields, "namespace") != "" {
+			l.Namespace = other
+		}
+		applyCaseLink(l, take(fields, "then"), fields)
+		links = append(links, l)
+	}
+	for _, visit := range c.Visits {
+		reply := redirector.Visit(rig.Request{
+			Method: visit.Method, Host: "s.example.com", Target: strings.ReplaceAll(visit.Get, "$code", links[0].Status.Code),
+		})
+		Expect(reply).To(And(haveStatus(cmp.Or(visit.Status, http.StatusFound)), HaveField("Location", visit.To)), visit.Get)
+	}
+}
+
+func applyCaseLink(l *v1alpha1.ShortLink, then string, fields map[string]json.RawMessage) {
+	GinkgoHelper()
+	err := createRaw("ShortLink", l.Namespace, l.Name, string(rig.Must(json.Marshal(fields))))
+	if then == "Refused" || then == "Unserved" && err != nil {
+		Expect(err).To(MatchError(apierrors.IsInvalid, "an Invalid error"))
+		return
+	}
+	Expect(err).NotTo(HaveOccurred())
+	Eventually(func() string { return rig.Ready(cluster.Refresh(l)).Reason }).ShouldNot(BeEmpty())
+	want := v1alpha1.ConditionReady
+	if then == "Stalled" || then == "Unserved" {
+		want = v1alpha1.ConditionStalled
+	}
+	Expect(meta.IsStatusConditionTrue(l.Status.Conditions, want)).To(BeTrue(), "not %s: %v", want, l.Status.Conditions)
+}
+
+// take removes a field that is not part of the spec.
+func take(fields map[string]json.RawMessage, name string) string {
+	defer delete(fields, name)
+	return strings.Trim(string(fields[name]), `"`)
+}
+
+// createRaw sends a spec, in JSON or YAML, that the Go types might not be able to hold.
+func createRaw(kind, namespace, name, rawSpec string) error {
+	var object unstructured.Unstructured
+	rig.Check(object.UnmarshalJSON(fmt.Appendf(nil, `{"apiVersion": %q, "kind": %q, "metadata": {"namespace": %q, "name": %q}, "spec": %s}`,
+		v1alpha1.GroupVersion, kind, namespace, name, rig.Must(yaml.YAMLToJSON([]byte(rawSpec))))))
+	return cluster.Client.Create(context.Background(), &object)
+}

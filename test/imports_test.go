@@ -1,0 +1,54 @@
+// Package test checks the repository as a whole.
+package test
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"shortlink.dev/shortlink/test/rig"
+)
+
+const module = "shortlink.dev/shortlink/"
+
+// mayImport has, for each package, those of ours that it may import. docs/architecture.md gives the reasons.
+var mayImport = map[string][]string{
+	"api/v1alpha1":     {},
+	"internal/link":    {},
+	"internal/code":    {},
+	"internal/program": {},
+	"internal/store":   {"internal/link"},
+	"internal/ledger":  {"internal/link"},
+	"internal/intent":  {"api/v1alpha1", "internal/link", "internal/code", "internal/ledger"},
+	"controllers":      {"api/v1alpha1", "internal/link", "internal/code", "internal/ledger", "internal/intent", "internal/store"},
+	"redirector":       {"internal/link", "internal/store"},
+	"cmd/manager":      {"controllers", "internal/link", "internal/program", "internal/store"},
+	"cmd/redirector":   {"redirector", "internal/program", "internal/store"},
+}
+
+var withoutKubernetes = []string{"internal/link", "internal/code", "internal/ledger", "internal/store", "redirector", "cmd/redirector"}
+
+func TestImports(t *testing.T) {
+	listing := rig.Run(exec.Command("go", "list", "-C", rig.Path(), "-f", `{{.ImportPath}};{{join .Imports " "}};{{join .Deps " "}}`,
+		"./api/...", "./cmd/...", "./controllers/...", "./internal/...", "./redirector/..."))
+	for line := range strings.Lines(listing) {
+		columns := strings.Split(strings.TrimPrefix(line, module), ";")
+		name, imports, dependencies := columns[0], columns[1], columns[2]
+		allowed, known := mayImport[name]
+		if !known {
+			t.Errorf("%s is missing from the table", name)
+		}
+		for imported := range strings.FieldsSeq(imports) {
+			if ours, found := strings.CutPrefix(imported, module); found && !slices.Contains(allowed, ours) {
+				t.Errorf("%s may not import %s", name, ours)
+			}
+		}
+		if strings.Contains(imports, "go-redis") && name != "internal/store" {
+			t.Errorf("%s imports go-redis", name)
+		}
+		if strings.Contains(dependencies, "k8s.io/") && slices.Contains(withoutKubernetes, name) {
+			t.Errorf("%s depends on Kubernetes", name)
+		}
+	}
+}

@@ -1,0 +1,70 @@
+package rig
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"github.com/go-logr/logr"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/envtest"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"shortlink.dev/shortlink/controllers"
+)
+
+// Cluster is a kube-apiserver and its etcd, with the CRDs installed.
+type Cluster struct {
+	Client     client.WithWatch
+	Config     *rest.Config
+	Kubeconfig string
+	Env        *envtest.Environment
+}
+
+// StartCluster starts a cluster that runs no pods.
+func (r *Rig) StartCluster() *Cluster {
+	log.SetLogger(logr.Discard())
+	env := &envtest.Environment{
+		BinaryAssetsDirectory:    filepath.Dir(Tool("kube-apiserver")),
+		CRDDirectoryPaths:        []string{Path("config", "crd", "bases")},
+		UseExistingCluster:       new(false),
+		ControlPlaneStartTimeout: 2 * time.Minute,
+	}
+	api := env.ControlPlane.GetAPIServer()
+	api.Address, api.Port = "127.0.0.1", strconv.Itoa(FreePort())
+	// Without this, an open watch holds up the server's stop for 20 s.
+	api.Configure().Set("shutdown-watch-termination-grace-period", "1s")
+	r.Defer(func() { _ = env.Stop() })
+	c := &Cluster{Config: Must(env.Start()), Env: env}
+	c.Config.QPS = -1
+	c.Client = Must(client.NewWithWatch(c.Config, client.Options{Scheme: controllers.NewScheme()}))
+	c.Kubeconfig = filepath.Join(Must(os.MkdirTemp(r.Dir, "cluster-")), "kubeconfig")
+	Check(os.WriteFile(c.Kubeconfig, env.KubeConfig, 0o600))
+	return c
+}
+
+// NewNamespace creates a namespace with a name of its own.
+func (c *Cluster) NewNamespace() string {
+	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "team-"}}
+	Check(c.Client.Create(context.Background(), namespace))
+	return namespace.Name
+}
+
+// Kubectl returns a command for the real kubectl.
+func (c *Cluster) Kubectl(args ...string) *exec.Cmd {
+	cache := filepath.Join(filepath.Dir(c.Kubeconfig), "cache")
+	return exec.Command(Path(".tools", "bin", "kubectl"), append([]string{"--kubeconfig", c.Kubeconfig, "--cache-dir", cache}, args...)...)
+}
+
+// StatusWrites counts the writes to ShortLinks' statuses that the API server has been sent, failed ones too.
+func (c *Cluster) StatusWrites() int {
+	raw := Must(Must(kubernetes.NewForConfig(c.Config)).RESTClient().Get().AbsPath("/metrics").DoRaw(context.Background()))
+	return int(Metrics(raw).Sum("apiserver_request_total", `resource="shortlinks"`, `subresource="status"`))
+}

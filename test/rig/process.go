@@ -1,0 +1,75 @@
+package rig
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+	"time"
+)
+
+// Process is a program that can be stopped and started again. Its runs share one log.
+type Process struct {
+	Name string
+
+	command []string
+	logPath string
+	running *exec.Cmd
+	exited  chan struct{}
+}
+
+// Start runs a program until the rig is closed.
+func (r *Rig) Start(program string, args ...string) *Process {
+	log := Must(os.CreateTemp(r.Dir, "*.log"))
+	Check(log.Close())
+	p := &Process{Name: filepath.Base(program), command: append([]string{program}, args...), logPath: log.Name()}
+	p.Start()
+	r.Defer(p.Kill)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.processes = append(r.processes, p)
+	return p
+}
+
+// Start runs the program again after it has ended.
+func (p *Process) Start() {
+	log := Must(os.OpenFile(p.logPath, os.O_APPEND|os.O_WRONLY, 0))
+	defer func() { _ = log.Close() }()
+	command, exited := exec.Command(p.command[0], p.command[1:]...), make(chan struct{})
+	command.Stdout, command.Stderr, command.SysProcAttr = log, log, processAttributes()
+	Check(command.Start())
+	p.running, p.exited = command, exited
+	go func() {
+		_ = command.Wait()
+		close(exited)
+	}()
+}
+
+// PID returns the id of the present run.
+func (p *Process) PID() int { return p.running.Process.Pid }
+
+// Signal sends a signal, unless the process has ended.
+func (p *Process) Signal(signal syscall.Signal) { _ = p.running.Process.Signal(signal) }
+
+// Exited is closed when the present run ends.
+func (p *Process) Exited() <-chan struct{} { return p.exited }
+
+// Kill ends the process with no chance to clean up.
+func (p *Process) Kill() {
+	p.Signal(syscall.SIGKILL)
+	<-p.exited
+}
+
+// Stop asks the process to end, and returns its exit status.
+func (p *Process) Stop() int {
+	p.Signal(syscall.SIGTERM)
+	select {
+	case <-p.exited:
+	case <-time.After(30 * time.Second):
+		p.Kill()
+	}
+	return p.running.ProcessState.ExitCode()
+}
+
+// Log returns all that the process has written.
+func (p *Process) Log() string { return string(Must(os.ReadFile(p.logPath))) }

@@ -18,7 +18,7 @@ const (
 // Change is one atomic write.
 type Change struct {
 	Position Position
-	Items []Item
+	Items    []Item
 }
 
 // Changes returns the changes after a position, waiting a while for the first. Redis does not say when

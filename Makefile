@@ -31,9 +31,19 @@ image: ## Build the container image (IMAGE=shortlink:dev)
 test: $(SERVERS) ## Run the unit and acceptance tests, with the race detector
 	$(GO_TEST) ./...
 
+.PHONY: test-faults
+test-faults: $(SERVERS) $(addprefix $(TOOLS)/,redis-server-7 valkey-server kube-controller-manager) ## Run the fault drills (FOCUS=regexp picks some)
+	$(GO_TEST) -tags faults ./test/faults -v -ginkgo.no-color -ginkgo.focus '$(FOCUS)'
+
+.PHONY: fuzz
+fuzz: ## Run each fuzz target for 30 s
+	@for package in ./internal/link ./redirector; do \
+		for target in $$(go test -list ^Fuzz $$package | grep ^Fuzz); do go test -run '^$$' -fuzz "^$$target$$" -fuzztime 30s $$package || exit; done; \
+	done
+
 .PHONY: lint
 lint: $(TOOLS)/golangci-lint ## Run go vet and golangci-lint
-	$(STATIC) go vet ./...
+	$(STATIC) go vet -tags faults ./...
 	$(STATIC) $(TOOLS)/golangci-lint run
 
 .PHONY: generate

@@ -25,6 +25,7 @@ func (p *publisher) adopt(loaded *state) {
 	p.version++ // Nothing counts as written until the repair has finished.
 	p.collect()
 	p.announce()
+	p.wakeAll() // A link deleted just after the loader listed it may bring no event.
 }
 
 // pending returns what has changed since the last write.

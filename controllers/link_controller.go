@@ -25,6 +25,7 @@ const linkWorkers = 16
 type linkReconciler struct {
 	waker
 	client    client.Client
+	uncached  client.Reader
 	events    events.EventRecorder
 	publisher *publisher
 	sequence  *sequence
@@ -48,8 +49,7 @@ func (r *linkReconciler) setup(mgr ctrl.Manager) error {
 func (r *linkReconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
 	object := &v1alpha1.ShortLink{}
 	if err := r.client.Get(ctx, request.NamespacedName, object); apierrors.IsNotFound(err) {
-		r.retire(ctx, link.NewID(request.Namespace, request.Name))
-		return ctrl.Result{}, nil
+		return r.retire(ctx, request)
 	} else if err != nil {
 		return ctrl.Result{}, err
 	}
@@ -64,12 +64,20 @@ func (r *linkReconciler) Reconcile(ctx context.Context, request ctrl.Request) (c
 	return ctrl.Result{RequeueAfter: untilNextPhase(outcome, now)}, r.writeStatus(ctx, object, publishedStatus(object, outcome, now))
 }
 
-func (r *linkReconciler) retire(ctx context.Context, id link.ID) {
+// retire retires a link that the cache lacks, once the API server confirms that it is gone.
+func (r *linkReconciler) retire(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
+	if err := r.uncached.Get(ctx, request.NamespacedName, &v1alpha1.ShortLink{}); err == nil {
+		return ctrl.Result{RequeueAfter: time.Second}, nil
+	} else if !apierrors.IsNotFound(err) {
+		return ctrl.Result{}, err
+	}
+	id := link.NewID(request.Namespace, request.Name)
 	// After an outage the publisher wakes the link again, so the error needs no handling.
 	_ = r.publisher.publish(ctx, id, func(st *state) []link.ID {
 		st.book.Retire(id, r.clock.Now())
 		return nil
 	})
+	return ctrl.Result{}, nil
 }
 
 // publish enters the link in the ledger, drawing codes until one is free.

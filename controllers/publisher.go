@@ -134,6 +134,15 @@ func (p *publisher) release(blocker link.ID) {
 	delete(p.waiting, blocker)
 }
 
+// wakeAll wakes every link that should have an object.
+func (p *publisher) wakeAll() {
+	for id, record := range p.state.book.Records() {
+		if !record.Deleted() && !p.state.book.Orphaned(id) {
+			p.wake(id)
+		}
+	}
+}
+
 func (p *publisher) announce() {
 	close(p.progress)
 	p.progress = make(chan struct{})
@@ -150,9 +159,7 @@ func (p *publisher) report(outage *intent.Problem) bool {
 	p.announce()
 	p.release(theOutage)
 	if outage != nil && outage.Stalled && p.state != nil {
-		for id := range p.state.book.Records() {
-			p.wake(id)
-		}
+		p.wakeAll()
 	}
 	return true
 }

@@ -42,8 +42,8 @@ func (s *syncer) repair(ctx context.Context) error {
 		return err
 	}
 	s.writer, s.lastAudit = writer, s.clock.Now()
-	s.publisher.confirm(missing)
 	s.log.Info("repaired Redis", "epoch", writer.Position().Epoch, "items", missing.size, "written", len(missing.items), "took", s.clock.Since(started).String())
+	s.confirm(missing)
 	return nil
 }
 

@@ -30,7 +30,7 @@ type Options struct {
 // Setup adds every controller to a manager. All run on the leader alone.
 func Setup(mgr ctrl.Manager, options Options) error {
 	wall := clock.RealClock{}
-	links := &linkReconciler{client: mgr.GetClient(), events: mgr.GetEventRecorder("shortlink-manager"), clock: wall}
+	links := &linkReconciler{client: mgr.GetClient(), uncached: mgr.GetAPIReader(), events: mgr.GetEventRecorder("shortlink-manager"), clock: wall}
 	publisher := newPublisher(links.enqueue)
 	keeper := &keeper{
 		reader: mgr.GetAPIReader(), writer: mgr.GetClient(), clock: wall, ownerID: options.OwnerID,
@@ -43,5 +43,9 @@ func Setup(mgr ctrl.Manager, options Options) error {
 		store: options.Store, keeper: keeper, publisher: publisher, loader: loader, clock: wall,
 		log: mgr.GetLogger().WithName("redis"),
 	}
-	return errors.Join(mgr.Add(keeper), mgr.Add(syncer), links.setup(mgr))
+	orphanage := &orphanage{
+		reader: mgr.GetAPIReader(), writer: mgr.GetClient(), publisher: publisher, clock: wall,
+		name: types.NamespacedName{Namespace: options.Namespace, Name: orphansName},
+	}
+	return errors.Join(mgr.Add(keeper), mgr.Add(syncer), mgr.Add(orphanage), links.setup(mgr))
 }

@@ -40,7 +40,10 @@ type syncer struct {
 	// superseded is true once a manager elsewhere has written with our owner id.
 	superseded bool
 
-	lastRedisError, lastCheck, lastAudit time.Time
+	// redisWasAway is true from a failure of Redis to the next success.
+	redisWasAway bool
+
+	lastCheck, lastAudit time.Time
 }
 
 // Start keeps Redis in line with the ledger until the manager stops or is deposed.
@@ -56,10 +59,8 @@ func (s *syncer) Start(ctx context.Context) error {
 			if s.publisher.report(outageFor(err)) {
 				s.log.Error(err, "cannot publish links")
 			}
-			if errors.As(err, new(*store.Error)) {
-				s.lastRedisError = s.clock.Now()
-			}
-		case s.clock.Since(s.lastRedisError) >= checkInterval+reconnectGrace && s.publisher.report(nil):
+			s.redisWasAway = s.redisWasAway || errors.As(err, new(*store.Error))
+		case s.publisher.report(nil):
 			s.log.Info("publishing links again")
 		}
 		select {
@@ -80,15 +81,25 @@ func (s *syncer) step(ctx context.Context) error {
 		s.lastCheck = s.clock.Now()
 	}
 	if s.writer != nil {
-		pending := s.publisher.pending()
+		pending, started := s.publisher.pending(), s.clock.Now()
 		err := s.writer.Write(ctx, pending.items)
 		if err == nil {
-			s.publisher.confirm(pending)
+			s.redisWasAway = s.redisWasAway || s.clock.Since(started) > time.Second
+			s.confirm(pending)
 			return nil
 		}
 		s.abandon(err.Error())
 	}
 	return s.repair(ctx)
+}
+
+// confirm lets the links in a batch be called Ready.
+func (s *syncer) confirm(written batch) {
+	if s.redisWasAway {
+		s.clock.Sleep(reconnectGrace)
+		s.redisWasAway = false
+	}
+	s.publisher.confirm(written)
 }
 
 // check looks for a loss that no write has run into yet.

@@ -2,10 +2,9 @@ package controllers
 
 import (
 	"context"
-	"sync/atomic"
+	"sync"
 	"time"
 
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
@@ -15,22 +14,36 @@ import (
 type queue = workqueue.TypedRateLimitingInterface[reconcile.Request]
 
 // waker is a source that lets other parts of the manager ask for a reconcile without blocking.
-type waker struct{ queue atomic.Pointer[queue] }
+type waker struct {
+	mu    sync.Mutex
+	queue queue
+	// early has what was asked for before the controller started.
+	early []reconcile.Request
+}
 
 // Start implements source.Source.
 func (w *waker) Start(_ context.Context, q queue) error {
-	w.queue.Store(&q)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, request := range w.early {
+		q.Add(request)
+	}
+	w.queue, w.early = q, nil
 	return nil
 }
 
 func (w *waker) String() string { return "the manager's own wake-ups" }
 
-// enqueue does nothing before the controller starts, since it then reconciles everything.
 func (w *waker) enqueue(id link.ID) {
-	if q := w.queue.Load(); q != nil {
-		namespace, name := id.Split()
-		(*q).Add(reconcile.Request{NamespacedName: types.NamespacedName{Namespace: namespace, Name: name}})
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	var request reconcile.Request
+	request.Namespace, request.Name = id.Split()
+	if w.queue == nil {
+		w.early = append(w.early, request)
+		return
 	}
+	w.queue.Add(request)
 }
 
 // quickRetries replaces a backoff that grows to 1,000 s, so that work resumes soon after the API server does.

@@ -28,6 +28,15 @@ conda() {
   micromamba create -y -q -p "$tools/$tool" --override-channels -c conda-forge "$@" >/dev/null
 }
 
+conda_or_path() {
+  if conda "$@"; then
+    link "$tools/$tool/bin" "$tool"
+  else
+    has "$tool" || give_up "put $tool on PATH"
+    link "$(dirname "$(command -v "$tool")")" "$tool"
+  fi
+}
+
 # from_system PROGRAM DEBIAN_PACKAGE BREW_PACKAGE
 from_system() {
   if has "$1"; then
@@ -59,6 +68,12 @@ redis-server)
   fi
   link "$folder" redis-cli redis-server
   ;;
+redis-server-7)
+  conda redis-server=7.0 || give_up "link Redis 7's server at .tools/bin/$tool"
+  ln -sf "$tools/$tool/bin/redis-server" "$tools/bin/$tool"
+  ;;
+valkey-server) conda_or_path valkey-server=9 ;;
+kube-controller-manager) conda_or_path kubernetes-server=1.34 ;;
 golangci-lint)
   if conda golangci-lint=2.12.2; then
     link "$tools/$tool/bin" golangci-lint

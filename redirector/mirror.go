@@ -41,6 +41,7 @@ type mirror struct {
 
 func (m *mirror) run(ctx context.Context) {
 	for ctx.Err() == nil {
+		retry := time.After(retryWait) // Counted from now, so that a timeout is followed by no pause.
 		err := m.step(ctx)
 		if err == nil {
 			if m.failures > 0 {
@@ -61,7 +62,7 @@ func (m *mirror) run(ctx context.Context) {
 		}
 		select {
 		case <-ctx.Done():
-		case <-time.After(retryWait):
+		case <-retry:
 		}
 	}
 }
@@ -76,7 +77,9 @@ func (m *mirror) step(ctx context.Context) error {
 	ahead := head.Position.After(m.head.Position)
 	switch {
 	case m.head.Sealed() && head.Position.Epoch == m.head.Position.Epoch && (ahead || head.Position == m.head.Position):
-		if !ahead {
+		if ahead {
+			m.trustedUntil.Store(0)
+		} else {
 			m.confirm(looked)
 		}
 		return m.follow(ctx, head)

@@ -40,17 +40,28 @@ metadata:
 rules:
 - apiGroups:
   - ""
+  resourceNames:
+  - shortlink-orphans
+  resources:
+  - configmaps
+  verbs:
+  - delete
+  - get
+  - update
+- apiGroups:
+  - ""
+  resources:
+  - configmaps
+  - secrets
+  verbs:
+  - create
+- apiGroups:
+  - ""
   resources:
   - events
   verbs:
   - create
   - patch
-- apiGroups:
-  - ""
-  resources:
-  - secrets
-  verbs:
-  - create
 - apiGroups:
   - ""
   resourceNames:

@@ -111,6 +111,18 @@ func (l *Ledger) Orphaned(id link.ID) bool {
 	return record != nil && !record.Deleted() && record.Origin != l.origin
 }
 
+// Orphans returns the orphaned links in order.
+func (l *Ledger) Orphans() []link.ID {
+	var orphans []link.ID
+	for id := range l.records {
+		if l.Orphaned(id) {
+			orphans = append(orphans, id)
+		}
+	}
+	slices.Sort(orphans)
+	return orphans
+}
+
 // put replaces a record, and forgets one that has nothing left to say.
 func (l *Ledger) put(id link.ID, record *link.Record) {
 	old := l.records[id]

@@ -11,13 +11,15 @@ import (
 	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/kubernetes"
+	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
-	"shortlink.dev/shortlink/controllers"
+	"shortlink.dev/shortlink/api/v1alpha1"
 )
 
 // Cluster is a kube-apiserver and its etcd, with the CRDs installed.
@@ -39,15 +41,24 @@ func (r *Rig) StartCluster() *Cluster {
 	}
 	api := env.ControlPlane.GetAPIServer()
 	api.Address, api.Port = "127.0.0.1", strconv.Itoa(FreePort())
+	api.CertDir = Must(os.MkdirTemp(r.Dir, "certs-")) // Our own, so that it outlasts a restart.
 	// Without this, an open watch holds up the server's stop for 20 s.
 	api.Configure().Set("shutdown-watch-termination-grace-period", "1s")
 	r.Defer(func() { _ = env.Stop() })
 	c := &Cluster{Config: Must(env.Start()), Env: env}
 	c.Config.QPS = -1
-	c.Client = Must(client.NewWithWatch(c.Config, client.Options{Scheme: controllers.NewScheme()}))
+	c.Client = NewClient(c.Config)
 	c.Kubeconfig = filepath.Join(Must(os.MkdirTemp(r.Dir, "cluster-")), "kubeconfig")
 	Check(os.WriteFile(c.Kubeconfig, env.KubeConfig, 0o600))
 	return c
+}
+
+// NewClient returns an uncached client that knows our types.
+func NewClient(config *rest.Config) client.WithWatch {
+	scheme := runtime.NewScheme()
+	Check(clientgoscheme.AddToScheme(scheme))
+	Check(v1alpha1.AddToScheme(scheme))
+	return Must(client.NewWithWatch(config, client.Options{Scheme: scheme}))
 }
 
 // NewNamespace creates a namespace with a name of its own.

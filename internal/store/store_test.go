@@ -1,0 +1,110 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"strconv"
+	"testing"
+
+	"shortlink.dev/shortlink/test/rig"
+)
+
+func start(t *testing.T) (*rig.Redis, *Store, *Writer) {
+	t.Helper()
+	parts := rig.New("")
+	t.Cleanup(parts.Close)
+	redis := parts.StartRedis()
+	s := rig.Must(Open(redis.URL(), "test"))
+	t.Cleanup(func() { _ = s.Close() })
+	return redis, s, rig.Must(s.Begin(t.Context(), 10, "owner"))
+}
+
+func numbered(count int, data string) []Item {
+	items := make([]Item, count)
+	for i := range items {
+		items[i] = Item{Key: Key{KindLink, fmt.Sprint("ns/", i)}, Data: data}
+	}
+	return items
+}
+
+func TestOnlyTheLatestEpochOfTheOwnerWrites(t *testing.T) {
+	redis, s, first := start(t)
+	for epoch, owner := range map[uint64]string{9: "owner", 10: "owner", 11: "stranger"} {
+		if _, err := s.Begin(t.Context(), epoch, owner); !errors.Is(err, ErrFenced) {
+			t.Errorf("epoch %d of %s: %v", epoch, owner, err)
+		}
+	}
+	second := rig.Must(s.Begin(t.Context(), 11, "owner"))
+	if err := first.Write(t.Context(), numbered(1, "x")); !errors.Is(err, ErrFenced) {
+		t.Errorf("the earlier writer got %v", err)
+	}
+	redis.Do("FLUSHALL")
+	if err := second.Seal(t.Context(), 0); !errors.Is(err, ErrFenced) || redis.Do("DBSIZE") != "0" {
+		t.Errorf("sealing an emptied Redis gave %v", err)
+	}
+}
+
+func TestTheStreamIsCapped(t *testing.T) {
+	redis, _, writer := start(t)
+	for range StreamCap + 500 {
+		rig.Check(writer.Write(t.Context(), numbered(1, "x")))
+	}
+	if length := rig.Must(strconv.Atoi(redis.Do("XLEN", "{test}:changes"))); length < StreamCap || length > StreamCap+200 {
+		t.Errorf("the stream has %d entries", length)
+	}
+}
+
+func TestTheSequenceStaysAboveItsFloor(t *testing.T) {
+	redis, s, _ := start(t)
+	next := func(floor uint64) uint64 { return rig.Must(s.Next(t.Context(), "default", floor)) }
+	got := [3]uint64{next(0), next(0)}
+	redis.Do("FLUSHALL")
+	if got[2] = next(got[1]); got != [3]uint64{1, 2, 3} {
+		t.Errorf("counted %v", got)
+	}
+}
+
+func TestALaterFormatIsRefused(t *testing.T) {
+	redis, s, _ := start(t)
+	redis.Do("HSET", "{test}:table", "format", "2")
+	if _, err := s.Head(t.Context()); !errors.Is(err, ErrNewerFormat) {
+		t.Errorf("got %v", err)
+	}
+}
+
+// meddler is a sink that does something once a scan is under way.
+type meddler struct {
+	items  map[Key]string
+	meddle func()
+}
+
+func (m *meddler) Len() int { return len(m.items) }
+
+func (m *meddler) Put(item Item) {
+	if m.items[item.Key] = item.Data; item.Data == "" {
+		delete(m.items, item.Key)
+	}
+	if meddle := m.meddle; meddle != nil {
+		m.meddle = nil
+		meddle()
+	}
+}
+
+func TestASnapshotIsOfOnePosition(t *testing.T) {
+	redis, s, writer := start(t)
+	rig.Check(writer.Write(t.Context(), numbered(3*scanPage, "old")))
+	sink := &meddler{items: map[Key]string{}, meddle: func() {
+		rig.Check(writer.Write(t.Context(), append(numbered(3*scanPage, "new"), numbered(scanPage, "")...)))
+	}}
+	head := rig.Must(s.Snapshot(t.Context(), rig.Must(s.Head(t.Context())), sink))
+	maps.DeleteFunc(sink.items, func(_ Key, data string) bool { return data != "new" })
+	if head.Position != writer.Position() || head.Size != 2*scanPage || sink.Len() != head.Size {
+		t.Errorf("got %d new items at %+v", sink.Len(), head)
+	}
+
+	sink.meddle = func() { redis.Do("FLUSHALL") }
+	if _, err := s.Snapshot(t.Context(), head, sink); !errors.Is(err, ErrInterrupted) {
+		t.Errorf("a flush in the middle gave %v", err)
+	}
+}

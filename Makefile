@@ -28,7 +28,7 @@ image: ## Build the container image (IMAGE=shortlink:dev)
 	docker build --build-arg VERSION=$(VERSION) -t $(IMAGE) .
 
 .PHONY: test
-test: $(SERVERS) ## Run the unit and acceptance tests, with the race detector
+test: $(SERVERS) $(TOOLS)/chromium ## Run the unit and acceptance tests, with the race detector
 	$(GO_TEST) ./...
 
 .PHONY: test-faults

@@ -81,6 +81,9 @@ func (p *publisher) item(key store.Key) store.Item {
 		}
 	} else if record := p.state.book.Record(link.ID(key.Name)); record != nil {
 		item.Data = record.Encode()
+		if route := record.Route; route != nil && route.MaxClicks != 0 {
+			item.Spent = &route.Spent
+		}
 	}
 	return item
 }

@@ -1,11 +1,19 @@
 package controllers
 
 import (
+	"context"
+	"errors"
+	"net"
+	"time"
+
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	"k8s.io/apimachinery/pkg/util/wait"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	toolscache "k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
@@ -19,9 +27,9 @@ func NewScheme() *runtime.Scheme {
 	return scheme
 }
 
-// CacheOptions keeps the cache small.
+// CacheOptions keeps the cache small, and quick to resume.
 func CacheOptions() cache.Options {
-	return cache.Options{DefaultTransform: func(cached any) (any, error) {
+	return cache.Options{NewInformer: newPatientInformer, DefaultTransform: func(cached any) (any, error) {
 		if object, ok := cached.(metav1.Object); ok {
 			slim(object)
 		}
@@ -36,5 +44,25 @@ func slim(object metav1.Object) {
 	}
 	if annotations := object.GetAnnotations(); annotations[corev1.LastAppliedConfigAnnotation] != "" {
 		delete(annotations, corev1.LastAppliedConfigAnnotation)
+	}
+}
+
+// newPatientInformer waits out an absent API server inside each call. The informer's own backoff
+// cannot be set, and would leave it blind for up to a minute after the server's return.
+func newPatientInformer(source toolscache.ListerWatcher, example runtime.Object, resync time.Duration, indexers toolscache.Indexers) toolscache.SharedIndexInformer {
+	inner := toolscache.ToListerWatcherWithContext(source)
+	return toolscache.NewSharedIndexInformer(&toolscache.ListWatch{
+		ListWithContextFunc: patiently(inner.ListWithContext), WatchFuncWithContext: patiently(inner.WatchWithContext),
+	}, example, resync, indexers)
+}
+
+func patiently[T any](call func(context.Context, metav1.ListOptions) (T, error)) func(context.Context, metav1.ListOptions) (T, error) {
+	return func(ctx context.Context, options metav1.ListOptions) (result T, err error) {
+		_ = wait.PollUntilContextCancel(ctx, checkInterval, true, func(ctx context.Context) (bool, error) {
+			result, err = call(ctx, options)
+			away := errors.As(err, new(*net.OpError)) || apierrors.IsServiceUnavailable(err) || apierrors.IsTooManyRequests(err)
+			return !away, nil
+		})
+		return result, err
 	}
 }

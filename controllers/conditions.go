@@ -2,6 +2,7 @@ package controllers
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -22,26 +23,34 @@ const maxEventNote = 1023
 // readiness is why an object is Ready.
 type readiness struct{ reason, message string }
 
-func setReady(conditions *[]metav1.Condition, generation int64, ready readiness) {
-	meta.RemoveStatusCondition(conditions, v1alpha1.ConditionStalled)
-	meta.SetStatusCondition(conditions, metav1.Condition{
+var outageReasons = []string{v1alpha1.ReasonRedisUnavailable, v1alpha1.ReasonRepairPending, v1alpha1.ReasonOwnerMismatch}
+
+// setOutcome reports a problem or, if that is nil, readiness.
+func setOutcome(observed *v1alpha1.Observed, generation int64, problem *intent.Problem, ready readiness) {
+	observed.ObservedGeneration = generation
+	condition := metav1.Condition{
 		Type: v1alpha1.ConditionReady, Status: metav1.ConditionTrue, ObservedGeneration: generation,
 		Reason: ready.reason, Message: ready.message,
-	})
-}
-
-func setProblem(conditions *[]metav1.Condition, generation int64, problem *intent.Problem) {
-	condition := metav1.Condition{
-		Type: v1alpha1.ConditionReady, Status: metav1.ConditionFalse, ObservedGeneration: generation,
-		Reason: problem.Reason, Message: problem.Message,
 	}
-	meta.SetStatusCondition(conditions, condition)
-	if !problem.Stalled {
-		meta.RemoveStatusCondition(conditions, v1alpha1.ConditionStalled)
+	if problem != nil {
+		condition.Status, condition.Reason, condition.Message = metav1.ConditionFalse, problem.Reason, problem.Message
+	}
+	meta.SetStatusCondition(&observed.Conditions, condition)
+	if problem == nil || !problem.Stalled {
+		meta.RemoveStatusCondition(&observed.Conditions, v1alpha1.ConditionStalled)
 		return
 	}
 	condition.Type, condition.Status = v1alpha1.ConditionStalled, metav1.ConditionTrue
-	meta.SetStatusCondition(conditions, condition)
+	meta.SetStatusCondition(&observed.Conditions, condition)
+}
+
+// setOutage reports that Redis cannot be written. A settled status stays as it is, unless a person is needed.
+func setOutage(observed *v1alpha1.Observed, generation int64, outage *intent.Problem) {
+	ready := meta.FindStatusCondition(observed.Conditions, v1alpha1.ConditionReady)
+	settled := ready != nil && observed.ObservedGeneration == generation && !slices.Contains(outageReasons, ready.Reason)
+	if !settled || outage.Stalled {
+		setOutcome(observed, generation, outage, readiness{})
+	}
 }
 
 // patchStatus writes a status that has changed, and records an Event if the object has newly stalled.

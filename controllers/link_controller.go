@@ -5,13 +5,18 @@ import (
 	"errors"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/client-go/tools/events"
 	"k8s.io/utils/clock"
 	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
 	"shortlink.dev/shortlink/internal/code"
@@ -29,20 +34,31 @@ type linkReconciler struct {
 	events    events.EventRecorder
 	publisher *publisher
 	sequence  *sequence
+	targets   *targets
 	clock     clock.PassiveClock
 }
 
 // +kubebuilder:rbac:groups=shortlink.dev,resources=shortlinks,verbs=get;list;watch
 // +kubebuilder:rbac:groups=shortlink.dev,resources=shortlinks/status,verbs=patch
 // +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=create;patch
+// +kubebuilder:rbac:groups="",resources=namespaces,verbs=get;list;watch
 
-func (r *linkReconciler) setup(mgr ctrl.Manager) error {
-	// No generation predicate: a restore writes status.code in a call of its own.
-	return ctrl.NewControllerManagedBy(mgr).
+func (r *linkReconciler) setup(ctx context.Context, mgr ctrl.Manager) (err error) {
+	if err := mgr.GetFieldIndexer().IndexField(ctx, &v1alpha1.ShortLink{}, targetIndex, indexByTarget); err != nil {
+		return err
+	}
+	inhabitants := handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, namespace client.Object) []ctrl.Request {
+		return linkRequests(ctx, r.client, client.InNamespace(namespace.GetName()))
+	})
+	r.targets = &targets{cache: mgr.GetCache(), mapper: mgr.GetRESTMapper(), watched: map[string]bool{}}
+	// Links have no generation predicate: a restore writes status.code in a call of its own.
+	r.targets.controller, err = ctrl.NewControllerManagedBy(mgr).
 		For(&v1alpha1.ShortLink{}).
+		Watches(&corev1.Namespace{}, inhabitants, builder.WithPredicates(predicate.LabelChangedPredicate{})).
 		WatchesRawSource(&r.waker).
 		WithOptions(controller.Options{MaxConcurrentReconciles: linkWorkers, RateLimiter: quickRetries()}).
-		Complete(r)
+		Build(r)
+	return err
 }
 
 // Reconcile publishes one link and writes its status if that has changed.
@@ -53,15 +69,41 @@ func (r *linkReconciler) Reconcile(ctx context.Context, request ctrl.Request) (c
 	} else if err != nil {
 		return ctrl.Result{}, err
 	}
-	outcome, err := r.publish(ctx, intent.Link{Object: object})
-	if ctx.Err() != nil || errors.Is(err, errDeposed) {
-		return ctrl.Result{}, nil
-	}
+	l, err := r.surroundings(ctx, object)
 	if err != nil {
-		return r.wait(ctx, object, err)
+		return ctrl.Result{}, err
 	}
-	now := r.clock.Now()
-	return ctrl.Result{RequeueAfter: untilNextPhase(outcome, now)}, r.writeStatus(ctx, object, publishedStatus(object, outcome, now))
+	updated, result := object.DeepCopy(), ctrl.Result{}
+	switch published, err := r.publish(ctx, l); {
+	case ctx.Err() != nil || errors.Is(err, errDeposed):
+		return result, nil
+	case err != nil:
+		setOutage(&updated.Status.Observed, object.Generation, outageFor(err))
+		if !errors.As(err, new(*intent.Problem)) {
+			// The publisher has not seen this failure, so it will not wake the link.
+			log.FromContext(ctx).Error(err, "cannot draw a code")
+			result.RequeueAfter = time.Second
+		}
+	default:
+		now := r.clock.Now()
+		published.describe(updated, now)
+		result.RequeueAfter = published.lasts(now)
+	}
+	if err := patchStatus(ctx, r.client, r.events, object, updated, object.Status.Conditions, updated.Status.Conditions); err != nil {
+		return ctrl.Result{}, err
+	}
+	return result, nil
+}
+
+// surroundings gathers what a link depends on in other objects.
+func (r *linkReconciler) surroundings(ctx context.Context, object *v1alpha1.ShortLink) (intent.Link, error) {
+	var namespace corev1.Namespace
+	err := r.client.Get(ctx, client.ObjectKey{Name: object.Namespace}, &namespace)
+	l := intent.Link{Object: object, NamespaceLabels: labels.Set(namespace.Labels)}
+	if ref := object.Spec.TargetRef; err == nil && ref != nil {
+		l.Resolved, err = r.targets.resolve(ctx, object.Namespace, ref)
+	}
+	return l, err
 }
 
 // retire retires a link that the cache lacks, once the API server confirms that it is gone.
@@ -81,56 +123,31 @@ func (r *linkReconciler) retire(ctx context.Context, request ctrl.Request) (ctrl
 }
 
 // publish enters the link in the ledger, drawing codes until one is free.
-func (r *linkReconciler) publish(ctx context.Context, l intent.Link) (intent.Outcome, error) {
-	for {
-		var outcome intent.Outcome
+func (r *linkReconciler) publish(ctx context.Context, l intent.Link) (standing, error) {
+	for attempt := 0; ; attempt++ {
+		var s standing
 		err := r.publisher.publish(ctx, l.ID(), func(st *state) (blockers []link.ID) {
-			outcome = st.domains.Apply(st.book, l, r.clock.Now())
-			for _, conflict := range outcome.Conflicts {
+			s = st.apply(l, r.clock.Now())
+			for _, conflict := range s.Conflicts {
 				blockers = append(blockers, conflict.Holder)
+			}
+			if s.Record == nil && s.Problem != nil {
+				blockers = append(blockers, theDomains) // With no record, it is not among those that a change wakes.
 			}
 			return blockers
 		})
-		domain := outcome.NeedsCodeFrom
+		domain := s.NeedsCodeFrom
 		if err != nil || domain == nil {
-			return outcome, err
+			return s, err
 		}
-		l.NewCode, err = r.sequence.draw(ctx, domain)
+		l.NewCode, err = r.sequence.draw(ctx, domain, l.ID(), attempt)
 		if errors.Is(err, code.ErrExhausted) {
-			outcome.Problem = intent.Stalled(v1alpha1.ReasonCodeSpaceExhausted, "The domain %q has no free code left. Set spec.code.", domain.Name)
-			return outcome, nil
+			s.Problem = intent.Stalled(v1alpha1.ReasonCodeSpaceExhausted, "The domain %q has no free code left. Raise its codes.length, or set spec.code.", domain.Name)
+			r.publisher.awaitDomains(l.ID(), domain)
+			return s, nil
 		}
 		if err != nil {
-			return outcome, err
+			return s, err
 		}
 	}
-}
-
-// wait reports that Redis cannot be written.
-func (r *linkReconciler) wait(ctx context.Context, object *v1alpha1.ShortLink, cause error) (ctrl.Result, error) {
-	var result ctrl.Result
-	if !errors.As(cause, new(*intent.Problem)) {
-		// The publisher has not seen this failure, so it will not wake the link.
-		log.FromContext(ctx).Error(cause, "cannot draw a code")
-		result.RequeueAfter = time.Second
-	}
-	return result, r.writeStatus(ctx, object, waitingStatus(object, outageFor(cause)))
-}
-
-func (r *linkReconciler) writeStatus(ctx context.Context, object *v1alpha1.ShortLink, status v1alpha1.ShortLinkStatus) error {
-	updated := object.DeepCopy()
-	updated.Status = status
-	return patchStatus(ctx, r.client, r.events, object, updated, object.Status.Conditions, status.Conditions)
-}
-
-func untilNextPhase(outcome intent.Outcome, now time.Time) time.Duration {
-	if outcome.Record == nil || outcome.Record.Route == nil {
-		return 0
-	}
-	next := outcome.Record.Route.NextChange(now.Unix())
-	if next == 0 {
-		return 0
-	}
-	// A date centuries away would overflow the queue's clock.
-	return min(time.Unix(next, 0).Sub(now), 24*time.Hour)
 }

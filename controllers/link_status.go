@@ -1,51 +1,62 @@
 package controllers
 
 import (
-	"slices"
 	"time"
-
-	"k8s.io/apimachinery/pkg/api/meta"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
 	"shortlink.dev/shortlink/internal/intent"
 	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/tally"
 )
 
 var phaseReadiness = map[link.Phase]readiness{
-	link.Active:  {v1alpha1.ReasonPublished, "The link is published."},
-	link.Expired: {v1alpha1.ReasonExpired, "The link has expired. Change or remove spec.expiresAt to open it again."},
+	link.Active:    {v1alpha1.ReasonPublished, "The link is published."},
+	link.Scheduled: {v1alpha1.ReasonScheduled, "The link answers 404 until spec.startsAt."},
+	link.Expired:   {v1alpha1.ReasonExpired, "The link has expired. Change or remove spec.expiresAt to open it again."},
+	link.UsedUp:    {v1alpha1.ReasonUsedUp, "The link has had all its clicks. Raise or remove spec.maxClicks to open it again."},
+	link.Disabled:  {v1alpha1.ReasonDisabled, "The link is turned off. Remove spec.disabled to open it again."},
 }
 
-var outageReasons = []string{v1alpha1.ReasonRedisUnavailable, v1alpha1.ReasonRepairPending, v1alpha1.ReasonOwnerMismatch}
+// standing is how a link stands once Redis has it.
+type standing struct {
+	intent.Outcome
+	// clicks is nil if the status has nothing to learn about them.
+	clicks *tally.Tally
+}
 
-// publishedStatus describes a link as Redis has it.
-func publishedStatus(object *v1alpha1.ShortLink, outcome intent.Outcome, now time.Time) v1alpha1.ShortLinkStatus {
-	status := *object.Status.DeepCopy()
-	status.ObservedGeneration = object.Generation
-	status.ShortURL, status.TargetURL, status.Paths = outcome.ShortURL, outcome.TargetURL, nil
-	if record := outcome.Record; record != nil {
+// describe writes a link's standing into its status.
+func (s standing) describe(object *v1alpha1.ShortLink, now time.Time) {
+	status := &object.Status
+	status.ShortURL, status.TargetURL, status.Domain, status.Paths = s.ShortURL, s.TargetURL, "", nil
+	if record := s.Record; record != nil {
 		// A code that the link cannot hold for now stays in status, so that it is not given another.
 		if record.Code != "" {
 			status.Code, status.Paths = record.Code, []string{record.Code}
 		}
-		status.Paths = append(status.Paths, record.Slugs...)
+		status.Domain, status.Paths = record.Domain, append(status.Paths, record.Slugs...)
 	}
-	if outcome.Problem != nil {
-		setProblem(&status.Conditions, object.Generation, outcome.Problem)
-	} else {
-		setReady(&status.Conditions, object.Generation, phaseReadiness[outcome.Record.Route.PhaseAt(now.Unix())])
+	if s.clicks != nil {
+		status.Clicks, status.Traffic = s.clicks.Clicks, *s.clicks.DeepCopy()
 	}
-	return status
+	var ready readiness
+	if s.Problem == nil {
+		ready = phaseReadiness[s.Record.Route.PhaseAt(now.Unix())]
+	}
+	setOutcome(&status.Observed, object.Generation, s.Problem, ready)
 }
 
-// waitingStatus describes a link while Redis cannot be written. A settled status stays as it is, unless a person is needed.
-func waitingStatus(object *v1alpha1.ShortLink, outage *intent.Problem) v1alpha1.ShortLinkStatus {
-	status := *object.Status.DeepCopy()
-	ready := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady)
-	settled := ready != nil && status.ObservedGeneration == object.Generation && !slices.Contains(outageReasons, ready.Reason)
-	if !settled || outage.Stalled {
-		status.ObservedGeneration = object.Generation
-		setProblem(&status.Conditions, object.Generation, outage)
+// lasts returns how long the standing holds if no event comes; zero, for ever.
+func (s standing) lasts(now time.Time) time.Duration {
+	if s.Problem != nil && s.Problem.Reason == v1alpha1.ReasonGatewayAPIMissing {
+		return gatewayAPIInterval
 	}
-	return status
+	if s.Record == nil || s.Record.Route == nil {
+		return 0
+	}
+	next := s.Record.Route.NextChange(now.Unix())
+	if next == 0 {
+		return 0
+	}
+	// A date centuries away would overflow the queue's clock.
+	return min(time.Unix(next, 0).Sub(now), 24*time.Hour)
 }

@@ -2,11 +2,14 @@ package controllers
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -16,6 +19,7 @@ import (
 	"shortlink.dev/shortlink/internal/ledger"
 	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/internal/store"
+	"shortlink.dev/shortlink/internal/tally"
 )
 
 const listPage = 2000
@@ -24,6 +28,7 @@ const listPage = 2000
 type loader struct {
 	// reader is uncached: a link missing from a stale list would be retired.
 	reader client.Reader
+	store  *store.Store
 	base   *link.Target
 	clock  clock.PassiveClock
 }
@@ -35,17 +40,47 @@ func (l *loader) load(ctx context.Context, origin string, stored snapshot) (*sta
 			log.FromContext(ctx).Error(err, "cannot decode a record in Redis; rebuilding it from the cluster", "record", key.String())
 		}
 	}
-	objects, err := l.listLinks(ctx)
+	loaded := &state{book: book, tallies: tally.NewBook()}
+	err := l.store.Tallies(ctx, func(id link.ID, data string) {
+		// One that cannot be decoded starts again from the link's status.
+		if saved, err := tally.Decode(data); err == nil {
+			loaded.tallies.Load(id, saved)
+		}
+	})
 	if err != nil {
 		return nil, err
 	}
-	now := l.clock.Now()
-	intent.Restore(book, objects, now)
-	loaded := &state{book: book, domains: intent.ApplyDomains(book, l.base)}
-	for _, object := range objects {
-		loaded.domains.Apply(book, intent.Link{Object: object}, now)
+	return loaded, l.restore(ctx, loaded)
+}
+
+// restore brings a state in line with the cluster.
+func (l *loader) restore(ctx context.Context, st *state) error {
+	objects, err := l.listLinks(ctx)
+	if err != nil {
+		return err
 	}
-	return loaded, nil
+	var domains v1alpha1.ShortLinkDomainList
+	var namespaces corev1.NamespaceList
+	if err := errors.Join(l.reader.List(ctx, &domains), l.reader.List(ctx, &namespaces)); err != nil {
+		return fmt.Errorf("listing domains and namespaces: %w", err)
+	}
+	namespaceLabels := map[string]labels.Set{}
+	for _, namespace := range namespaces.Items {
+		namespaceLabels[namespace.Name] = namespace.Labels
+	}
+
+	now := l.clock.Now()
+	intent.Restore(st.book, objects, now)
+	st.domains = intent.ApplyDomains(st.book, l.base, domains.Items)
+	for _, object := range objects {
+		restored := intent.Link{Object: object, NamespaceLabels: namespaceLabels[object.Namespace]}
+		if ref := object.Spec.TargetRef; ref != nil {
+			// The last known address does until the link is reconciled, so no other kind can hold up a repair.
+			restored.Resolved = intent.Resolved{URL: object.Status.TargetURL, Problem: intent.TargetNotFound(ref)}
+		}
+		st.apply(restored, now)
+	}
+	return nil
 }
 
 func loadItem(book *ledger.Ledger, key store.Key, data string) error {

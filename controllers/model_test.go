@@ -133,11 +133,11 @@ func (m *model) restart(*rapid.T) {
 	keeper := &keeper{reader: api, writer: api, clock: wall, name: types.NamespacedName{Namespace: "default", Name: stateSecretName}}
 	m.links = &linkReconciler{
 		client: api, uncached: api, events: &events.FakeRecorder{}, publisher: publisher, clock: wall,
-		sequence: &sequence{store: m.store, keeper: keeper, last: map[string]uint64{}},
+		sequence: &sequence{store: m.store, keeper: keeper, clock: wall, last: map[string]uint64{}},
 	}
 	m.syncer = &syncer{
 		store: m.store, keeper: keeper, publisher: publisher, clock: wall, log: logr.Discard(),
-		loader: &loader{reader: api, base: &base, clock: wall},
+		loader: &loader{reader: api, store: m.store, base: &base, clock: wall},
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup

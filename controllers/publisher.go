@@ -5,16 +5,9 @@ import (
 	"sync"
 
 	"shortlink.dev/shortlink/internal/intent"
-	"shortlink.dev/shortlink/internal/ledger"
 	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/internal/store"
 )
-
-// state is what the leader decides on.
-type state struct {
-	book    *ledger.Ledger
-	domains *intent.Domains
-}
 
 // publisher is where reconcilers and the syncer meet. It guards the ledger, tracks what Redis has yet to
 // get, and wakes links when what they wait for changes.
@@ -33,11 +26,16 @@ type publisher struct {
 	outage *intent.Problem
 	// progress is closed and replaced whenever written or outage changes.
 	progress chan struct{}
-	// waiting has the links that wait for a change to another link, or under theOutage for its end.
+	// waiting has the links that wait for a change to another link, to theOutage or to theDomains.
 	waiting map[link.ID]map[link.ID]struct{}
 }
 
-const theOutage link.ID = ""
+// These stand where a link's ID would, and no link has them.
+const (
+	nobody     link.ID = ""
+	theOutage  link.ID = "outage"
+	theDomains link.ID = "domains"
+)
 
 func newPublisher(wake func(link.ID)) *publisher {
 	return &publisher{
@@ -121,10 +119,22 @@ func (p *publisher) collect() {
 }
 
 func (p *publisher) watch(blocker, waiter link.ID) {
+	if blocker == nobody || waiter == nobody {
+		return
+	}
 	if p.waiting[blocker] == nil {
 		p.waiting[blocker] = map[link.ID]struct{}{}
 	}
 	p.waiting[blocker][waiter] = struct{}{}
+}
+
+// awaitDomains wakes a link at the next change to a domain, or now if this one is already out of date.
+func (p *publisher) awaitDomains(id link.ID, seen *intent.Domain) {
+	p.change(func(st *state) {
+		if p.watch(theDomains, id); st.domains.Usable(seen.Name) != seen {
+			p.wake(id)
+		}
+	})
 }
 
 func (p *publisher) release(blocker link.ID) {
@@ -134,13 +144,24 @@ func (p *publisher) release(blocker link.ID) {
 	delete(p.waiting, blocker)
 }
 
-// wakeAll wakes every link that should have an object.
 func (p *publisher) wakeAll() {
-	for id, record := range p.state.book.Records() {
-		if !record.Deleted() && !p.state.book.Orphaned(id) {
-			p.wake(id)
-		}
+	for id := range p.state.book.Records() {
+		p.wakeLive(id)
 	}
+}
+
+// wakeLive wakes a link only if it should have an object, since waking an orphan would retire it.
+func (p *publisher) wakeLive(id link.ID) {
+	if record := p.state.book.Record(id); record != nil && !record.Deleted() && !p.state.book.Orphaned(id) {
+		p.wake(id)
+	}
+}
+
+// healthy reports whether the state is loaded and Redis can be written.
+func (p *publisher) healthy() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.written > 0 && p.outage == nil
 }
 
 func (p *publisher) announce() {

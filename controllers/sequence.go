@@ -4,8 +4,11 @@ import (
 	"context"
 	"sync"
 
+	"k8s.io/utils/clock"
+
 	"shortlink.dev/shortlink/internal/code"
 	"shortlink.dev/shortlink/internal/intent"
+	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/internal/store"
 )
 
@@ -18,16 +21,19 @@ type sequence struct {
 	store  *store.Store
 	keeper *keeper
 
+	clock  clock.PassiveClock
+	flakes code.Flakes
+
 	mu   sync.Mutex
 	last map[string]uint64
 }
 
 // draw returns a candidate code for a link.
-func (s *sequence) draw(ctx context.Context, domain *intent.Domain) (string, error) {
+func (s *sequence) draw(ctx context.Context, domain *intent.Domain, id link.ID, attempt int) (string, error) {
 	return domain.Codes.Draw(code.Request{
-		Domain: domain.Name,
-		Key:    []byte(s.keeper.state().key),
-		Next:   func() (uint64, error) { return s.next(ctx, domain) },
+		Domain: domain.Name, Link: string(id), Attempt: attempt, Flakes: &s.flakes, Now: s.clock.Now(),
+		Key:  []byte(s.keeper.state().key),
+		Next: func() (uint64, error) { return s.next(ctx, domain) },
 	})
 }
 

@@ -6,6 +6,7 @@
 package controllers
 
 import (
+	"context"
 	"errors"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -28,7 +29,7 @@ type Options struct {
 }
 
 // Setup adds every controller to a manager. All run on the leader alone.
-func Setup(mgr ctrl.Manager, options Options) error {
+func Setup(ctx context.Context, mgr ctrl.Manager, options Options) error {
 	wall := clock.RealClock{}
 	links := &linkReconciler{client: mgr.GetClient(), uncached: mgr.GetAPIReader(), events: mgr.GetEventRecorder("shortlink-manager"), clock: wall}
 	publisher := newPublisher(links.enqueue)
@@ -37,8 +38,8 @@ func Setup(mgr ctrl.Manager, options Options) error {
 		name: types.NamespacedName{Namespace: options.Namespace, Name: stateSecretName},
 	}
 	links.publisher = publisher
-	links.sequence = &sequence{store: options.Store, keeper: keeper, last: map[string]uint64{}}
-	loader := &loader{reader: mgr.GetAPIReader(), base: options.BaseURL, clock: wall}
+	links.sequence = &sequence{store: options.Store, keeper: keeper, clock: wall, last: map[string]uint64{}}
+	loader := &loader{reader: mgr.GetAPIReader(), store: options.Store, base: options.BaseURL, clock: wall}
 	syncer := &syncer{
 		store: options.Store, keeper: keeper, publisher: publisher, loader: loader, clock: wall,
 		log: mgr.GetLogger().WithName("redis"),
@@ -47,5 +48,7 @@ func Setup(mgr ctrl.Manager, options Options) error {
 		reader: mgr.GetAPIReader(), writer: mgr.GetClient(), publisher: publisher, clock: wall,
 		name: types.NamespacedName{Namespace: options.Namespace, Name: orphansName},
 	}
-	return errors.Join(mgr.Add(keeper), mgr.Add(syncer), mgr.Add(orphanage), links.setup(mgr))
+	collector := &collector{store: options.Store, keeper: keeper, publisher: publisher, clock: wall}
+	domains := &domainReconciler{client: mgr.GetClient(), events: links.events, publisher: publisher, base: options.BaseURL}
+	return errors.Join(mgr.Add(keeper), mgr.Add(syncer), mgr.Add(orphanage), mgr.Add(collector), links.setup(ctx, mgr), domains.setup(mgr))
 }

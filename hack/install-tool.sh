@@ -72,6 +72,12 @@ redis-server-7)
   conda redis-server=7.0 || give_up "link Redis 7's server at .tools/bin/$tool"
   ln -sf "$tools/$tool/bin/redis-server" "$tools/bin/$tool"
   ;;
+chromium)
+  for browser in chromium chromium-browser google-chrome; do has $browser && break; done
+  has $browser || { browser=chromium && from_system chromium chromium chromium; } ||
+    { echo "Cannot get a browser: install Chromium or Chrome on PATH, and run make again." >&2 && exit 1; }
+  ln -sf "$(command -v $browser)" "$tools/bin/chromium"
+  ;;
 valkey-server) conda_or_path valkey-server=9 ;;
 kube-controller-manager) conda_or_path kubernetes-server=1.34 ;;
 golangci-lint)

@@ -25,8 +25,9 @@ type entry struct {
 }
 
 type extras struct {
-	route   *link.Route
-	retired []link.Holding
+	route    *link.Route
+	subpaths bool
+	retired  []link.Holding
 }
 
 var plainRoute = &link.Route{}
@@ -40,14 +41,14 @@ func newEntry(id link.ID, data string) (*entry, error) {
 	}
 	e := &entry{digest: digestOf(data)}
 	var location string
-	more := extras{route: plainRoute, retired: record.Retired}
+	more := extras{route: plainRoute, subpaths: record.Subpaths, retired: record.Retired}
 	if record.Route != nil {
 		location = record.Route.URL
 		if !record.Route.Plain() {
 			more.route = record.Route
 		}
 	}
-	if more.route != plainRoute || len(more.retired) > 0 {
+	if more.route != plainRoute || more.subpaths || len(more.retired) > 0 {
 		e.extras = new(more)
 	}
 	text := string(id) + location + record.Domain + "\n" + record.Code + "\n" + strings.Join(record.Slugs, "\n")
@@ -67,9 +68,9 @@ func (e *entry) route() *link.Route {
 func (e *entry) holdings() iter.Seq[link.Holding] {
 	return func(yield func(link.Holding) bool) {
 		domain, paths, _ := strings.Cut(e.paths, "\n")
-		exact := true
+		exact, subpaths := true, e.extras != nil && e.extras.subpaths
 		for text := range strings.SplitSeq(paths, "\n") {
-			if text != "" && !yield(link.Holding{Domain: domain, Path: link.Path{Text: text, Exact: exact}}) {
+			if text != "" && !yield(link.Holding{Domain: domain, Subpaths: subpaths, Path: link.Path{Text: text, Exact: exact}}) {
 				return
 			}
 			exact = false
@@ -82,4 +83,15 @@ func (e *entry) holdings() iter.Seq[link.Holding] {
 			}
 		}
 	}
+}
+
+// path returns the text of a live path, by its place among the holdings.
+func (e *entry) path(place uint8) string {
+	for held := range e.holdings() {
+		if place == 0 {
+			return held.Text
+		}
+		place--
+	}
+	return ""
 }

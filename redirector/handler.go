@@ -23,7 +23,9 @@ const (
 
 // handler carries requests between fasthttp and the mirror.
 type handler struct {
-	mirror *mirror
+	mirror  *mirror
+	counter *counter
+	options Options
 	// draining is set once the process has been told to stop.
 	draining atomic.Bool
 }
@@ -52,12 +54,21 @@ func (h *handler) serve(ctx *fasthttp.RequestCtx) {
 	if (ctx.ConnID()+ctx.ConnRequestNum())%latencySampling == 0 {
 		defer observeLatency(time.Now())
 	}
-	// Path() would decode %2F and collapse //.
-	uri := ctx.URI()
-	r := request{method: ctx.Method(), host: uri.Host(), path: bytes.TrimPrefix(uri.PathOriginal(), []byte("/"))}
-	a := h.mirror.decide(&r)
-	a.count()
-	respond(ctx, &a)
+	r := h.read(ctx)
+	a := answer{result: unavailable}
+	f, ok := h.mirror.find(&r)
+	if ok {
+		a = decide(&r, &f, time.Now)
+	}
+	if a.click && f.entry.route().MaxClicks != 0 {
+		a = h.spend(&r, f.door, a, ctx.Referer())
+	} else if a.click {
+		h.counter.add(f.door, a.platform, ctx.Referer())
+	}
+	f.site.count(a.result)
+	if err := respond(ctx, &f, &a); err != nil {
+		fail(ctx, "error", err)
+	}
 
 	if ctx.Request.Header.ContentLength() != 0 && ctx.RequestBodyStream() != nil {
 		_, _ = io.CopyN(io.Discard, ctx.RequestBodyStream(), maxBodyBytes)
@@ -67,11 +78,36 @@ func (h *handler) serve(ctx *fasthttp.RequestCtx) {
 	}
 }
 
+func (h *handler) read(ctx *fasthttp.RequestCtx) request {
+	uri, header := ctx.URI(), &ctx.Request.Header
+	r := request{
+		method: header.Method(), host: uri.Host(), userAgent: header.UserAgent(), headers: header,
+		// Path() would decode %2F and collapse //.
+		path: bytes.TrimPrefix(uri.PathOriginal(), []byte("/")), query: uri.QueryString(),
+	}
+	for _, name := range purposeHeaders {
+		r.prefetch = r.prefetch || bytes.HasPrefix(header.PeekCanonical(name), []byte("pre"))
+	}
+	if h.options.TrustForwardedHost {
+		if host, _, _ := bytes.Cut(header.Peek(fasthttp.HeaderXForwardedHost), []byte(",")); len(host) > 0 {
+			r.host = bytes.TrimSpace(host)
+		}
+	}
+	return r
+}
+
+// purposeHeaders are where browsers say "prefetch" or "preview".
+var purposeHeaders = [][]byte{[]byte("Sec-Purpose"), []byte("Purpose"), []byte("X-Purpose"), []byte("X-Moz")}
+
 // recoverRequest keeps one request's panic from ending the process.
 func recoverRequest(ctx *fasthttp.RequestCtx) {
 	if cause := recover(); cause != nil {
-		slog.Error("panic while answering", "cause", fmt.Sprint(cause), "stack", string(debug.Stack()))
-		ctx.Response.Reset()
-		respond(ctx, &answer{result: unavailable})
+		fail(ctx, "panic", fmt.Errorf("%v\n%s", cause, debug.Stack()))
 	}
+}
+
+func fail(ctx *fasthttp.RequestCtx, kind string, cause error) {
+	slog.Error("cannot answer a request", kind, cause)
+	ctx.Response.Reset()
+	_ = respond(ctx, nil, &answer{result: unavailable}) // A notice cannot fail.
 }

@@ -20,7 +20,7 @@ func handlerWith(items ...store.Item) *handler {
 	domain := link.Domain{BaseURL: "https://s.example.com", Hosts: []string{"s.example.com"}}
 	t.Put(store.Item{Key: store.Key{Kind: store.KindDomain, Name: link.DefaultDomain}, Data: domain.Encode()})
 	t.apply(store.Change{Items: items})
-	h := &handler{mirror: &mirror{}}
+	h := &handler{mirror: &mirror{}, counter: newCounter()}
 	h.mirror.table.Store(t)
 	h.mirror.trustedUntil.Store(math.MaxInt64)
 	return h

@@ -11,13 +11,42 @@ import (
 // maxRawPath is the longest that a code or slug can be as a browser sends it, with room for decomposed accents.
 const maxRawPath = link.MaxPathLength * utf8.UTFMax * len("%00") * 2
 
+// view is what a visitor asks to see of a link.
+type view uint8
+
+const (
+	targetView view = iota
+	subpathView
+	previewView
+	qrView
+)
+
+// found is what the table has for a request. It stays valid after the table changes.
+type found struct {
+	// site and domain are nil if no domain answers the host.
+	site   *site
+	domain *link.Domain
+	// door has no entry if no link has the path.
+	door
+	view view
+	// subpath is what follows the link's path, as sent.
+	subpath []byte
+}
+
+func (t *table) find(host, rawPath []byte) (f found) {
+	t.mu.RLock()
+	defer t.mu.RUnlock()
+	if f.site = t.siteFor(host); f.site != nil {
+		f.domain = f.site.domain
+		f.door, f.view, f.subpath = f.site.find(rawPath)
+	}
+	return f
+}
+
 // siteFor chooses the domain by a Host header, in any case and with any port.
 func (t *table) siteFor(host []byte) *site {
-	if colon := bytes.LastIndexByte(host, ':'); colon > bytes.LastIndexByte(host, ']') {
-		host = host[:colon]
-	}
-	var buffer [253]byte
-	if lower, ok := lowerASCII(buffer[:], bytes.TrimSuffix(host, []byte("."))); ok {
+	var buffer [maxHost]byte
+	if lower, ok := lowerASCII(buffer[:], hostname(host)); ok {
 		if s := t.hosts[string(lower)]; s != nil {
 			return s
 		}
@@ -25,21 +54,48 @@ func (t *table) siteFor(host []byte) *site {
 	return t.fallback
 }
 
-// find looks up a raw path, forgiving a trailing slash or the punctuation of a sentence.
-func (s *site) find(raw []byte) door {
-	path := decodePath(raw)
-	// No code or slug ends in these, so trimming cannot hide one.
-	return s.match(bytes.TrimRight(path, link.TrailingPunctuation+"/"))
+const maxHost = 253
+
+// hostname drops a port and a trailing dot.
+func hostname(authority []byte) []byte {
+	if colon := bytes.LastIndexByte(authority, ':'); colon > bytes.LastIndexByte(authority, ']') {
+		authority = authority[:colon]
+	}
+	return bytes.TrimSuffix(authority, []byte("."))
+}
+
+func (s *site) find(raw []byte) (door, view, []byte) {
+	// No code or slug ends in what is trimmed or cut here, so none can be hidden by it.
+	path, wanted := bytes.TrimRight(decodePath(raw), link.TrailingPunctuation+"/"), targetView
+	if stem, ok := bytes.CutSuffix(path, []byte("+")); ok {
+		path, wanted = stem, previewView
+	} else if dot := len(path) - len(".qr"); dot > 0 && path[dot] == '.' && bytes.EqualFold(path[dot:], []byte(".qr")) {
+		path, wanted = path[:dot], qrView
+	}
+	if d := s.match(path); d.entry != nil {
+		return d, wanted, nil
+	}
+	head := raw[:min(len(raw), maxRawPath)]
+	for end := bytes.LastIndexByte(head, '/'); end > 0; end = bytes.LastIndexByte(head[:end], '/') {
+		if d := s.match(decodePath(raw[:end])); d.subpaths {
+			return d, subpathView, raw[end+1:]
+		}
+	}
+	return door{}, targetView, nil
 }
 
 // match looks up a decoded path: a code exactly, then a slug after folding.
 func (s *site) match(path []byte) door {
-	if found := s.codes[string(path)]; found.entry != nil {
-		return found
+	if d := s.codes[string(path)]; d.entry != nil {
+		return d
 	}
 	var buffer [link.MaxPathLength]byte
 	if lower, ok := lowerASCII(buffer[:], path); ok {
 		return s.slugs[string(lower)]
+	}
+	// Folding is slow, and a path with many segments would ask for it again and again.
+	if utf8.RuneCount(path) > 3*link.MaxPathLength {
+		return door{}
 	}
 	return s.slugs[link.Fold(string(path))]
 }

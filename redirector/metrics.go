@@ -29,6 +29,7 @@ var (
 
 var resultNames = [resultCount]string{
 	redirected: "redirect", notFound: "not_found", gone: "gone", wrongMethod: "method_not_allowed",
+	divertedByDomain: "domain_redirect", fellBack: "fallback", withheld: "withheld", previewed: "preview", qrCode: "qr",
 	unavailable: "unavailable", robots: "static", favicon: "static",
 }
 
@@ -45,12 +46,13 @@ func countersFor(domain string) *answerCounters {
 
 var noDomainCounters = sync.OnceValue(func() *answerCounters { return countersFor("") })
 
-func (a *answer) count() {
-	if a.site == nil {
-		noDomainCounters()[a.result].Inc()
+// count works on a nil site too.
+func (s *site) count(r result) {
+	if s == nil {
+		noDomainCounters()[r].Inc()
 		return
 	}
-	a.site.counters[a.result].Inc()
+	s.counters[r].Inc()
 }
 
 func observeLatency(start time.Time) { latency.Observe(time.Since(start).Seconds()) }

@@ -176,21 +176,20 @@ func (m *mirror) confirm(looked time.Time) {
 
 func (m *mirror) trusted() bool { return time.Now().UnixNano() < m.trustedUntil.Load() }
 
-// decide answers from the table. While the table is known to be behind, a miss may be a link that is
-// already Ready, so it waits for the mirror rather than answer a false 404.
-func (m *mirror) decide(r *request) answer {
+// find looks a request up, and fails if there is no table to trust. While the table is known to be behind,
+// a miss may be a link that is already Ready, so it waits for the mirror rather than answer a false 404.
+func (m *mirror) find(r *request) (f found, ok bool) {
 	t := m.table.Load()
 	if t == nil {
-		return answer{result: unavailable}
+		return f, false
 	}
-	a := t.decide(r, time.Now)
-	if !a.missed || m.trusted() && m.table.Load() == t {
-		return a
+	if f = t.find(r.host, r.path); f.entry != nil || m.trusted() && m.table.Load() == t {
+		return f, true
 	}
 	for deadline := time.Now().Add(catchUpWait); !m.trusted(); time.Sleep(5 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			return answer{result: unavailable, site: a.site}
+			return f, false
 		}
 	}
-	return m.table.Load().decide(r, time.Now)
+	return m.table.Load().find(r.host, r.path), true
 }

@@ -26,6 +26,9 @@ var (
 // page fills the one template that all pages share.
 type page struct {
 	Title, Text string
+	// Retry offers to ask for the same address again.
+	Retry   bool
+	Preview *preview
 }
 
 // Style returns the sheet that the policy's hash allows.
@@ -48,6 +51,9 @@ type notice struct {
 func newNotice(status int, message, title, text string) *notice {
 	return &notice{status: status, page: page{Title: title, Text: text}.render(), json: fmt.Appendf(nil, `{"error": %q}`+"\n", message)}
 }
+
+// neutralPage stands in for a link with MaxClicks when the visit is no click. A browser may show it if it had prefetched it.
+var neutralPage = page{Title: "A shared link", Text: "Open it in a browser to continue.", Retry: true}.render()
 
 var notices = [resultCount]*notice{
 	notFound: newNotice(http.StatusNotFound, "Short URL not found",

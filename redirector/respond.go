@@ -7,17 +7,23 @@ import (
 	"github.com/valyala/fasthttp"
 )
 
-func respond(ctx *fasthttp.RequestCtx, a *answer) {
+func respond(ctx *fasthttp.RequestCtx, f *found, a *answer) (err error) {
 	header := &ctx.Response.Header
 	switch a.result {
-	case redirected:
+	case redirected, divertedByDomain, fellBack:
 		// ctx.Redirect would rewrite the target.
 		header.SetStatusCode(a.status)
 		header.Set(fasthttp.HeaderLocation, a.location)
 		if a.cacheable {
 			header.Set(fasthttp.HeaderCacheControl, "max-age=60")
-			return
+			return nil
 		}
+	case withheld:
+		writePage(ctx, neutralPage)
+	case previewed:
+		err = writePreview(ctx, f)
+	case qrCode:
+		err = writeQR(ctx, f)
 	case robots:
 		// Chat apps obey this file too, and would show no preview of the target if it forbade them.
 		ctx.SuccessString("text/plain; charset=utf-8", "User-agent: *\nDisallow:\n")
@@ -33,6 +39,7 @@ func respond(ctx *fasthttp.RequestCtx, a *answer) {
 		notices[a.result].write(ctx)
 	}
 	header.Set(fasthttp.HeaderCacheControl, "no-store")
+	return err
 }
 
 // write sends a page to a browser, and JSON to anything else.

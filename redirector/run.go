@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"sync"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus/promhttp"
@@ -14,6 +15,7 @@ import (
 	"shortlink.dev/shortlink/internal/store"
 )
 
+// shutdownTimeout bounds both the wait for open requests and the last flush of clicks.
 const shutdownTimeout = 10 * time.Second
 
 // Options configures a redirector.
@@ -21,6 +23,8 @@ type Options struct {
 	Listen, AdminListen string
 	// DrainDelay is how long to keep serving, unready, before stopping.
 	DrainDelay time.Duration
+	// TrustForwardedHost has X-Forwarded-Host choose the domain.
+	TrustForwardedHost bool
 }
 
 // Run serves until the context ends, and then stops gracefully. Call it once in a process.
@@ -34,12 +38,22 @@ func Run(ctx context.Context, redis *store.Store, options Options) error {
 		return fmt.Errorf("--admin-listen: %w", err)
 	}
 
-	// The table keeps following Redis while the server drains.
+	// The table and the clicks keep flowing while the server drains.
 	background, stopBackground := context.WithCancel(context.WithoutCancel(ctx))
 	defer stopBackground()
-	h := &handler{mirror: &mirror{store: redis}}
+	h := &handler{mirror: &mirror{store: redis}, counter: newCounter(), options: options}
 	h.mirror.registerMetrics()
 	go h.mirror.run(background)
+	clicks := newFlusher(redis, h.counter)
+	var flushing sync.WaitGroup
+	flushing.Go(func() { clicks.run(background) })
+	defer func() {
+		stopBackground()
+		flushing.Wait()
+		deadline, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
+		defer cancel()
+		clicks.finish(deadline)
+	}()
 
 	server := h.newServer()
 	admin := &http.Server{Handler: h.adminRoutes(), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute}

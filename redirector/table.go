@@ -11,8 +11,10 @@ import (
 
 // door is one path to a link.
 type door struct {
-	entry   *entry
-	retired bool
+	entry *entry
+	// path is the place of a live path among the entry's holdings.
+	path              uint8
+	retired, subpaths bool
 }
 
 // site is one domain's paths.
@@ -106,8 +108,10 @@ func (t *table) putLink(id link.ID, data string) error {
 
 func (t *table) add(e *entry) {
 	t.entries[e.id] = e
+	var place uint8
 	for held := range e.holdings() {
-		t.site(held.Domain).index(held.Path)[held.Key()] = door{entry: e, retired: held.Retired()}
+		t.site(held.Domain).index(held.Path)[held.Key()] = door{entry: e, path: place, retired: held.Retired(), subpaths: held.Subpaths}
+		place++
 	}
 }
 

@@ -1,5 +1,22 @@
 package v1alpha1
 
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// Observed is the part of a status that says whether the object is ready.
+type Observed struct {
+	// ObservedGeneration is the generation that this status describes; -1 until the manager has seen the object.
+	// +optional
+	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+
+	// Conditions holds Ready, and Stalled as well when only a person can mend the object.
+	// +optional
+	// +listType=map
+	// +listMapKey=type
+	// +kubebuilder:validation:MaxItems=8
+	// +kubebuilder:validation:XValidation:rule=`self.all(c, c.lastTransitionTime.getFullYear() > 0)`,message="lastTransitionTime must be an RFC 3339 time"
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+}
+
 // Condition types.
 const (
 	// ConditionReady is true when what the spec declares is published.
@@ -11,22 +28,31 @@ const (
 // Reasons for Ready=True.
 const (
 	ReasonPublished = "Published"
+	ReasonScheduled = "Scheduled"
 	ReasonExpired   = "Expired"
+	ReasonUsedUp    = "UsedUp"
+	ReasonDisabled  = "Disabled"
 )
 
 // Reasons for Ready=False that pass by themselves.
 const (
-	ReasonDomainNotFound   = "DomainNotFound"
-	ReasonRedisUnavailable = "RedisUnavailable"
-	ReasonRepairPending    = "RepairPending"
+	ReasonDomainNotFound    = "DomainNotFound"
+	ReasonDomainNotReady    = "DomainNotReady"
+	ReasonTargetNotFound    = "TargetNotFound"
+	ReasonGatewayAPIMissing = "GatewayAPIMissing"
+	ReasonRedisUnavailable  = "RedisUnavailable"
+	ReasonRepairPending     = "RepairPending"
 )
 
 // Reasons for Stalled=True.
 const (
-	ReasonInvalidTarget      = "InvalidTarget"
-	ReasonTargetNotAllowed   = "TargetNotAllowed"
-	ReasonRedirectLoop       = "RedirectLoop"
-	ReasonPathConflict       = "PathConflict"
-	ReasonCodeSpaceExhausted = "CodeSpaceExhausted"
-	ReasonOwnerMismatch      = "OwnerMismatch"
+	ReasonInvalidTarget       = "InvalidTarget"
+	ReasonTargetNotAllowed    = "TargetNotAllowed"
+	ReasonNamespaceNotAllowed = "NamespaceNotAllowed"
+	ReasonRedirectLoop        = "RedirectLoop"
+	ReasonPathConflict        = "PathConflict"
+	ReasonCodeSpaceExhausted  = "CodeSpaceExhausted"
+	ReasonHostConflict        = "HostConflict"
+	ReasonInvalidDomain       = "InvalidDomain"
+	ReasonOwnerMismatch       = "OwnerMismatch"
 )

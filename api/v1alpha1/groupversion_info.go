@@ -14,7 +14,7 @@ var GroupVersion = schema.GroupVersion{Group: "shortlink.dev", Version: "v1alpha
 
 // AddToScheme registers this API's types.
 func AddToScheme(scheme *runtime.Scheme) error {
-	scheme.AddKnownTypes(GroupVersion, &ShortLink{}, &ShortLinkList{})
+	scheme.AddKnownTypes(GroupVersion, &ShortLink{}, &ShortLinkList{}, &ShortLinkDomain{}, &ShortLinkDomainList{})
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil
 }

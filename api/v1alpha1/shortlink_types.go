@@ -3,11 +3,17 @@ package v1alpha1
 import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 // ShortLinkSpec says where a link leads and which paths lead there.
+// +kubebuilder:validation:XValidation:rule=`has(self.url) != has(self.targetRef)`,message="set exactly one of url and targetRef"
+// +kubebuilder:validation:XValidation:rule=`!has(self.startsAt) || !has(self.expiresAt) || self.startsAt < self.expiresAt`,message="startsAt must be before expiresAt"
 type ShortLinkSpec struct {
 	// URL is where visitors are sent, exactly as written: up to 16,384 characters, starting with a scheme.
 	// Changing it keeps the link's code.
-	// +required
+	// +optional
 	URL URL `json:"url,omitempty"`
+
+	// TargetRef, in place of url, has the link follow the host of an Ingress or HTTPRoute in its namespace.
+	// +optional
+	TargetRef *TargetRef `json:"targetRef,omitempty"`
 
 	// Slug is a chosen path that works beside the code, such as "docs" or "oncall/web". It may be in any
 	// script, has up to 128 characters, and is matched ignoring case. The first link to ask for it holds it.
@@ -25,7 +31,12 @@ type ShortLinkSpec struct {
 	// +optional
 	Code Path `json:"code,omitempty"`
 
-	// Description says what the link is for, in up to 1,024 characters.
+	// DomainRef names the link's ShortLinkDomain; "default" when left out. Changing it keeps the code, and
+	// retires the paths in the old domain.
+	// +optional
+	DomainRef *DomainRef `json:"domainRef,omitempty"`
+
+	// Description says what the link is for, in up to 1,024 characters. Visitors see it on the preview page.
 	// +optional
 	// +kubebuilder:validation:MaxLength=1024
 	Description string `json:"description,omitempty"`
@@ -36,13 +47,51 @@ type ShortLinkSpec struct {
 	// +kubebuilder:validation:Enum=301;302;307;308
 	RedirectStatus int32 `json:"redirectStatus,omitempty"`
 
-	// ExpiresAt is when the link starts to answer 410 Gone, in RFC 3339 with a zone, such as
+	// ForwardQuery adds the visitor's query to the target, whose own parameters win. It is off by default,
+	// since an added parameter breaks a signed URL.
+	// +optional
+	ForwardQuery bool `json:"forwardQuery,omitempty"`
+
+	// SubpathURL is where paths below the link's go, with {path} for the rest: https://example.com/pull/{path}
+	// sends /pr/123 to /pull/123. When left out, such paths answer 404.
+	// +optional
+	SubpathURL URL `json:"subpathURL,omitempty"`
+
+	// StartsAt is when the link opens, in RFC 3339 with a zone. Until then it answers 404.
+	// +optional
+	// +kubebuilder:validation:Type=string
+	// +kubebuilder:validation:Format=date-time
+	// +kubebuilder:validation:Pattern=`^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{1,9})?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$`
+	StartsAt *metav1.Time `json:"startsAt,omitempty"`
+
+	// ExpiresAt is when the link ends, in RFC 3339 with a zone, such as
 	// "2030-06-01T10:00:00+03:00". When left out, the link never expires.
 	// +optional
 	// +kubebuilder:validation:Type=string
 	// +kubebuilder:validation:Format=date-time
 	// +kubebuilder:validation:Pattern=`^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{1,9})?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$`
 	ExpiresAt *metav1.Time `json:"expiresAt,omitempty"`
+
+	// MaxClicks ends the link after this many clicks in all, earlier ones included. Such a link needs Redis for
+	// each click, and hides its target from crawlers and from the preview page.
+	// +optional
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=1000000000
+	MaxClicks int64 `json:"maxClicks,omitempty"`
+
+	// Disabled ends the link for now, and keeps its paths.
+	// +optional
+	Disabled bool `json:"disabled,omitempty"`
+
+	// FallbackURL is where visitors go once the link is expired, used up or disabled. When left out, they get 410 Gone.
+	// +optional
+	FallbackURL URL `json:"fallbackURL,omitempty"`
+
+	// Rules send some visitors elsewhere. The first of up to 20 whose conditions all hold is used, else the target.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=20
+	Rules []Rule `json:"rules,omitempty"`
 }
 
 // ShortLinkStatus says what is published. It is also the record from which Redis is refilled.
@@ -64,17 +113,20 @@ type ShortLinkStatus struct {
 	// +listType=atomic
 	Paths []string `json:"paths,omitempty"`
 
-	// ObservedGeneration is the generation that this status describes; -1 until the manager has seen the link.
+	// Domain is the domain in which the link holds its paths.
 	// +optional
-	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+	Domain string `json:"domain,omitempty"`
 
-	// Conditions holds Ready, and Stalled as well when only a person can mend the link.
+	// Clicks is how often people have followed the link. HEAD requests, prefetches and crawlers do not count.
 	// +optional
-	// +listType=map
-	// +listMapKey=type
-	// +kubebuilder:validation:MaxItems=8
-	// +kubebuilder:validation:XValidation:rule=`self.all(c, c.lastTransitionTime.getFullYear() > 0)`,message="lastTransitionTime must be an RFC 3339 time"
-	Conditions []metav1.Condition `json:"conditions,omitempty"`
+	// +kubebuilder:default=0
+	Clicks int64 `json:"clicks,omitempty"`
+
+	// Traffic breaks the clicks down.
+	// +optional
+	Traffic Traffic `json:"traffic,omitzero"`
+
+	Observed `json:",inline"`
 }
 
 // ShortLink is a short URL that redirects to a longer one. It is known by its namespace and name:
@@ -85,6 +137,7 @@ type ShortLinkStatus struct {
 // +kubebuilder:selectablefield:JSONPath=`.status.code`
 // +kubebuilder:printcolumn:name="Short URL",type=string,JSONPath=`.status.shortURL`
 // +kubebuilder:printcolumn:name="Target",type=string,JSONPath=`.status.targetURL`
+// +kubebuilder:printcolumn:name="Clicks",type=integer,JSONPath=`.status.clicks`
 // +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
 // +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`

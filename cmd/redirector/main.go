@@ -17,6 +17,7 @@ func main() {
 	flags.StringVar(&options.Listen, "listen", ":8080", "where to serve visitors")
 	flags.StringVar(&options.AdminListen, "admin-listen", ":8081", "where to serve /healthz, /readyz and /metrics")
 	flags.DurationVar(&options.DrainDelay, "drain-delay", 5*time.Second, "how long to keep serving after SIGTERM, while load balancers take notice")
+	flags.BoolVar(&options.TrustForwardedHost, "trust-forwarded-host", false, "choose the domain by X-Forwarded-Host, for a proxy that rewrites Host")
 
 	program.Main(flags, func(ctx context.Context) error {
 		redis, err := store.Open(*redisURL, *redisPrefix)

@@ -10,6 +10,8 @@ rules:
   - namespaces
   verbs:
   - get
+  - list
+  - watch
 - apiGroups:
   - events.k8s.io
   resources:
@@ -18,8 +20,25 @@ rules:
   - create
   - patch
 - apiGroups:
+  - gateway.networking.k8s.io
+  resources:
+  - httproutes
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - networking.k8s.io
+  resources:
+  - ingresses
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
   - shortlink.dev
   resources:
+  - shortlinkdomains
   - shortlinks
   verbs:
   - get
@@ -28,6 +47,7 @@ rules:
 - apiGroups:
   - shortlink.dev
   resources:
+  - shortlinkdomains/status
   - shortlinks/status
   verbs:
   - patch

@@ -27,6 +27,9 @@ func describeConflict(book *ledger.Ledger, conflict ledger.Conflict) string {
 	if conflict.Path.Exact {
 		subject = fmt.Sprintf("The code %q", conflict.Path.Text)
 	}
+	if conflict.ReservedFor != "" {
+		return fmt.Sprintf("%s is reserved for the namespace %s by the domain.", subject, conflict.ReservedFor)
+	}
 	if conflict.Held.Text != conflict.Path.Text {
 		subject += fmt.Sprintf(" would take visitors from %q, which", conflict.Held.Text)
 	}

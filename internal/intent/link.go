@@ -1,10 +1,12 @@
 package intent
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
 	"shortlink.dev/shortlink/internal/ledger"
@@ -14,6 +16,12 @@ import (
 // Link is a ShortLink on its way into a ledger.
 type Link struct {
 	Object *v1alpha1.ShortLink
+	// NamespaceLabels are those of the link's namespace.
+	NamespaceLabels labels.Labels
+	// Resolved is what spec.targetRef stands for, if it is set.
+	Resolved Resolved
+	// Clicks is the link's total so far.
+	Clicks int64
 	// NewCode is a generated code to use if the link has none and it is unused.
 	NewCode string
 }
@@ -49,16 +57,24 @@ func (d *Domains) Apply(book *ledger.Ledger, l Link, now time.Time) Outcome {
 
 func (d *Domains) apply(book *ledger.Ledger, l Link, now time.Time) Outcome {
 	spec := &l.Object.Spec
-	domain := d.usable[link.DefaultDomain]
-	if domain == nil {
-		return keep(book, l, Waiting(v1alpha1.ReasonDomainNotFound, "There is no domain %q. Start the manager with --base-url.", link.DefaultDomain))
+	domain, problem := d.domainOf(spec)
+	if problem != nil {
+		return keep(book, l, problem)
 	}
-	want := ledger.Want{ID: l.ID(), Domain: domain.Name, Slugs: slugs(spec)}
+	if !domain.namespaces.Matches(l.NamespaceLabels) {
+		book.Reroute(l.ID(), nil)
+		return Outcome{Problem: Stalled(v1alpha1.ReasonNamespaceNotAllowed,
+			"The domain %q is only for namespaces whose labels match %.300q. Label this namespace, or use another domain.", domain.Name, domain.namespaces.String())}
+	}
+	want := ledger.Want{ID: l.ID(), Domain: domain.Name, Slugs: slugs(spec), Subpaths: spec.SubpathURL != "", Reservations: domain.reservations}
 	if want.Codes = codes(book, l, want); len(want.Codes) == 0 {
 		return Outcome{NeedsCodeFrom: domain}
 	}
-	outcome := Outcome{TargetURL: string(spec.URL)}
-	want.Route, outcome.Problem = buildRoute(spec, d.vet)
+	var outcome Outcome
+	_, outcome.TargetURL = l.target()
+	want.Route, outcome.Problem = l.route(addresses{vet: func(field string, target link.Target) *Problem {
+		return cmp.Or(d.loop(field, target), domain.refuses(field, target))
+	}})
 	outcome.Conflicts = book.Claim(want, now)
 	if len(outcome.Conflicts) > 0 && (outcome.Problem == nil || !outcome.Problem.Stalled) {
 		outcome.Problem = conflictProblem(book, outcome.Conflicts)
@@ -66,7 +82,28 @@ func (d *Domains) apply(book *ledger.Ledger, l Link, now time.Time) Outcome {
 	return outcome
 }
 
-// keep leaves a link whose domain is gone as it was published. It stays Ready until it is edited.
+// DomainName returns the name of the domain that a spec asks for.
+func DomainName(spec *v1alpha1.ShortLinkSpec) string {
+	if spec.DomainRef == nil {
+		return link.DefaultDomain
+	}
+	return spec.DomainRef.Name
+}
+
+func (d *Domains) domainOf(spec *v1alpha1.ShortLinkSpec) (*Domain, *Problem) {
+	name := DomainName(spec)
+	switch {
+	case d.usable[name] != nil:
+		return d.usable[name], nil
+	case d.problems[name] != nil:
+		return nil, Waiting(v1alpha1.ReasonDomainNotReady, "The ShortLinkDomain %q must be mended first. %s", name, d.problems[name].Message)
+	case name == link.DefaultDomain:
+		return nil, Waiting(v1alpha1.ReasonDomainNotFound, "There is no default domain. Start the manager with --base-url, or create a ShortLinkDomain named %q.", name)
+	}
+	return nil, Waiting(v1alpha1.ReasonDomainNotFound, "There is no ShortLinkDomain %q. Create it, or correct spec.domainRef.", name)
+}
+
+// keep leaves a link whose domain is gone or unusable as it was published. It stays Ready until it is edited.
 func keep(book *ledger.Ledger, l Link, problem *Problem) Outcome {
 	outcome := Outcome{TargetURL: l.Object.Status.TargetURL, Problem: problem}
 	record := book.Record(l.ID())
@@ -77,7 +114,7 @@ func keep(book *ledger.Ledger, l Link, problem *Problem) Outcome {
 	if l.Object.Status.ObservedGeneration == l.Object.Generation && meta.IsStatusConditionTrue(l.Object.Status.Conditions, v1alpha1.ConditionReady) {
 		if route == nil {
 			// Redis has lost it, but Ready shows that this very spec passed the domain's policy.
-			route, _ = buildRoute(&l.Object.Spec, func(string, link.Target) *Problem { return nil })
+			route, _ = l.route(addresses{})
 		}
 		if route != nil {
 			outcome.Problem = nil

@@ -23,7 +23,7 @@ func Restore(book *ledger.Ledger, objects []*v1alpha1.ShortLink, now time.Time) 
 		id := Link{Object: object}.ID()
 		exists[id] = true
 		if len(object.Status.Paths) > 0 {
-			status := ledger.Status{ID: id, Domain: link.DefaultDomain, Paths: heldPaths(&object.Status)}
+			status := ledger.Status{ID: id, Domain: cmp.Or(object.Status.Domain, DomainName(&object.Spec)), Paths: heldPaths(&object.Status)}
 			statuses = append(statuses, status)
 			restoreDomain(book, status.Domain, object.Status.ShortURL)
 		}
@@ -56,7 +56,7 @@ func heldPaths(status *v1alpha1.ShortLinkStatus) []link.Path {
 func restoreDomain(book *ledger.Ledger, name, shortURL string) {
 	if parts := strings.SplitN(shortURL, "/", 4); book.Domain(name) == nil && len(parts) == 4 {
 		if base, err := link.ParseBaseURL(strings.Join(parts[:3], "/")); err == nil {
-			book.SetDomain(name, &link.Domain{BaseURL: base.Location, Hosts: []string{base.Host}, Retention: int64(defaultRetention.Seconds())})
+			book.SetDomain(name, new(bareDomain(base)))
 		}
 	}
 }

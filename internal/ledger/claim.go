@@ -14,22 +14,18 @@ type Want struct {
 	// Codes are in order of preference. The link gets the first that it can, and conflicts unless that is the first.
 	Codes []string
 	Slugs []string
+	// Subpaths is true if the link answers for all below its paths.
+	Subpaths bool
+	// Reservations are the domain's.
+	Reservations []Reservation
 	// Route is nil for a link that must not be served.
 	Route *link.Route
-}
-
-// Conflict is a path that a link asked for and did not get.
-type Conflict struct {
-	Path link.Path
-	// Holder is the link in the way, and Held the path of its that is.
-	Holder link.ID
-	Held   link.Holding
 }
 
 // Claim gives a link the paths that it may have, retires those it no longer has, and returns the rest.
 func (l *Ledger) Claim(want Want, now time.Time) []Conflict {
 	var conflicts []Conflict
-	record := &link.Record{Origin: l.origin, Domain: want.Domain, Route: want.Route}
+	record := &link.Record{Origin: l.origin, Domain: want.Domain, Subpaths: want.Subpaths, Route: want.Route}
 	for i, code := range want.Codes {
 		conflict := l.Conflict(want, link.Code(code))
 		if conflict == nil {
@@ -49,35 +45,6 @@ func (l *Ledger) Claim(want Want, now time.Time) []Conflict {
 	}
 	l.replace(want.ID, record, now)
 	return conflicts
-}
-
-// Conflict returns what keeps a link from a path, or nil.
-func (l *Ledger) Conflict(want Want, path link.Path) *Conflict {
-	if own := l.holders[slotOf(want.Domain, path)]; own.id == want.ID && own.Path == path {
-		return nil
-	}
-	for _, rival := range l.rivals(want.ID, want.Domain, path) {
-		if !rival.Retired() || rival.id.Namespace() != want.ID.Namespace() {
-			return &Conflict{Path: path, Holder: rival.id, Held: rival.Holding}
-		}
-	}
-	return nil
-}
-
-// rivals returns the other links that answer for the text of a path: by that code, or by a slug that it folds to.
-func (l *Ledger) rivals(id link.ID, domain string, path link.Path) []holder {
-	var rivals []holder
-	for _, reading := range []link.Path{link.Code(path.Text), link.Slug(path.Text)} {
-		if rival, taken := l.holders[slotOf(domain, reading)]; taken && rival.id != id {
-			rivals = append(rivals, rival)
-		}
-	}
-	return rivals
-}
-
-// Unused reports whether a generated code may go to a link: unlike a chosen one, it never takes a retired path.
-func (l *Ledger) Unused(want Want, code string) bool {
-	return len(l.rivals(want.ID, want.Domain, link.Code(code))) == 0 && l.Conflict(want, link.Code(code)) == nil
 }
 
 // RememberedCode returns the code that a name has, or last had.
@@ -102,7 +69,7 @@ func (l *Ledger) replace(id link.ID, record *link.Record, now time.Time) {
 	for held := range record.Holdings() {
 		place := slotOf(held.Domain, held.Path)
 		live[place] = true
-		if l.holders[place] == (holder{id, held}) {
+		if own := l.holders[place]; own.id == id && own.Path == held.Path && !own.Retired() {
 			continue
 		}
 		for _, rival := range l.rivals(id, held.Domain, held.Path) {
@@ -140,6 +107,15 @@ func (l *Ledger) Reroute(id link.ID, route *link.Route) {
 	if old := l.records[id]; old != nil && !old.Deleted() {
 		record := *old
 		record.Origin, record.Route = l.origin, route
+		record.Subpaths = record.Subpaths || route != nil && route.SubpathURL != ""
 		l.put(id, &record)
 	}
+}
+
+// SetSpent records how many of a served link's MaxClicks are used.
+func (l *Ledger) SetSpent(id link.ID, spent int64) {
+	record := *l.records[id]
+	record.Route = new(*record.Route)
+	record.Route.Spent = spent
+	l.put(id, &record)
 }

@@ -63,6 +63,31 @@ func (l *Ledger) Domain(name string) *link.Domain { return l.domains[name] }
 // Domains yields every domain.
 func (l *Ledger) Domains() iter.Seq2[string, *link.Domain] { return maps.All(l.domains) }
 
+// Use is how much a domain is needed.
+type Use uint8
+
+// The degrees of use.
+const (
+	Unused Use = iota
+	// Reserved is a domain with only retired paths.
+	Reserved
+	InUse
+)
+
+// DomainUse returns the use of each domain that has any.
+func (l *Ledger) DomainUse() map[string]Use {
+	use := map[string]Use{}
+	for _, record := range l.records {
+		if !record.Deleted() {
+			use[record.Domain] = InUse
+		}
+		for _, retired := range record.Retired {
+			use[retired.Domain] = max(use[retired.Domain], Reserved)
+		}
+	}
+	return use
+}
+
 // Len counts the records and the domains.
 func (l *Ledger) Len() int { return len(l.records) + len(l.domains) }
 

@@ -14,7 +14,9 @@ type Domain struct {
 	// BaseURL is a scheme and an authority, with no trailing slash.
 	BaseURL string `json:"baseURL"`
 	// Hosts are in the form of Target.Host.
-	Hosts []string `json:"hosts,omitempty"`
+	Hosts       []string `json:"hosts,omitempty"`
+	RootURL     string   `json:"rootURL,omitempty"`
+	NotFoundURL string   `json:"notFoundURL,omitempty"`
 	// Retention is how many seconds retired paths stay reserved.
 	Retention int64 `json:"retention"`
 }
@@ -46,7 +48,7 @@ func DecodeDomain(data string) (*Domain, error) {
 		return nil, err
 	}
 	_, err := ParseBaseURL(stored.BaseURL)
-	if err := errors.Join(err, checkVersion(stored.Version)); err != nil {
+	if err := errors.Join(err, checkLocations(stored.RootURL, stored.NotFoundURL), checkVersion(stored.Version)); err != nil {
 		return nil, err
 	}
 	return &stored.Domain, nil

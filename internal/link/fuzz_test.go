@@ -7,7 +7,7 @@ import (
 )
 
 func FuzzParseTarget(f *testing.F) {
-	for _, seed := range []string{"https://example.org/a b?c#d", "HTTP://bücher.example.:80\\x", "http://[::1]:1/%", "tel:+1 2", "https://a@b/"} {
+	for _, seed := range []string{"https://example.org/a b?c#d", "HTTP://bücher.example.:80\\x", "http://[::1]:1/%", "tel:+1 2", "https://a@b/", "http://A0000\xef\xef\xef\xef00"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, raw string) {

@@ -38,6 +38,8 @@ type Record struct {
 	Domain string   `json:"domain,omitempty"`
 	Code   string   `json:"code,omitempty"`
 	Slugs  []string `json:"slugs,omitempty"`
+	// Subpaths is true if the link also answers for all below its paths.
+	Subpaths bool `json:"subpaths,omitempty"`
 	// Route is nil when the link holds its paths but is not served.
 	Route   *Route    `json:"route,omitempty"`
 	Retired []Holding `json:"retired,omitempty"`
@@ -46,7 +48,8 @@ type Record struct {
 // Holding is a path that a link holds or has held.
 type Holding struct {
 	Path
-	Domain string `json:"domain"`
+	Domain   string `json:"domain"`
+	Subpaths bool   `json:"subpaths,omitempty"`
 	// RetiredAt is in Unix seconds; zero for a live path.
 	RetiredAt int64 `json:"at"`
 }
@@ -60,7 +63,7 @@ func (r *Record) Deleted() bool { return r.Domain == "" }
 // Holdings yields the code, the slugs and then the retired paths.
 func (r *Record) Holdings() iter.Seq[Holding] {
 	return func(yield func(Holding) bool) {
-		live := Holding{Domain: r.Domain}
+		live := Holding{Domain: r.Domain, Subpaths: r.Subpaths}
 		if live.Path = Code(r.Code); r.Code != "" && !yield(live) {
 			return
 		}

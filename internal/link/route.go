@@ -13,8 +13,18 @@ type Route struct {
 	URL string `json:"url"`
 	// Status is zero for the default, 302.
 	Status int `json:"status,omitempty"`
-	// ExpiresAt is in Unix seconds; zero for never.
-	ExpiresAt int64 `json:"expiresAt,omitempty"`
+	// StartsAt and ExpiresAt are in Unix seconds; zero when not set.
+	StartsAt     int64  `json:"startsAt,omitempty"`
+	ExpiresAt    int64  `json:"expiresAt,omitempty"`
+	Disabled     bool   `json:"disabled,omitempty"`
+	ForwardQuery bool   `json:"forwardQuery,omitempty"`
+	Description  string `json:"description,omitempty"`
+	SubpathURL   string `json:"subpathURL,omitempty"`
+	FallbackURL  string `json:"fallbackURL,omitempty"`
+	Rules        []Rule `json:"rules,omitempty"`
+	MaxClicks    int64  `json:"maxClicks,omitempty"`
+	// Spent is how many of MaxClicks the manager knows to be used. The live counter is never below it.
+	Spent int64 `json:"spent,omitempty"`
 }
 
 // Phase is the state that a route declares for a moment in time.
@@ -23,27 +33,49 @@ type Phase uint8
 // The phases.
 const (
 	Active Phase = iota
+	Disabled
 	Expired
+	Scheduled
+	UsedUp
 )
 
 // PhaseAt returns the phase at a time in Unix seconds.
 func (r *Route) PhaseAt(now int64) Phase {
-	if r.ExpiresAt != 0 && now >= r.ExpiresAt {
+	switch {
+	case r.Disabled:
+		return Disabled
+	case r.ExpiresAt != 0 && now >= r.ExpiresAt:
 		return Expired
+	case now < r.StartsAt:
+		return Scheduled
+	case r.MaxClicks != 0 && r.Spent >= r.MaxClicks:
+		return UsedUp
 	}
 	return Active
 }
 
 // NextChange returns when the phase next changes by time alone, or zero.
 func (r *Route) NextChange(now int64) int64 {
-	if r.ExpiresAt > now {
-		return r.ExpiresAt
+	for _, at := range []int64{r.StartsAt, r.ExpiresAt} {
+		if at > now {
+			return at
+		}
 	}
 	return 0
 }
 
 // RedirectStatus returns the HTTP status of the redirect.
 func (r *Route) RedirectStatus() int { return cmp.Or(r.Status, http.StatusFound) }
+
+// Unconditional reports whether every visitor gets the same answer from now on.
+func (r *Route) Unconditional() bool {
+	return r.ExpiresAt == 0 && r.MaxClicks == 0 && len(r.Rules) == 0
+}
+
+// Plain reports whether the route is a 302 to its URL and nothing more.
+func (r *Route) Plain() bool {
+	return r.Unconditional() && r.Status == 0 && r.StartsAt == 0 && !r.Disabled && !r.ForwardQuery && r.Description == "" && r.SubpathURL == ""
+}
 
 func (r *Route) check() error {
 	switch r.RedirectStatus() {
@@ -54,7 +86,12 @@ func (r *Route) check() error {
 	if r.URL == "" {
 		return errors.New("it has no target")
 	}
-	return checkLocations(r.URL)
+	for _, rule := range r.Rules {
+		if err := checkLocations(rule.URL); err != nil {
+			return err
+		}
+	}
+	return checkLocations(r.URL, r.SubpathURL, r.FallbackURL)
 }
 
 func checkLocations(locations ...string) error {
@@ -65,6 +102,3 @@ func checkLocations(locations ...string) error {
 	}
 	return nil
 }
-
-// Plain reports whether the route is a 302 to its URL and nothing more.
-func (r *Route) Plain() bool { return *r == Route{URL: r.URL} }

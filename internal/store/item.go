@@ -23,6 +23,8 @@ func (k Key) String() string { return string(k.Kind) + k.Name }
 type Item struct {
 	Key
 	Data string
+	// Spent is set when writing a link with MaxClicks. Its counter is created, and raised to this if it is lower.
+	Spent *int64
 }
 
 // parseItem is false for a field that holds something else, such as metadata.

@@ -3,10 +3,11 @@ package store
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/redis/go-redis/v9"
+
+	"shortlink.dev/shortlink/internal/link"
 )
 
 const (
@@ -28,7 +29,8 @@ func (s *Store) Changes(ctx context.Context, after Position, wait time.Duration)
 	changes := make([]Change, len(messages))
 	for i, message := range messages {
 		change := &changes[i]
-		change.Position.Epoch, change.Position.Revision = parseStreamID(message.ID)
+		id := link.ParseCursor(message.ID)
+		change.Position = Position{Epoch: id.Millis, Revision: id.Sequence}
 		for field, value := range message.Values {
 			data, _ := value.(string)
 			if item, ok := parseItem(field, data); ok {
@@ -53,11 +55,6 @@ func (s *Store) readStream(ctx context.Context, key, after string, count int64, 
 		return nil, s.failed(ctx, err)
 	}
 	return streams[0].Messages, nil
-}
-
-func parseStreamID(id string) (first, second uint64) {
-	_, _ = fmt.Sscanf(id, "%d-%d", &first, &second) // Redis makes sure of the form.
-	return first, second
 }
 
 // Scan visits every item, some maybe twice. It is not atomic.

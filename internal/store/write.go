@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/redis/go-redis/v9"
 
@@ -34,16 +35,22 @@ redis.call('XADD', changes, epoch .. '-1', 'event', 'begin')
 return 1`)
 
 	writeScript = redis.NewScript(fenced + `
-local cap, size = ARGV[4], tonumber(head[3]) or 0
-for i = 5, #ARGV, 2 do
+local cap, lastItem, size = ARGV[4], 5 + 2 * ARGV[5], tonumber(head[3]) or 0
+for i = 6, lastItem, 2 do
   if ARGV[i + 1] == '' then
     size = size - redis.call('HDEL', table, ARGV[i])
+    redis.call('HDEL', table, (string.gsub(ARGV[i], '^l:', 'c:')))
   else
     size = size + redis.call('HSET', table, ARGV[i], ARGV[i + 1])
   end
 end
+for i = lastItem + 1, #ARGV, 2 do
+  if (tonumber(redis.call('HMGET', table, ARGV[i])[1]) or -1) < tonumber(ARGV[i + 1]) then
+    redis.call('HSET', table, ARGV[i], ARGV[i + 1])
+  end
+end
 redis.call('HSET', table, 'revision', revision, 'size', size)
-redis.call('XADD', changes, 'MAXLEN', '~', cap, epoch .. '-' .. revision, unpack(ARGV, 5))
+redis.call('XADD', changes, 'MAXLEN', '~', cap, epoch .. '-' .. revision, unpack(ARGV, 6, lastItem))
 return 1`)
 
 	// Readers load a new epoch whole, so its earlier changes are dropped.
@@ -73,7 +80,7 @@ type Writer struct {
 // Begin starts an epoch, which shuts out every earlier Writer. The epoch must be above the table's,
 // and the table must be the owner's or no one's.
 func (s *Store) Begin(ctx context.Context, epoch uint64, owner string) (*Writer, error) {
-	if err := s.change(ctx, beginScript, []string{decimal(link.FormatVersion), decimal(epoch), owner}); err != nil {
+	if err := s.change(ctx, beginScript, s.tableKeys(), []string{decimal(link.FormatVersion), decimal(epoch), owner}); err != nil {
 		return nil, err
 	}
 	return &Writer{store: s, position: Position{epoch, 1}}, nil
@@ -85,13 +92,16 @@ func (w *Writer) Position() Position { return w.position }
 // Write puts or removes items, several hundred in each atomic step.
 func (w *Writer) Write(ctx context.Context, items []Item) error {
 	for len(items) > 0 {
-		args := []string{decimal(StreamCap)}
+		var fields, counters []string
 		count, bytes := 0, 0
 		for ; count < min(len(items), maxWriteItems) && bytes < maxWriteBytes; count++ {
-			args = append(args, items[count].String(), items[count].Data)
-			bytes += len(items[count].Data)
+			item := items[count]
+			fields, bytes = append(fields, item.String(), item.Data), bytes+len(item.Data)
+			if item.Spent != nil {
+				counters = append(counters, counterPrefix+item.Name, decimal(*item.Spent))
+			}
 		}
-		if err := w.advance(ctx, writeScript, args); err != nil {
+		if err := w.advance(ctx, writeScript, slices.Concat([]string{decimal(StreamCap), decimal(count)}, fields, counters)); err != nil {
 			return err
 		}
 		items = items[count:]
@@ -107,15 +117,18 @@ func (w *Writer) Seal(ctx context.Context, size int) error {
 func (w *Writer) advance(ctx context.Context, script *redis.Script, args []string) error {
 	next := w.position.Next()
 	fence := []string{decimal(next.Epoch), decimal(w.position.Revision), decimal(next.Revision)}
-	if err := w.store.change(ctx, script, append(fence, args...)); err != nil {
+	if err := w.store.change(ctx, script, w.store.tableKeys(), append(fence, args...)); err != nil {
 		return err
 	}
 	w.position = next
 	return nil
 }
 
-func (s *Store) change(ctx context.Context, script *redis.Script, args []string) error {
-	done, err := s.run(ctx, bulkTimeout, script, []string{s.tableKey(), s.changesKey()}, args)
+func (s *Store) tableKeys() []string { return []string{s.tableKey(), s.changesKey()} }
+
+// change runs a script that returns 0 when it is fenced off.
+func (s *Store) change(ctx context.Context, script *redis.Script, keys, args []string) error {
+	done, err := s.run(ctx, bulkTimeout, script, keys, args)
 	if err == nil && done == 0 {
 		return ErrFenced
 	}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -22,15 +23,18 @@ import (
 )
 
 // caseFile is the form of testdata/redirects.yaml, which explains it.
-type caseFile struct{ Core []redirectCase }
+type caseFile struct{ Core, Features []redirectCase }
 
 type redirectCase struct {
-	Name string
+	Name   string
+	Domain *v1alpha1.ShortLinkDomainSpec
+	Clicks int64
 	// Links stay raw, since some are not meant to decode.
 	Links  []map[string]json.RawMessage
 	Visits []struct {
-		Get, Method, To string
-		Status          int
+		Get, Method, To, Hides string
+		Headers                map[string]string
+		Status                 int
 	}
 }
 
@@ -39,29 +43,46 @@ var _ = Describe("redirect cases", func() {
 	for _, path := range append([]string{"testdata/redirects.yaml"}, filepath.SplitList(os.Getenv("REDIRECT_CASES"))...) {
 		var file caseFile
 		rig.Check(yaml.Unmarshal(rig.Must(os.ReadFile(path)), &file))
-		for _, c := range file.Core {
+		for _, c := range append(file.Core, file.Features...) {
 			It(c.Name, c.run)
 		}
 	}
 })
 
 func (c redirectCase) run() {
-	other := cluster.NewNamespace()
+	other, host := cluster.NewNamespace(), "s.example.com"
+	if c.Domain != nil {
+		host = hostOf(publishDomain(*c.Domain))
+	}
 	var links []*v1alpha1.ShortLink
 	for i, fields := range c.Links {
 		l := rig.NewLink(ns, fmt.Sprint("link-", i), spec{})
 		if take(fields, "namespace") != "" {
 			l.Namespace = other
 		}
+		if c.Domain != nil {
+			fields["domainRef"] = fmt.Appendf(nil, `{"name": %q}`, ns)
+		}
 		applyCaseLink(l, take(fields, "then"), fields)
 		links = append(links, l)
 	}
 	for _, visit := range c.Visits {
+		headers := header()
+		for name, value := range visit.Headers {
+			headers.Set(name, value)
+		}
 		reply := redirector.Visit(rig.Request{
-			Method: visit.Method, Host: "s.example.com", Target: strings.ReplaceAll(visit.Get, "$code", links[0].Status.Code),
+			Method: visit.Method, Host: host, Header: headers, Target: strings.ReplaceAll(visit.Get, "$code", links[0].Status.Code),
 		})
 		Expect(reply).To(And(haveStatus(cmp.Or(visit.Status, http.StatusFound)), HaveField("Location", visit.To)), visit.Get)
+		if visit.Hides != "" {
+			Expect(fmt.Sprint(reply)).NotTo(ContainSubstring(visit.Hides))
+		}
 	}
+	if c.Clicks != 0 {
+		Eventually(cluster.Clicks, time.Minute).WithArguments(links[0]).Should(Equal(c.Clicks))
+	}
+	deleteAllLinks()
 }
 
 func applyCaseLink(l *v1alpha1.ShortLink, then string, fields map[string]json.RawMessage) {

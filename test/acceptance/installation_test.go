@@ -3,10 +3,13 @@ package acceptance
 import (
 	"fmt"
 	"net/http"
+	"net/url"
 	"os/exec"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
 	"shortlink.dev/shortlink/test/rig"
@@ -24,7 +27,8 @@ var _ = Describe("an installation", Ordered, func() {
 	expectAllServed := func(g Gomega, from *rig.Redirector) {
 		for _, l := range cluster.Links("default") {
 			if rig.Ready(&l).Reason == v1alpha1.ReasonPublished {
-				g.Expect(from.Get(l.Status.Code)).To(redirectTo(l.Spec.URL))
+				host := rig.Must(url.Parse(l.Status.ShortURL)).Host
+				g.Expect(from.Visit(rig.Request{Method: http.MethodHead, Host: host, Target: "/" + l.Status.Code})).To(redirectTo(l.Status.TargetURL))
 			}
 		}
 	}
@@ -55,7 +59,16 @@ var _ = Describe("an installation", Ordered, func() {
 	It("serves the samples after kubectl apply", func() {
 		rig.Run(cluster.Kubectl("apply", "-k", rig.Path("config", "samples")))
 		rig.Run(cluster.Kubectl("wait", "sl", "--all", "--for=condition=Ready"))
-		Expect(redirector.Get("manual")).To(redirectTo("https://kubernetes.io/docs/home/"))
+		for request, location := range map[*rig.Request]string{
+			{Target: "/manual"}:              "https://kubernetes.io/docs/home/",
+			{Host: "go", Target: "/pr/123"}:  "https://git.example.com/pull/123",
+			{Host: "go", Target: "/payroll"}: "https://wiki.example.com/search?q=payroll",
+			{Target: "/Pq7Zk2m", Header: header("User-Agent", "Mozilla/5.0 (iPhone)")}: "https://example.com/app/ios",
+			{Target: "/preview/42?debug"}: "https://shop-pr-42-7f3a9c.preview.example.com/checkout?debug",
+		} {
+			request.Method = http.MethodHead
+			Expect(redirector.Visit(*request)).To(redirectTo(location))
+		}
 	})
 
 	It("writes once for a new link, and not at all at a restart", func() {
@@ -83,8 +96,61 @@ var _ = Describe("an installation", Ordered, func() {
 		manager.Kill()
 		redis.Do("FLUSHALL")
 		Consistently(expectAllServed).WithArguments(redirector).Should(Succeed())
-		own.StartManager(cluster, redis.URL())
+		manager = own.StartManager(cluster, redis.URL())
 		expectAllServed(Default, own.StartRedirector(redis.URL()).AwaitReady())
+	})
+
+	It("opens and ends a link on the second with the manager down, and status follows", func() {
+		starts := time.Now().Truncate(time.Second).Add(3 * time.Second)
+		ends := starts.Add(2 * time.Second)
+		l := cluster.Create("default", "timed", spec{URL: "https://example.org/", StartsAt: &metav1.Time{Time: starts}, ExpiresAt: &metav1.Time{Time: ends}})
+		Eventually(func() string { return cluster.Refresh(l).Status.Code }).ShouldNot(BeEmpty())
+		manager.Kill()
+		statusAt := func(at time.Time) int {
+			switch {
+			case at.Before(starts):
+				return http.StatusNotFound
+			case at.Before(ends):
+				return http.StatusFound
+			}
+			return http.StatusGone
+		}
+		Consistently(func(g Gomega) {
+			before := statusAt(time.Now())
+			g.Expect(redirector.Head(l.Status.Code).Status).To(BeElementOf(before, statusAt(time.Now())))
+		}, time.Until(ends)+300*time.Millisecond).Should(Succeed())
+		manager.Start()
+		cluster.AwaitReason(l, v1alpha1.ReasonExpired)
+	})
+
+	It("lets a ShortLinkDomain named default replace --base-url, until it is deleted", func() {
+		l := rig.NewLink("default", "docs", spec{})
+		shortURL := func() string { return cluster.Refresh(l).Status.ShortURL }
+		domain := cluster.CreateDomain("default", v1alpha1.ShortLinkDomainSpec{BaseURL: "https://short.example.org/"})
+		Eventually(shortURL).Should(Equal("https://short.example.org/docs"))
+		cluster.Delete(domain)
+		Eventually(shortURL).Should(Equal(rig.BaseURL + "/docs"))
+	})
+
+	It("spends a fixed budget of writes on clicks", func() {
+		var links []*v1alpha1.ShortLink
+		for i := range 100 {
+			links = append(links, cluster.Create("default", fmt.Sprint("busy-", i), spec{URL: numberedURL(i)}))
+		}
+		for _, l := range links {
+			cluster.AwaitReason(l, v1alpha1.ReasonPublished)
+		}
+		before, started := cluster.StatusWrites(), time.Now()
+		for _, l := range links {
+			Expect(redirector.Get(l.Status.Code)).To(haveStatus(http.StatusFound))
+		}
+		Expect(redirector.Stop()).To(BeZero())
+		Eventually(func(g Gomega) {
+			Expect(cluster.StatusWrites() - before).To(BeNumerically("<=", 25+10*time.Since(started).Seconds()))
+			for _, l := range links {
+				g.Expect(cluster.Clicks(l)).To(BeEquivalentTo(1))
+			}
+		}, time.Minute, 500*time.Millisecond).Should(Succeed())
 	})
 
 	DescribeTable("refuses bad flags, naming the cause and never the password", func(program, flag, cause string) {

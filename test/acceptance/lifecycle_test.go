@@ -49,7 +49,7 @@ var _ = Describe("a link", func() {
 		Expect(l.Finalizers).To(BeEmpty())
 
 		Expect(rig.Run(cluster.Kubectl("get", "sl", "-A", "--field-selector", "status.code="+l.Status.Code))).To(MatchRegexp(
-			`^NAMESPACE +NAME +SHORT URL +TARGET +.*READY +REASON +AGE\n\S+ +guide +https://s.example.com/guide +https://example.org/guide +.*True +Published +\S+\n$`))
+			`^NAMESPACE +NAME +SHORT URL +TARGET +CLICKS +READY +REASON +AGE\n\S+ +guide +https://s.example.com/guide +https://example.org/guide +0 +True +Published +\S+\n$`))
 		Expect(rig.Run(cluster.Kubectl("explain", "shortlink.spec.slug"))).To(ContainSubstring("ignoring case"))
 	})
 
@@ -59,7 +59,7 @@ var _ = Describe("a link", func() {
 		codes := map[string]bool{}
 		for _, l := range links {
 			codes[l.Status.Code] = true
-			Expect(redirector.Get(l.Status.Code)).To(redirectTo(l.Spec.URL))
+			Expect(redirector.Head(l.Status.Code)).To(redirectTo(l.Spec.URL))
 		}
 		Expect(codes).To(HaveLen(500))
 	})
@@ -75,7 +75,7 @@ var _ = Describe("a link", func() {
 			for name := l.Name; l.Name != name || rig.Ready(l).Status != metav1.ConditionTrue; {
 				l = (<-changes.ResultChan()).Object.(*v1alpha1.ShortLink)
 			}
-			Expect(redirector.Get(l.Status.Code)).To(redirectTo(numberedURL(i)))
+			Expect(redirector.Head(l.Status.Code)).To(redirectTo(numberedURL(i)))
 		}
 	}, SpecTimeout(3*time.Minute))
 
@@ -129,8 +129,12 @@ var _ = Describe("a link", func() {
 		Expect(redirector.Get("mended")).To(redirectTo("https://example.org/ok"))
 	})
 
-	It("expires by itself, and says so", func() {
-		l := cluster.Create(ns, "link", spec{URL: "https://example.org/", ExpiresAt: &metav1.Time{Time: time.Now().Add(2 * time.Second)}})
+	It("opens and expires by itself, and says so", func() {
+		in := func(wait time.Duration) *metav1.Time { return &metav1.Time{Time: time.Now().Add(wait)} }
+		l := cluster.Create(ns, "link", spec{URL: "https://example.org/", StartsAt: in(time.Hour)})
+		Expect(rig.Ready(cluster.AwaitReason(l, v1alpha1.ReasonScheduled)).Status).To(Equal(metav1.ConditionTrue))
+		cluster.AwaitReason(cluster.Edit(l, func(s *spec) { s.StartsAt = in(2 * time.Second) }), v1alpha1.ReasonPublished)
+		cluster.Edit(l, func(s *spec) { s.ExpiresAt = in(2 * time.Second) })
 		Expect(rig.Ready(cluster.AwaitReason(l, v1alpha1.ReasonExpired)).Status).To(Equal(metav1.ConditionTrue))
 		Expect(redirector.Get(l.Status.Code)).To(haveStatus(http.StatusGone))
 	})

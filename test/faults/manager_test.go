@@ -44,7 +44,7 @@ var _ = Describe("the manager", func() {
 		in := install("--owner-id=the-owner")
 		in.manager.Kill()
 		in.killManagerAfter("the-owner")
-		Expect(parts.StartRedirector(in.redis.URL()).AwaitReady().Get("untouched").Status).To(Equal(http.StatusFound))
+		Expect(parts.StartRedirector(in.redis.URL()).AwaitReady().Head("untouched").Status).To(Equal(http.StatusFound))
 		in.manager.Start()
 		in.finish()
 	})
@@ -105,6 +105,8 @@ var _ = Describe("the manager", func() {
 		api := cluster.Env.ControlPlane.APIServer
 		Expect(api.Stop()).To(Succeed())
 		in.redis.Do("FLUSHALL")
+		// Long enough for an informer's own backoff to pass the limit.
+		Consistently(in.redirector.Head, "6s").WithArguments("untouched").Should(HaveField("Status", http.StatusFound))
 		Expect(api.Start()).To(Succeed())
 		Eventually(cluster.Client.List).WithArguments(context.Background(), &v1alpha1.ShortLinkList{}).Should(Succeed())
 		in.finish()

@@ -111,7 +111,7 @@ var _ = Describe("Redis", func() {
 		in.redis.Do(command...)
 		starting := parts.StartRedirector(in.redis.URL()).AwaitReady()
 		Eventually(func() float64 { return rig.Scrape(starting.AdminAddr).Sum("shortlink_redirector_damage_reports_total") }).ShouldNot(BeZero())
-		Eventually(starting.Get, healLimit).WithArguments("untouched").Should(HaveField("Status", http.StatusFound))
+		Eventually(starting.Head, healLimit).WithArguments("untouched").Should(HaveField("Status", http.StatusFound))
 
 		in.manager.Kill()
 		in.redis.Do(command...)
@@ -148,7 +148,7 @@ var _ = Describe("a redirector", func() {
 		starting := parts.StartRedirector(in.redis.URL())
 		expectUnready := func(g Gomega) {
 			g.Expect(starting.Ready()).NotTo(Succeed())
-			g.Expect(starting.Get("untouched").Status).To(Equal(http.StatusServiceUnavailable))
+			g.Expect(starting.Head("untouched").Status).To(Equal(http.StatusServiceUnavailable))
 		}
 		Consistently(expectUnready).Should(Succeed())
 		for _, step := range []string{"the-owner", "l:default/untouched"} {

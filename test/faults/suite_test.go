@@ -22,6 +22,8 @@ import (
 // healLimit is the promise in docs/failure-modes.md.
 const healLimit = 5 * time.Second
 
+const secondDomain, secondHost = "second", "second.example.com"
+
 type spec = v1alpha1.ShortLinkSpec
 
 var (
@@ -46,6 +48,9 @@ var _ = BeforeSuite(func() {
 	shared := rig.New(programs)
 	DeferCleanup(shared.Close)
 	cluster, spare = shared.StartCluster(), shared.StartCluster()
+	for _, c := range []*rig.Cluster{cluster, spare} {
+		c.CreateDomain(secondDomain, v1alpha1.ShortLinkDomainSpec{BaseURL: "https://" + secondHost})
+	}
 })
 
 var _ = BeforeEach(func() {

@@ -82,9 +82,12 @@ var _ = Describe("Redis as people run it", func() {
 		distrustful := parts.StartRedirector("rediss://shortlink-redirector:secret@" + rig.Loopback(port))
 		redis.Do("FLUSHALL")
 		in.finish()
+		in.expectClicksToWork()
 		Eventually(distrustful.Log).Should(And(ContainSubstring("unknown authority"), Not(ContainSubstring("secret"))))
 		Expect(redis.Do("ACL", "LOG")).To(BeEmpty())
-		Expect(redis.Do("ACL", "DRYRUN", "shortlink-redirector", "HSET", tableKey, "l:a/b", "{}")).To(ContainSubstring("no permissions"))
+		for _, command := range [][]string{{"HSET", tableKey, "l:a/b", "{}"}, {"SET", tableKey, "x"}, {"XADD", "{shortlink}:changes", "*", "l:a/b", "{}"}} {
+			Expect(redis.Do(append([]string{"ACL", "DRYRUN", "shortlink-redirector"}, command...)...)).To(ContainSubstring("no permissions"))
+		}
 	},
 		Entry("Redis 7", "redis-server-7", "Redis server v=7."),
 		Entry("Redis 8", "redis-server", "Redis server v=8."),
@@ -97,7 +100,7 @@ var _ = Describe("Redis as people run it", func() {
 		other := parts.StartRedirector(in.redis.URL(), "--redis-prefix=other").AwaitReady()
 		l := spare.Publish("default", "untouched", spec{URL: "https://example.net/", Slug: "untouched"})
 		in.finish()
-		Expect(other.Get("untouched").Location).To(Equal("https://example.net/"))
+		Expect(other.Head("untouched").Location).To(Equal("https://example.net/"))
 		Expect(other.Get(in.untouched.Status.Code).Status).To(Equal(http.StatusNotFound))
 		Expect(in.redirector.Get(l.Status.Code).Status).To(Equal(http.StatusNotFound))
 	})
@@ -157,12 +160,13 @@ var _ = Describe("Redis as people run it", func() {
 		nextKey := func() string { return from.Do("CLUSTER", "GETKEYSINSLOT", slot, "1") }
 		for key := nextKey(); key != ""; key = nextKey() {
 			from.Do("MIGRATE", "127.0.0.1", strconv.Itoa(to.Port), key, "0", "5000")
-			Consistently(in.redirector.Get, "700ms").WithArguments("untouched").Should(HaveField("Status", http.StatusFound))
+			Consistently(in.redirector.Head, "700ms").WithArguments("untouched").Should(HaveField("Status", http.StatusFound))
 		}
 		for _, node := range []*rig.Redis{to, from, masters[2]} {
 			node.Do("CLUSTER", "SETSLOT", slot, "NODE", to.Do("CLUSTER", "MYID"))
 		}
 		in.finish()
+		in.expectClicksToWork()
 		Expect(to.Do("ACL", "LOG")).To(BeEmpty())
 	})
 })

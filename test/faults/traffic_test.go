@@ -35,13 +35,19 @@ type known struct {
 	ready, deleted bool
 	// steady links are not edited or deleted by the traffic.
 	steady bool
+	// host is set for a link in the second domain.
+	host string
 }
 
 func (k *known) targetPrefix() string { return "https://example.org/" + k.name + "/" }
 func (k *known) target() string       { return fmt.Sprint(k.targetPrefix(), k.version) }
 
 func (k *known) object() *v1alpha1.ShortLink {
-	return rig.NewLink("default", k.name, spec{URL: v1alpha1.URL(k.target()), Slug: v1alpha1.Path(k.name)})
+	l := rig.NewLink("default", k.name, spec{URL: v1alpha1.URL(k.target()), Slug: v1alpha1.Path(k.name)})
+	if k.host != "" {
+		l.Spec.DomainRef = &v1alpha1.DomainRef{Name: secondDomain}
+	}
+	return l
 }
 
 // traffic creates, edits and deletes links, watches their statuses, visits them, and notes every broken promise.
@@ -154,7 +160,7 @@ func (t *traffic) write() {
 	var send func() error
 	switch choice := t.random.IntN(10); {
 	case choice < 4 || len(open) == 0:
-		k := t.update(fmt.Sprintf("traffic-%04d", len(all)), func(*known) {})
+		k := t.update(fmt.Sprintf("traffic-%04d", len(all)), func(k *known) { k.host = []string{"", secondHost}[len(all)%2] })
 		send = func() error { return client.IgnoreAlreadyExists(api.Create(ctx, k.object())) }
 	case choice < 8:
 		k := t.update(open[t.random.IntN(len(open))].name, func(k *known) { k.version++ })
@@ -211,7 +217,7 @@ func (t *traffic) visit() {
 			continue
 		}
 		for _, path := range []string{k.code, k.name} {
-			reply, err := rig.Send(t.redirector.Addr, rig.Request{Method: http.MethodHead, Target: "/" + path})
+			reply, err := rig.Send(t.redirector.Addr, rig.Request{Method: http.MethodHead, Host: k.host, Target: "/" + path})
 			deleted := t.update(k.name, func(*known) {}).deleted
 			switch {
 			case reply.Status == http.StatusFound && !strings.HasPrefix(reply.Location, k.targetPrefix()):
@@ -261,7 +267,7 @@ func (t *traffic) expectServedBy(redirector *rig.Redirector) {
 	Eventually(func(g Gomega) {
 		for _, k := range t.all() {
 			for _, path := range []string{k.code, k.name} {
-				if reply := redirector.Visit(rig.Request{Method: http.MethodHead, Target: "/" + path}); k.deleted {
+				if reply := redirector.Visit(rig.Request{Method: http.MethodHead, Host: k.host, Target: "/" + path}); k.deleted {
 					g.Expect(reply.Status).To(BeElementOf(http.StatusGone, http.StatusNotFound), "%s, which is deleted", k.name)
 				} else {
 					g.Expect(reply.Location).To(Equal(k.target()))

@@ -75,3 +75,13 @@ func (c *Cluster) Links(namespace string) []v1alpha1.ShortLink {
 	Check(c.Client.List(context.Background(), &list, client.InNamespace(namespace)))
 	return list.Items
 }
+
+// Clicks returns the count in a link's status.
+func (c *Cluster) Clicks(l *v1alpha1.ShortLink) int64 { return c.Refresh(l).Status.Clicks }
+
+// CreateDomain creates a domain.
+func (c *Cluster) CreateDomain(name string, spec v1alpha1.ShortLinkDomainSpec) *v1alpha1.ShortLinkDomain {
+	domain := &v1alpha1.ShortLinkDomain{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: spec}
+	Check(c.Client.Create(context.Background(), domain))
+	return domain
+}

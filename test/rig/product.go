@@ -61,6 +61,11 @@ func (d *Redirector) Visit(request Request) Reply { return Must(Send(d.Addr, req
 // Get visits a path, given without its slash, on the default domain.
 func (d *Redirector) Get(path string) Reply { return d.Visit(Request{Target: "/" + path}) }
 
+// Head is Get with no click.
+func (d *Redirector) Head(path string) Reply {
+	return d.Visit(Request{Method: http.MethodHead, Target: "/" + path})
+}
+
 // Probe returns an error unless a path answers 200.
 func Probe(addr, path string) error {
 	reply, err := Send(addr, Request{Target: path})

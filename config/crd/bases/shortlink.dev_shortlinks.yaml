@@ -23,6 +23,9 @@ spec:
     - jsonPath: .status.targetURL
       name: Target
       type: string
+    - jsonPath: .status.clicks
+      name: Clicks
+      type: integer
     - jsonPath: .status.conditions[?(@.type=="Ready")].status
       name: Ready
       type: string
@@ -119,16 +122,62 @@ spec:
                   rule: '!self.matches(r''^(?i:robots\.txt|favicon\.ico)$'')'
               description:
                 description: Description says what the link is for, in up to 1,024
-                  characters.
+                  characters. Visitors see it on the preview page.
                 maxLength: 1024
                 type: string
+              disabled:
+                description: Disabled ends the link for now, and keeps its paths.
+                type: boolean
+              domainRef:
+                description: |-
+                  DomainRef names the link's ShortLinkDomain; "default" when left out. Changing it keeps the code, and
+                  retires the paths in the old domain.
+                properties:
+                  name:
+                    description: Name is the ShortLinkDomain's.
+                    maxLength: 253
+                    minLength: 1
+                    type: string
+                required:
+                - name
+                type: object
               expiresAt:
                 description: |-
-                  ExpiresAt is when the link starts to answer 410 Gone, in RFC 3339 with a zone, such as
+                  ExpiresAt is when the link ends, in RFC 3339 with a zone, such as
                   "2030-06-01T10:00:00+03:00". When left out, the link never expires.
                 format: date-time
                 pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{1,9})?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
                 type: string
+              fallbackURL:
+                description: FallbackURL is where visitors go once the link is expired,
+                  used up or disabled. When left out, they get 410 Gone.
+                maxLength: 16384
+                type: string
+                x-kubernetes-validations:
+                - message: must start with a scheme, as in https://example.com/page
+                  rule: self.matches('^[A-Za-z][A-Za-z0-9+.-]*:.')
+                - message: 'must not be a script, data or file address: use https://'
+                  rule: '!self.matches(''^(?i:javascript|vbscript|data|file|blob|about):'')'
+                - message: 'must not hold a line break, tab or other control character,
+                    or end in a space: write it on one line'
+                  rule: '!self.matches(r''[\x00-\x1f\x7f]| $'')'
+                - message: must have a host straight after ://, with no user name,
+                    @, space or backslash in it
+                  rule: '!self.matches(''^(?i:https?):'') || self.matches(r''^[^:]+://[^/?#@\\
+                    ]+([/?#]|$)'')'
+              forwardQuery:
+                description: |-
+                  ForwardQuery adds the visitor's query to the target, whose own parameters win. It is off by default,
+                  since an added parameter breaks a signed URL.
+                type: boolean
+              maxClicks:
+                description: |-
+                  MaxClicks ends the link after this many clicks in all, earlier ones included. Such a link needs Redis for
+                  each click, and hides its target from crawlers and from the preview page.
+                format: int64
+                maximum: 1000000000
+                minimum: 1
+                type: integer
               redirectStatus:
                 description: |-
                   RedirectStatus is the HTTP status of the redirect: 301, 302, 307 or 308; 302 when left out.
@@ -140,6 +189,110 @@ spec:
                 - 308
                 format: int32
                 type: integer
+              rules:
+                description: Rules send some visitors elsewhere. The first of up to
+                  20 whose conditions all hold is used, else the target.
+                items:
+                  description: Rule sends some visitors elsewhere.
+                  properties:
+                    match:
+                      description: Match has the conditions, all of which must hold.
+                      properties:
+                        header:
+                          description: Header is a request header and its exact value.
+                            The name is matched ignoring case.
+                          properties:
+                            name:
+                              description: Name has up to 128 characters.
+                              maxLength: 128
+                              minLength: 1
+                              type: string
+                            value:
+                              description: Value has up to 512 characters.
+                              maxLength: 512
+                              type: string
+                          required:
+                          - name
+                          - value
+                          type: object
+                          x-kubernetes-validations:
+                          - message: needs a header name such as CF-IPCountry, and
+                              a value
+                            rule: self.name.matches('^[A-Za-z0-9_-]+$') && self.value
+                              != ''
+                        language:
+                          description: 'Language is a tag that covers the visitor''s
+                            first choice in Accept-Language: "de" covers de-AT.'
+                          maxLength: 35
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be a language tag such as de or pt-BR
+                            rule: self.matches('^[A-Za-z]{2,8}(-[A-Za-z0-9]{1,8})*$')
+                        percent:
+                          description: Percent is the share, from 0 to 100, of the
+                            requests that reach this rule. Each is drawn anew.
+                          format: int32
+                          maximum: 100
+                          minimum: 0
+                          type: integer
+                        platform:
+                          description: Platform is iOS, Android or Desktop, as the
+                            User-Agent tells it.
+                          enum:
+                          - iOS
+                          - Android
+                          - Desktop
+                          type: string
+                        query:
+                          description: Query is a query parameter and its exact value,
+                            both after decoding.
+                          properties:
+                            name:
+                              description: Name has up to 128 characters.
+                              maxLength: 128
+                              minLength: 1
+                              type: string
+                            value:
+                              description: Value has up to 512 characters.
+                              maxLength: 512
+                              type: string
+                          required:
+                          - name
+                          - value
+                          type: object
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set at least one of platform, language, header, query
+                          and percent
+                        rule: has(self.platform) || has(self.language) || has(self.header)
+                          || has(self.query) || has(self.percent)
+                    url:
+                      description: 'URL is where those visitors go: up to 8,192 characters.'
+                      maxLength: 16384
+                      type: string
+                      x-kubernetes-validations:
+                      - message: must start with a scheme, as in https://example.com/page
+                        rule: self.matches('^[A-Za-z][A-Za-z0-9+.-]*:.')
+                      - message: 'must not be a script, data or file address: use
+                          https://'
+                        rule: '!self.matches(''^(?i:javascript|vbscript|data|file|blob|about):'')'
+                      - message: 'must not hold a line break, tab or other control
+                          character, or end in a space: write it on one line'
+                        rule: '!self.matches(r''[\x00-\x1f\x7f]| $'')'
+                      - message: must have a host straight after ://, with no user
+                          name, @, space or backslash in it
+                        rule: '!self.matches(''^(?i:https?):'') || self.matches(r''^[^:]+://[^/?#@\\
+                          ]+([/?#]|$)'')'
+                  required:
+                  - match
+                  - url
+                  type: object
+                  x-kubernetes-validations:
+                  - message: a rule's url may have at most 8192 characters
+                    rule: size(self.url) <= 8192
+                maxItems: 20
+                type: array
+                x-kubernetes-list-type: atomic
               slug:
                 description: |-
                   Slug is a chosen path that works beside the code, such as "docs" or "oncall/web". It may be in any
@@ -160,6 +313,74 @@ spec:
                 - message: 'robots.txt and favicon.ico are reserved: choose another
                     path'
                   rule: '!self.matches(r''^(?i:robots\.txt|favicon\.ico)$'')'
+              startsAt:
+                description: StartsAt is when the link opens, in RFC 3339 with a zone.
+                  Until then it answers 404.
+                format: date-time
+                pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{1,9})?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
+                type: string
+              subpathURL:
+                description: |-
+                  SubpathURL is where paths below the link's go, with {path} for the rest: https://example.com/pull/{path}
+                  sends /pr/123 to /pull/123. When left out, such paths answer 404.
+                maxLength: 16384
+                type: string
+                x-kubernetes-validations:
+                - message: must start with a scheme, as in https://example.com/page
+                  rule: self.matches('^[A-Za-z][A-Za-z0-9+.-]*:.')
+                - message: 'must not be a script, data or file address: use https://'
+                  rule: '!self.matches(''^(?i:javascript|vbscript|data|file|blob|about):'')'
+                - message: 'must not hold a line break, tab or other control character,
+                    or end in a space: write it on one line'
+                  rule: '!self.matches(r''[\x00-\x1f\x7f]| $'')'
+                - message: must have a host straight after ://, with no user name,
+                    @, space or backslash in it
+                  rule: '!self.matches(''^(?i:https?):'') || self.matches(r''^[^:]+://[^/?#@\\
+                    ]+([/?#]|$)'')'
+              targetRef:
+                description: TargetRef, in place of url, has the link follow the host
+                  of an Ingress or HTTPRoute in its namespace.
+                properties:
+                  group:
+                    description: Group is the kind's API group. It may be left out.
+                    maxLength: 64
+                    type: string
+                  kind:
+                    description: Kind is Ingress or HTTPRoute. The object's first
+                      host that is no wildcard is used.
+                    enum:
+                    - Ingress
+                    - HTTPRoute
+                    type: string
+                  name:
+                    description: Name is the object's.
+                    maxLength: 253
+                    minLength: 1
+                    type: string
+                  path:
+                    description: Path follows the host, and may have a query and a
+                      fragment; "/" when left out.
+                    maxLength: 8192
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must start with / and be on one line
+                      rule: self.matches(r'^/[^\x00-\x1f\x7f]*$')
+                  scheme:
+                    description: Scheme is https or http. When left out it is https,
+                      except for an Ingress whose tls does not cover the host.
+                    enum:
+                    - https
+                    - http
+                    type: string
+                required:
+                - kind
+                - name
+                type: object
+                x-kubernetes-validations:
+                - message: group must be networking.k8s.io for an Ingress and gateway.networking.k8s.io
+                    for an HTTPRoute, or left out
+                  rule: '!has(self.group) || self.group == (self.kind == ''Ingress''
+                    ? ''networking.k8s.io'' : ''gateway.networking.k8s.io'')'
               url:
                 description: |-
                   URL is where visitors are sent, exactly as written: up to 16,384 characters, starting with a scheme.
@@ -178,22 +399,32 @@ spec:
                     @, space or backslash in it
                   rule: '!self.matches(''^(?i:https?):'') || self.matches(r''^[^:]+://[^/?#@\\
                     ]+([/?#]|$)'')'
-            required:
-            - url
             type: object
+            x-kubernetes-validations:
+            - message: set exactly one of url and targetRef
+              rule: has(self.url) != has(self.targetRef)
+            - message: startsAt must be before expiresAt
+              rule: '!has(self.startsAt) || !has(self.expiresAt) || self.startsAt
+                < self.expiresAt'
           status:
             default:
               observedGeneration: -1
             description: ShortLinkStatus says what is published. It is also the record
               from which Redis is refilled.
             properties:
+              clicks:
+                default: 0
+                description: Clicks is how often people have followed the link. HEAD
+                  requests, prefetches and crawlers do not count.
+                format: int64
+                type: integer
               code:
                 description: Code is the link's case-sensitive code. It changes only
                   when spec.code asks for another.
                 type: string
               conditions:
                 description: Conditions holds Ready, and Stalled as well when only
-                  a person can mend the link.
+                  a person can mend the object.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -256,9 +487,12 @@ spec:
                 x-kubernetes-validations:
                 - message: lastTransitionTime must be an RFC 3339 time
                   rule: self.all(c, c.lastTransitionTime.getFullYear() > 0)
+              domain:
+                description: Domain is the domain in which the link holds its paths.
+                type: string
               observedGeneration:
                 description: ObservedGeneration is the generation that this status
-                  describes; -1 until the manager has seen the link.
+                  describes; -1 until the manager has seen the object.
                 format: int64
                 type: integer
               paths:
@@ -276,6 +510,97 @@ spec:
                 description: TargetURL is where the link leads. It is empty while
                   the link is not served.
                 type: string
+              traffic:
+                description: Traffic breaks the clicks down.
+                properties:
+                  cursor:
+                    description: Cursor names the last batch of clicks in these figures,
+                      so that none is counted twice.
+                    type: string
+                  days:
+                    description: Days has the UTC days with clicks, oldest first,
+                      among the 30 that end with the latest click.
+                    items:
+                      description: DayCount is one day's clicks.
+                      properties:
+                        clicks:
+                          description: Clicks is how many there were.
+                          format: int64
+                          type: integer
+                        date:
+                          description: Date is of the form 2030-06-01.
+                          type: string
+                      required:
+                      - clicks
+                      - date
+                      type: object
+                    maxItems: 30
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  paths:
+                    description: Paths has the five codes and slugs that were used
+                      most.
+                    items:
+                      description: Count is the clicks that share a path, platform
+                        or referring site.
+                      properties:
+                        clicks:
+                          description: Clicks is how many there were.
+                          format: int64
+                          type: integer
+                        name:
+                          description: Name is what they share.
+                          type: string
+                      required:
+                      - clicks
+                      - name
+                      type: object
+                    maxItems: 5
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  platforms:
+                    description: Platforms splits the clicks among iOS, Android, Desktop
+                      and Other.
+                    items:
+                      description: Count is the clicks that share a path, platform
+                        or referring site.
+                      properties:
+                        clicks:
+                          description: Clicks is how many there were.
+                          format: int64
+                          type: integer
+                        name:
+                          description: Name is what they share.
+                          type: string
+                      required:
+                      - clicks
+                      - name
+                      type: object
+                    maxItems: 5
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  referrers:
+                    description: Referrers has the five sites that sent most visitors.
+                      Among many sites, a count may be too low.
+                    items:
+                      description: Count is the clicks that share a path, platform
+                        or referring site.
+                      properties:
+                        clicks:
+                          description: Clicks is how many there were.
+                          format: int64
+                          type: integer
+                        name:
+                          description: Name is what they share.
+                          type: string
+                      required:
+                      - clicks
+                      - name
+                      type: object
+                    maxItems: 5
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
             type: object
         required:
         - spec

@@ -1,0 +1,47 @@
+package v1alpha1
+
+// The kinds that a TargetRef may name.
+const (
+	KindIngress   = "Ingress"
+	KindHTTPRoute = "HTTPRoute"
+)
+
+// DomainRef names a ShortLinkDomain.
+type DomainRef struct {
+	// Name is the ShortLinkDomain's.
+	// +required
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=253
+	Name string `json:"name"`
+}
+
+// TargetRef names an object, in the link's own namespace, whose host is the link's target.
+// +kubebuilder:validation:XValidation:rule=`!has(self.group) || self.group == (self.kind == 'Ingress' ? 'networking.k8s.io' : 'gateway.networking.k8s.io')`,message="group must be networking.k8s.io for an Ingress and gateway.networking.k8s.io for an HTTPRoute, or left out"
+type TargetRef struct {
+	// Group is the kind's API group. It may be left out.
+	// +optional
+	// +kubebuilder:validation:MaxLength=64
+	Group string `json:"group,omitempty"`
+
+	// Kind is Ingress or HTTPRoute. The object's first host that is no wildcard is used.
+	// +required
+	// +kubebuilder:validation:Enum=Ingress;HTTPRoute
+	Kind string `json:"kind"`
+
+	// Name is the object's.
+	// +required
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=253
+	Name string `json:"name"`
+
+	// Scheme is https or http. When left out it is https, except for an Ingress whose tls does not cover the host.
+	// +optional
+	// +kubebuilder:validation:Enum=https;http
+	Scheme string `json:"scheme,omitempty"`
+
+	// Path follows the host, and may have a query and a fragment; "/" when left out.
+	// +optional
+	// +kubebuilder:validation:MaxLength=8192
+	// +kubebuilder:validation:XValidation:rule=`self.matches(r'^/[^\x00-\x1f\x7f]*$')`,message="must start with / and be on one line"
+	Path string `json:"path,omitempty"`
+}

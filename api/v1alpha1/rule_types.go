@@ -1,0 +1,57 @@
+package v1alpha1
+
+// Rule sends some visitors elsewhere.
+// +kubebuilder:validation:XValidation:rule=`size(self.url) <= 8192`,message="a rule's url may have at most 8192 characters"
+type Rule struct {
+	// Match has the conditions, all of which must hold.
+	// +required
+	Match Match `json:"match"`
+
+	// URL is where those visitors go: up to 8,192 characters.
+	// +required
+	URL URL `json:"url"`
+}
+
+// Match is one or more conditions on a visit.
+// +kubebuilder:validation:XValidation:rule=`has(self.platform) || has(self.language) || has(self.header) || has(self.query) || has(self.percent)`,message="set at least one of platform, language, header, query and percent"
+type Match struct {
+	// Platform is iOS, Android or Desktop, as the User-Agent tells it.
+	// +optional
+	// +kubebuilder:validation:Enum=iOS;Android;Desktop
+	Platform string `json:"platform,omitempty"`
+
+	// Language is a tag that covers the visitor's first choice in Accept-Language: "de" covers de-AT.
+	// +optional
+	// +kubebuilder:validation:MaxLength=35
+	// +kubebuilder:validation:XValidation:rule=`self.matches('^[A-Za-z]{2,8}(-[A-Za-z0-9]{1,8})*$')`,message="must be a language tag such as de or pt-BR"
+	Language string `json:"language,omitempty"`
+
+	// Header is a request header and its exact value. The name is matched ignoring case.
+	// +optional
+	// +kubebuilder:validation:XValidation:rule=`self.name.matches('^[A-Za-z0-9_-]+$') && self.value != ''`,message="needs a header name such as CF-IPCountry, and a value"
+	Header *NameValue `json:"header,omitempty"`
+
+	// Query is a query parameter and its exact value, both after decoding.
+	// +optional
+	Query *NameValue `json:"query,omitempty"`
+
+	// Percent is the share, from 0 to 100, of the requests that reach this rule. Each is drawn anew.
+	// +optional
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=100
+	Percent *int32 `json:"percent,omitempty"`
+}
+
+// NameValue is a header or a query parameter.
+type NameValue struct {
+	// Name has up to 128 characters.
+	// +required
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=128
+	Name string `json:"name"`
+
+	// Value has up to 512 characters.
+	// +required
+	// +kubebuilder:validation:MaxLength=512
+	Value string `json:"value"`
+}

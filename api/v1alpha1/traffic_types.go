@@ -1,0 +1,48 @@
+package v1alpha1
+
+// Traffic is a summary of a link's clicks, of bounded size.
+type Traffic struct {
+	// Days has the UTC days with clicks, oldest first, among the 30 that end with the latest click.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=30
+	Days []DayCount `json:"days,omitempty"`
+
+	// Paths has the five codes and slugs that were used most.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=5
+	Paths []Count `json:"paths,omitempty"`
+
+	// Platforms splits the clicks among iOS, Android, Desktop and Other.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=5
+	Platforms []Count `json:"platforms,omitempty"`
+
+	// Referrers has the five sites that sent most visitors. Among many sites, a count may be too low.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=5
+	Referrers []Count `json:"referrers,omitempty"`
+
+	// Cursor names the last batch of clicks in these figures, so that none is counted twice.
+	// +optional
+	Cursor string `json:"cursor,omitempty"`
+}
+
+// DayCount is one day's clicks.
+type DayCount struct {
+	// Date is of the form 2030-06-01.
+	Date string `json:"date"`
+	// Clicks is how many there were.
+	Clicks int64 `json:"clicks"`
+}
+
+// Count is the clicks that share a path, platform or referring site.
+type Count struct {
+	// Name is what they share.
+	Name string `json:"name"`
+	// Clicks is how many there were.
+	Clicks int64 `json:"clicks"`
+}

@@ -1,0 +1,44 @@
+package store
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/redis/go-redis/v9"
+
+	"shortlink.dev/shortlink/internal/link"
+)
+
+var checkpointScript = redis.NewScript(`#!lua
+local table, tallies, clicks = KEYS[1], KEYS[2], KEYS[3]
+local epoch, keepFrom = ARGV[1], ARGV[2]
+if redis.call('HMGET', table, 'epoch')[1] ~= epoch then return 0 end
+for i = 3, #ARGV, 2 do
+  if ARGV[i + 1] == '' then redis.call('HDEL', tallies, ARGV[i]) else redis.call('HSET', tallies, ARGV[i], ARGV[i + 1]) end
+end
+redis.call('XTRIM', clicks, 'MINID', keepFrom)
+return 1`)
+
+func (s *Store) talliesKey() string { return s.key("tallies") }
+
+// Tallies visits every saved tally.
+func (s *Store) Tallies(ctx context.Context, visit func(id link.ID, data string)) error {
+	return s.scanHash(ctx, s.talliesKey(), func(field, data string) { visit(link.ID(field), data) })
+}
+
+// Checkpoint saves tallies, or with empty data removes them, and then drops the batches before a cursor.
+// Only the leader of the table's epoch may.
+func (s *Store) Checkpoint(ctx context.Context, epoch uint64, tallies map[link.ID]string, keepFrom link.Cursor) error {
+	keys := []string{s.tableKey(), s.talliesKey(), s.clicksKey()}
+	for ids := range slices.Chunk(slices.Collect(maps.Keys(tallies)), maxWriteItems) {
+		args := []string{decimal(epoch), link.Cursor{}.String()}
+		for _, id := range ids {
+			args = append(args, string(id), tallies[id])
+		}
+		if err := s.change(ctx, checkpointScript, keys, args); err != nil {
+			return err
+		}
+	}
+	return s.change(ctx, checkpointScript, keys, []string{decimal(epoch), keepFrom.String()})
+}

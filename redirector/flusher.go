@@ -1,0 +1,93 @@
+package redirector
+
+import (
+	"context"
+	"crypto/rand"
+	"log/slog"
+	"time"
+
+	"shortlink.dev/shortlink/internal/store"
+)
+
+const flushInterval = 5 * time.Second
+
+// flusher sends the counter's clicks to Redis, each batch once.
+type flusher struct {
+	store   *store.Store
+	counter *counter
+	// sender names this process to Redis, which remembers the number of its last batch.
+	sender string
+	sent   int64
+	// unsent batches are sent again unchanged. Meanwhile new clicks stay in the counter, which is bounded.
+	unsent []string
+	spare  *clickSet
+}
+
+func newFlusher(redis *store.Store, c *counter) *flusher {
+	return &flusher{store: redis, counter: c, sender: rand.Text(), spare: newClickSet()}
+}
+
+// run flushes until the context ends.
+func (f *flusher) run(ctx context.Context) {
+	seconds := time.NewTicker(time.Second)
+	defer seconds.Stop()
+	filling := f.counter.filling
+	for due := time.Now().Add(flushInterval); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case now := <-seconds.C:
+			if f.counter.setDay(now); now.Before(due) {
+				continue
+			}
+		case <-filling:
+		}
+		if err := f.flush(ctx, false); err == nil {
+			due, filling = time.Now().Add(flushInterval-time.Second/2), f.counter.filling
+		} else if filling != nil && ctx.Err() == nil {
+			filling = nil // Until a flush works, only the ticker brings another.
+			slog.Error("cannot send clicks; keeping them in memory", "error", err)
+		}
+	}
+}
+
+// finish sends all that is left, and keeps trying until the context ends.
+func (f *flusher) finish(ctx context.Context) {
+	for err := f.flush(ctx, true); err != nil; err = f.flush(ctx, true) {
+		select {
+		case <-ctx.Done():
+			slog.Error("stopping with clicks that could not be sent", "error", err)
+			return
+		case <-time.After(retryWait):
+		}
+	}
+}
+
+func (f *flusher) flush(ctx context.Context, stopping bool) error {
+	if err := f.send(ctx, stopping); err != nil {
+		return err
+	}
+	f.spare = f.counter.swap(f.spare)
+	var batch []byte
+	for row := range f.spare.drain(time.Now()) {
+		if batch = row.AppendRow(batch); len(batch) >= store.MaxClickBatch {
+			f.unsent, batch = append(f.unsent, string(batch)), batch[:0]
+		}
+	}
+	if len(batch) > 0 {
+		f.unsent = append(f.unsent, string(batch))
+	}
+	return f.send(ctx, stopping)
+}
+
+func (f *flusher) send(ctx context.Context, stopping bool) error {
+	for ; len(f.unsent) > 0; f.unsent = f.unsent[1:] {
+		if err := f.store.SendClicks(ctx, f.sender, f.sent+1, f.unsent[0], stopping); err != nil {
+			redisErrors.Inc()
+			return err
+		}
+		f.sent++
+	}
+	f.unsent = nil
+	return nil
+}

@@ -1,0 +1,57 @@
+package redirector
+
+import (
+	"fmt"
+	"testing"
+
+	"shortlink.dev/shortlink/internal/link"
+)
+
+func TestClassify(t *testing.T) {
+	const webkit = "AppleWebKit/537.36 (KHTML, like Gecko)"
+	for agent, want := range map[string]visitor{
+		"Mozilla/5.0 (Windows NT 10.0; Win64; x64) " + webkit + " Chrome/140.0.0.0 Safari/537.36":                   {platform: link.Desktop},
+		"Mozilla/5.0 (Linux; Android 10; CUBOT X30) " + webkit + " Chrome/140.0.0.0 Mobile Safari/537.36":           {platform: link.Android},
+		"Mozilla/5.0 (iPhone; CPU iPhone OS 18_0 like Mac OS X) " + webkit + " Mobile/15E148 Instagram 350.0.0.1.2": {platform: link.IOS},
+		"": {}, "curl/8.5.0": {}, "Go-http-client/1.1": {}, "python-requests/2.32": {},
+		"Mozilla/5.0 (compatible; Googlebot/2.1; +http://www.google.com/bot.html)": {crawler: true},
+		"Mozilla/5.0 (compatible; Discordbot/2.0; +https://discordapp.com)":        {crawler: true},
+		"facebookexternalhit/1.1": {crawler: true}, "WhatsApp/2.23.20.0": {crawler: true}, "TelegramBot (like TwitterBot)": {crawler: true},
+	} {
+		if got := classify([]byte(agent), true); got != want {
+			t.Errorf("%q is %+v; want %+v", agent, got, want)
+		}
+	}
+}
+
+func TestTheCounterKeepsEveryClickInBoundedMemory(t *testing.T) {
+	c := newCounter()
+	entries := make([]entry, 100)
+	const clicks = 2 * maxClickKinds
+	for i := range clicks {
+		c.add(door{entry: &entries[i%len(entries)]}, link.IOS, fmt.Appendf(nil, "https://site-%d.example/private", i/len(entries)))
+	}
+	if len(c.set.counts) > maxClickKinds+len(entries) || len(c.set.referrers) > maxReferrers {
+		t.Errorf("it keeps %d kinds and %d sites", len(c.set.counts), len(c.set.referrers))
+	}
+	total := int64(0)
+	for _, count := range c.set.counts {
+		total += count
+	}
+	if total != clicks {
+		t.Errorf("it has %d of %d clicks", total, clicks)
+	}
+}
+
+func BenchmarkClassifyNewAgent(b *testing.B) {
+	for i := 0; b.Loop(); i++ {
+		classify(fmt.Appendf(nil, "Mozilla/5.0 (iPhone; CPU iPhone OS 18_0 like Mac OS X) AppleWebKit/605.1.15 (KHTML, like Gecko) Mobile/15E148 Instagram %d.0.0.1.2 (iPhone14,5; iOS 18_0; en_US; en; scale=3.00; 1170x2532)", i), true)
+	}
+}
+
+func BenchmarkRedirect(b *testing.B) {
+	h := handlerWith(linkItem("a/1", link.Record{Code: "aB3", Route: &link.Route{URL: "https://example.org/"}}))
+	for ctx := browse("/aB3"); b.Loop(); ctx.Response.Reset() {
+		h.serve(ctx)
+	}
+}

@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [faults]
+  build-tags: [faults, e2e]
 linters:
   default: standard
   enable:

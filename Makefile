@@ -5,6 +5,7 @@ TOOLS := .tools/bin
 SERVERS := $(addprefix $(TOOLS)/,kube-apiserver redis-server)
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 IMAGE ?= shortlink:dev
+REDIS_IMAGE ?= redis:8.2
 
 # The same settings as in the Dockerfile, so that all builds share one cache.
 STATIC := CGO_ENABLED=0 GOFLAGS="$(shell go env GOFLAGS) -trimpath"
@@ -28,12 +29,18 @@ image: ## Build the container image (IMAGE=shortlink:dev)
 	docker build --build-arg VERSION=$(VERSION) -t $(IMAGE) .
 
 .PHONY: test
-test: $(SERVERS) $(TOOLS)/chromium ## Run the unit and acceptance tests, with the race detector
+test: $(SERVERS) $(addprefix $(TOOLS)/,chromium helm promtool) ## Run the unit and acceptance tests, with the race detector
 	$(GO_TEST) ./...
 
 .PHONY: test-faults
 test-faults: $(SERVERS) $(addprefix $(TOOLS)/,redis-server-7 valkey-server kube-controller-manager) ## Run the fault drills (FOCUS=regexp picks some)
 	$(GO_TEST) -tags faults ./test/faults -v -ginkgo.no-color -ginkgo.focus '$(FOCUS)'
+
+.PHONY: test-e2e
+test-e2e: $(TOOLS)/kube-apiserver $(TOOLS)/helm ## Install on the throwaway cluster in E2E_KUBECONFIG, and test it; see docs/install.md
+	@test -n '$(E2E_KUBECONFIG)' || { echo "Set E2E_KUBECONFIG to the kubeconfig of a throwaway cluster." >&2; exit 1; }
+	$(GO_TEST) -tags e2e ./test/e2e -v -ginkgo.v -ginkgo.no-color -ginkgo.focus '$(FOCUS)' \
+		-cluster '$(abspath $(E2E_KUBECONFIG))' -image '$(IMAGE)' -redis-image '$(REDIS_IMAGE)'
 
 .PHONY: fuzz
 fuzz: ## Run each fuzz target for 30 s
@@ -43,13 +50,14 @@ fuzz: ## Run each fuzz target for 30 s
 
 .PHONY: lint
 lint: $(TOOLS)/golangci-lint ## Run go vet and golangci-lint
-	$(STATIC) go vet -tags faults ./...
+	$(STATIC) go vet -tags faults,e2e ./...
 	$(STATIC) $(TOOLS)/golangci-lint run
 
 .PHONY: generate
-generate: $(TOOLS)/controller-gen ## Regenerate the CRDs, RBAC and deep-copy code, and tidy go.mod
+generate: $(TOOLS)/controller-gen ## Regenerate the CRDs, RBAC, deep-copy code and the chart's copies, and tidy go.mod
 	$(TOOLS)/controller-gen object crd rbac:roleName=shortlink-manager \
 		paths='{./api/...,./controllers/...,./cmd/manager/...}' output:crd:artifacts:config=config/crd/bases
+	hack/sync-chart.sh
 	go mod tidy
 
 .PHONY: check-generated

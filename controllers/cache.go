@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"net"
+	"net/http"
 	"time"
 
+	"github.com/prometheus/client_golang/prometheus/promhttp"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -65,4 +67,16 @@ func patiently[T any](call func(context.Context, metav1.ListOptions) (T, error))
 		})
 		return result, err
 	}
+}
+
+// ShortenRetryAfter wraps a transport. A starting API server asks for a pause of 5 s, which client-go
+// obeys, though the server is ready within one.
+func ShortenRetryAfter(next http.RoundTripper) http.RoundTripper {
+	return promhttp.RoundTripperFunc(func(request *http.Request) (*http.Response, error) {
+		response, err := next.RoundTrip(request)
+		if err == nil && response.StatusCode == http.StatusServiceUnavailable && response.Header.Get("Retry-After") != "" {
+			response.Header.Set("Retry-After", "1")
+		}
+		return response, err
+	})
 }

@@ -50,5 +50,6 @@ func Setup(ctx context.Context, mgr ctrl.Manager, options Options) error {
 	}
 	collector := &collector{store: options.Store, keeper: keeper, publisher: publisher, clock: wall}
 	domains := &domainReconciler{client: mgr.GetClient(), events: links.events, publisher: publisher, base: options.BaseURL}
-	return errors.Join(mgr.Add(keeper), mgr.Add(syncer), mgr.Add(orphanage), mgr.Add(collector), links.setup(ctx, mgr), domains.setup(mgr))
+	return errors.Join(mgr.Add(keeper), mgr.Add(syncer), mgr.Add(orphanage), mgr.Add(collector),
+		mgr.Add(&census{cache: mgr.GetCache(), publisher: publisher}), links.setup(ctx, mgr), domains.setup(mgr))
 }

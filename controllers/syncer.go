@@ -59,7 +59,10 @@ func (s *syncer) Start(ctx context.Context) error {
 			if s.publisher.report(outageFor(err)) {
 				s.log.Error(err, "cannot publish links")
 			}
-			s.redisWasAway = s.redisWasAway || errors.As(err, new(*store.Error))
+			if errors.As(err, new(*store.Error)) {
+				s.redisWasAway = true
+				redisErrors.Inc()
+			}
 		case s.publisher.report(nil):
 			s.log.Info("publishing links again")
 		}

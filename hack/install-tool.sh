@@ -78,6 +78,20 @@ chromium)
     { echo "Cannot get a browser: install Chromium or Chrome on PATH, and run make again." >&2 && exit 1; }
   ln -sf "$(command -v $browser)" "$tools/bin/chromium"
   ;;
+helm) conda_or_path kubernetes-helm=4 ;;
+promtool)
+  # conda-forge's Prometheus lacks it. Debian's is unpacked, since installing it would start a server.
+  if has promtool; then
+    link "$(dirname "$(command -v promtool)")" promtool
+  else
+    mkdir -p "$tools/$tool" && cd "$tools/$tool"
+    if has apt-get && [[ $EUID == 0 ]]; then apt-get update -qq; fi
+    apt-get download -qq promtool 2>/dev/null || apt-get download -qq prometheus 2>/dev/null ||
+      { echo "Cannot get promtool: install Prometheus so that it is on PATH, and run make again." >&2 && exit 1; }
+    for package in ./*.deb; do dpkg-deb -x "$package" . && rm "$package"; done
+    link "$PWD/usr/bin" promtool
+  fi
+  ;;
 valkey-server) conda_or_path valkey-server=9 ;;
 kube-controller-manager) conda_or_path kubernetes-server=1.34 ;;
 golangci-lint)

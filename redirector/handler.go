@@ -69,6 +69,11 @@ func (h *handler) serve(ctx *fasthttp.RequestCtx) {
 	if err := respond(ctx, &f, &a); err != nil {
 		fail(ctx, "error", err)
 	}
+	if h.options.AccessLog {
+		// Neither the query nor the target, which may hold tokens.
+		slog.Info("request", "method", string(r.method), "host", string(r.host), "path", "/"+string(r.path),
+			"status", ctx.Response.StatusCode(), "result", resultNames[a.result])
+	}
 
 	if ctx.Request.Header.ContentLength() != 0 && ctx.RequestBodyStream() != nil {
 		_, _ = io.CopyN(io.Discard, ctx.RequestBodyStream(), maxBodyBytes)

@@ -69,6 +69,14 @@ func (m *mirror) registerMetrics() {
 		defer t.mu.RUnlock()
 		return float64(len(t.entries))
 	})
+	promauto.NewGaugeFunc(prometheus.GaugeOpts{
+		Name: "shortlink_redirector_ready", Help: "1 once the redirector has a table, else 0.",
+	}, func() float64 {
+		if m.table.Load() == nil {
+			return 0
+		}
+		return 1
+	})
 	m.confirmedAt.Store(time.Now().Unix())
 	promauto.NewGaugeFunc(prometheus.GaugeOpts{
 		Name: "shortlink_redirector_table_age_seconds", Help: "Time since the table was last known to equal Redis.",

@@ -25,6 +25,8 @@ type Options struct {
 	DrainDelay time.Duration
 	// TrustForwardedHost has X-Forwarded-Host choose the domain.
 	TrustForwardedHost bool
+	// AccessLog logs every request.
+	AccessLog bool
 }
 
 // Run serves until the context ends, and then stops gracefully. Call it once in a process.

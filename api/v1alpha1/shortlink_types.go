@@ -133,6 +133,7 @@ type ShortLinkStatus struct {
 // deleted and applied again, it gets the same code.
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
+// +kubebuilder:metadata:annotations={"helm.sh/resource-policy=keep","argocd.argoproj.io/sync-options=Prune=false,Delete=false","kustomize.toolkit.fluxcd.io/prune=disabled"}
 // +kubebuilder:resource:shortName=sl
 // +kubebuilder:selectablefield:JSONPath=`.status.code`
 // +kubebuilder:printcolumn:name="Short URL",type=string,JSONPath=`.status.shortURL`

@@ -127,6 +127,7 @@ type ShortLinkDomainStatus struct {
 // named "default" replaces the manager's --base-url, and also answers hosts that no domain has.
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
+// +kubebuilder:metadata:annotations={"helm.sh/resource-policy=keep","argocd.argoproj.io/sync-options=Prune=false,Delete=false","kustomize.toolkit.fluxcd.io/prune=disabled"}
 // +kubebuilder:resource:scope=Cluster,shortName=sld
 // +kubebuilder:printcolumn:name="Base URL",type=string,JSONPath=`.spec.baseURL`
 // +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/go-logr/logr"
+	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/klog/v2"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -31,6 +32,7 @@ var (
 	kubeconfig    = flags.String("kubeconfig", "", "the cluster to manage (default: $KUBECONFIG, ~/.kube/config or the pod's own)")
 	leaderElect   = flags.Bool("leader-elect", true, "wait for a Lease, so that several replicas can run")
 	leaseDuration = flags.Duration("leader-elect-lease-duration", 15*time.Second, "how long a silent leader keeps the Lease")
+	redisSecret   = flags.String("create-redis-secret", "", "only create this Secret with passwords for the bundled Redis, unless it exists, and exit")
 	metricsAddr   = flags.String("metrics-bind-address", ":8080", "where to serve /metrics; 0 turns it off")
 	probeAddr     = flags.String("health-probe-bind-address", ":8081", "where to serve /healthz and /readyz; 0 turns it off")
 )
@@ -45,7 +47,14 @@ func run(ctx context.Context) error {
 	ctrl.SetLogger(logr.FromSlogHandler(slog.Default().Handler()))
 	klog.SetSlogLogger(slog.Default())
 
-	options := controllers.Options{OwnerID: *ownerID}
+	config, err := loadCluster()
+	if err != nil {
+		return err
+	}
+	if *redisSecret != "" {
+		return controllers.CreateRedisSecret(ctx, config, *namespace, *redisSecret)
+	}
+	options := controllers.Options{OwnerID: *ownerID, Namespace: *namespace}
 	if *baseURL != "" {
 		base, err := link.ParseBaseURL(*baseURL)
 		if err != nil {
@@ -53,25 +62,10 @@ func run(ctx context.Context) error {
 		}
 		options.BaseURL = &base
 	}
-	var err error
 	if options.Store, err = store.Open(*redisURL, *redisPrefix); err != nil {
 		return err
 	}
 	defer func() { _ = options.Store.Close() }()
-
-	rules := clientcmd.NewDefaultClientConfigLoadingRules()
-	rules.ExplicitPath = *kubeconfig
-	cluster := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{})
-	config, err := cluster.ClientConfig()
-	if err != nil {
-		return fmt.Errorf("--kubeconfig: %w", err)
-	}
-	config.QPS = -1 // The API server's own fairness sets the pace.
-	if options.Namespace = *namespace; options.Namespace == "" {
-		if options.Namespace, _, err = cluster.Namespace(); err != nil {
-			return fmt.Errorf("--namespace: %w", err)
-		}
-	}
 
 	mgr, err := ctrl.NewManager(config, ctrl.Options{
 		Scheme:                        controllers.NewScheme(),
@@ -94,4 +88,21 @@ func run(ctx context.Context) error {
 		return err
 	}
 	return mgr.Start(ctx)
+}
+
+// loadCluster finds the API server, and fills in --namespace if it was left out.
+func loadCluster() (*rest.Config, error) {
+	rules := clientcmd.NewDefaultClientConfigLoadingRules()
+	rules.ExplicitPath = *kubeconfig
+	cluster := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{})
+	config, err := cluster.ClientConfig()
+	if err != nil {
+		return nil, fmt.Errorf("--kubeconfig: %w", err)
+	}
+	config.QPS = -1 // The API server's own fairness sets the pace.
+	config.Wrap(controllers.ShortenRetryAfter)
+	if *namespace == "" {
+		*namespace, _, err = cluster.Namespace()
+	}
+	return config, err
 }

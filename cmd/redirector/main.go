@@ -18,6 +18,7 @@ func main() {
 	flags.StringVar(&options.AdminListen, "admin-listen", ":8081", "where to serve /healthz, /readyz and /metrics")
 	flags.DurationVar(&options.DrainDelay, "drain-delay", 5*time.Second, "how long to keep serving after SIGTERM, while load balancers take notice")
 	flags.BoolVar(&options.TrustForwardedHost, "trust-forwarded-host", false, "choose the domain by X-Forwarded-Host, for a proxy that rewrites Host")
+	flags.BoolVar(&options.AccessLog, "access-log", false, "log every request's host, path and answer; the path of a secret link is a secret")
 
 	program.Main(flags, func(ctx context.Context) error {
 		redis, err := store.Open(*redisURL, *redisPrefix)

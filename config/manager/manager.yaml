@@ -14,19 +14,37 @@ spec:
       labels: *labels
     spec:
       serviceAccountName: shortlink-manager
+      automountServiceAccountToken: true
       enableServiceLinks: false
       securityContext:
         runAsNonRoot: true
         seccompProfile: {type: RuntimeDefault}
+      # Makes the bundled Redis's passwords, unless they exist.
+      initContainers:
+      - name: redis-passwords
+        image: shortlink
+        imagePullPolicy: IfNotPresent
+        command: [/manager, --create-redis-secret=shortlink-redis]
+        resources: &resources
+          requests: {cpu: 20m, memory: 64Mi}
+        securityContext: &confined
+          allowPrivilegeEscalation: false
+          readOnlyRootFilesystem: true
+          capabilities: {drop: [ALL]}
       containers:
       - name: manager
         image: shortlink
+        imagePullPolicy: IfNotPresent
         command: [/manager]
         env:
-        - name: SHORTLINK_BASE_URL
-          value: http://localhost:8080
+        - name: REDIS_PASSWORD
+          valueFrom:
+            secretKeyRef: {name: shortlink-redis, key: manager-password}
         - name: SHORTLINK_REDIS_URL
-          value: redis://shortlink-redis:6379
+          value: redis://shortlink-manager:$(REDIS_PASSWORD)@shortlink-redis:6379
+        - {name: SHORTLINK_REDIS_PREFIX, value: shortlink}
+        - {name: SHORTLINK_LOG_LEVEL, value: info}
+        - {name: SHORTLINK_BASE_URL, value: "http://localhost:8080"}
         ports:
         - {name: metrics, containerPort: 8080}
         - {name: probes, containerPort: 8081}
@@ -36,7 +54,6 @@ spec:
         readinessProbe:
           httpGet: {path: /readyz, port: probes}
           periodSeconds: 2
-        securityContext:
-          allowPrivilegeEscalation: false
-          readOnlyRootFilesystem: true
-          capabilities: {drop: [ALL]}
+          timeoutSeconds: 5
+        resources: *resources
+        securityContext: *confined

@@ -3,3 +3,6 @@ kind: Kustomization
 resources:
 - role.yaml
 - manager_binding.yaml
+- user_roles.yaml
+labels:
+- pairs: {app.kubernetes.io/name: shortlink}

@@ -7,6 +7,8 @@ metadata:
     app.kubernetes.io/component: redirector
 spec:
   replicas: 2
+  strategy:
+    rollingUpdate: {maxUnavailable: 0, maxSurge: 1}
   selector:
     matchLabels: *labels
   template:
@@ -18,13 +20,26 @@ spec:
       securityContext:
         runAsNonRoot: true
         seccompProfile: {type: RuntimeDefault}
+      topologySpreadConstraints:
+      - maxSkew: 1
+        topologyKey: kubernetes.io/hostname
+        whenUnsatisfiable: ScheduleAnyway
+        matchLabelKeys: [pod-template-hash]
+        labelSelector:
+          matchLabels: *labels
       containers:
       - name: redirector
         image: shortlink
+        imagePullPolicy: IfNotPresent
         command: [/redirector]
         env:
+        - name: REDIS_PASSWORD
+          valueFrom:
+            secretKeyRef: {name: shortlink-redis, key: redirector-password}
         - name: SHORTLINK_REDIS_URL
-          value: redis://shortlink-redis:6379
+          value: redis://shortlink-redirector:$(REDIS_PASSWORD)@shortlink-redis:6379
+        - {name: SHORTLINK_REDIS_PREFIX, value: shortlink}
+        - {name: SHORTLINK_LOG_LEVEL, value: info}
         ports:
         - {name: http, containerPort: 8080}
         - {name: metrics, containerPort: 8081}
@@ -35,6 +50,8 @@ spec:
           httpGet: {path: /readyz, port: metrics}
           periodSeconds: 2
           timeoutSeconds: 5
+        resources:
+          requests: {cpu: 100m, memory: 48Mi}
         securityContext:
           allowPrivilegeEscalation: false
           readOnlyRootFilesystem: true
@@ -48,6 +65,20 @@ metadata:
     app.kubernetes.io/name: shortlink
     app.kubernetes.io/component: redirector
 spec:
+  type: ClusterIP
   selector: *labels
   ports:
   - {name: http, port: 80, targetPort: http}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: shortlink-redirector
+  labels: &labels
+    app.kubernetes.io/name: shortlink
+    app.kubernetes.io/component: redirector
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels: *labels

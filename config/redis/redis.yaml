@@ -25,12 +25,34 @@ spec:
       containers:
       - name: redis
         image: redis:8.2
-        command: [redis-server, --dir, /data, --appendonly, "yes", --save, "", --maxmemory-policy, noeviction, --protected-mode, "no"]
+        # The configuration comes on standard input, to keep the passwords off the command line.
+        command:
+        - sh
+        - -c
+        - |
+          exec redis-server - <<EOF
+          dir /data
+          appendonly yes
+          save ""
+          maxmemory-policy noeviction
+          user default off
+          user shortlink-manager on >$MANAGER_PASSWORD ~{shortlink}:* -@all +@connection +cluster|slots +cluster|shards +eval +evalsha +hmget +hscan +hset +hdel +del +xadd +xread +xtrim +get +set +incr
+          user shortlink-redirector on >$REDIRECTOR_PASSWORD ~{shortlink}:table %R~{shortlink}:changes ~{shortlink}:clicks* -@all +@connection +cluster|slots +cluster|shards +hmget +hscan +hincrby +xread +eval +evalsha (~{shortlink}:clicks* +get +set +xadd +xlen)
+          EOF
+        env:
+        - name: MANAGER_PASSWORD
+          valueFrom:
+            secretKeyRef: {name: shortlink-redis, key: manager-password}
+        - name: REDIRECTOR_PASSWORD
+          valueFrom:
+            secretKeyRef: {name: shortlink-redis, key: redirector-password}
         ports:
         - {name: redis, containerPort: 6379}
         readinessProbe:
           tcpSocket: {port: redis}
           periodSeconds: 2
+        resources:
+          requests: {cpu: 20m, memory: 32Mi}
         securityContext:
           allowPrivilegeEscalation: false
           readOnlyRootFilesystem: true
@@ -58,3 +80,23 @@ spec:
   selector: *labels
   ports:
   - {name: redis, port: 6379, targetPort: redis}
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: shortlink-redis
+  labels: &labels
+    app.kubernetes.io/name: shortlink
+    app.kubernetes.io/component: redis
+spec:
+  podSelector:
+    matchLabels: *labels
+  policyTypes: [Ingress]
+  ingress:
+  - ports:
+    - {protocol: TCP, port: 6379}
+    from:
+    - podSelector:
+        matchLabels: {app.kubernetes.io/name: shortlink}
+        matchExpressions:
+        - {key: app.kubernetes.io/component, operator: In, values: [manager, redirector]}

@@ -27,7 +27,9 @@ type Cluster struct {
 	Client     client.WithWatch
 	Config     *rest.Config
 	Kubeconfig string
-	Env        *envtest.Environment
+	// CacheDir keeps kubectl out of the user's own cache.
+	CacheDir string
+	Env      *envtest.Environment
 }
 
 // StartCluster starts a cluster that runs no pods.
@@ -48,7 +50,8 @@ func (r *Rig) StartCluster() *Cluster {
 	c := &Cluster{Config: Must(env.Start()), Env: env}
 	c.Config.QPS = -1
 	c.Client = NewClient(c.Config)
-	c.Kubeconfig = filepath.Join(Must(os.MkdirTemp(r.Dir, "cluster-")), "kubeconfig")
+	c.CacheDir = Must(os.MkdirTemp(r.Dir, "cluster-"))
+	c.Kubeconfig = filepath.Join(c.CacheDir, "kubeconfig")
 	Check(os.WriteFile(c.Kubeconfig, env.KubeConfig, 0o600))
 	return c
 }
@@ -70,8 +73,7 @@ func (c *Cluster) NewNamespace() string {
 
 // Kubectl returns a command for the real kubectl.
 func (c *Cluster) Kubectl(args ...string) *exec.Cmd {
-	cache := filepath.Join(filepath.Dir(c.Kubeconfig), "cache")
-	return exec.Command(Path(".tools", "bin", "kubectl"), append([]string{"--kubeconfig", c.Kubeconfig, "--cache-dir", cache}, args...)...)
+	return exec.Command(Path(".tools", "bin", "kubectl"), append([]string{"--kubeconfig", c.Kubeconfig, "--cache-dir", c.CacheDir}, args...)...)
 }
 
 // StatusWrites counts the writes to ShortLinks' statuses that the API server has been sent, failed ones too.

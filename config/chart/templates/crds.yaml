@@ -1,0 +1,1004 @@
+# Copied by make generate from config/crd/bases. Do not edit.
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    controller-gen.kubebuilder.io/version: v0.23.0
+    helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  name: shortlinkdomains.shortlink.dev
+spec:
+  group: shortlink.dev
+  names:
+    kind: ShortLinkDomain
+    listKind: ShortLinkDomainList
+    plural: shortlinkdomains
+    shortNames:
+    - sld
+    singular: shortlinkdomain
+  scope: Cluster
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.baseURL
+      name: Base URL
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          ShortLinkDomain is a host that serves short links, with the platform team's policy for them. The one
+          named "default" replaces the manager's --base-url, and also answers hosts that no domain has.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: |-
+              ShortLinkDomainSpec is a domain's addresses and the policy for its links. A change takes effect on
+              links that exist, and never changes a code.
+            properties:
+              additionalHosts:
+                description: AdditionalHosts are further hosts that serve the same
+                  links, such as "go". Write them with no scheme or port.
+                items:
+                  maxLength: 253
+                  type: string
+                  x-kubernetes-validations:
+                  - message: must be a host alone, with no scheme, port or wildcard
+                    rule: self.matches(r'^([^/:*\s]+|\[[0-9a-fA-F:]+\])$')
+                maxItems: 64
+                type: array
+                x-kubernetes-list-type: set
+              allowedSchemes:
+                description: AllowedSchemes are the schemes that targets may have,
+                  such as mailto or slack; https and http, when left out.
+                items:
+                  maxLength: 64
+                  type: string
+                  x-kubernetes-validations:
+                  - message: must be a scheme in lower case with no colon, such as
+                      mailto
+                    rule: self.matches('^[a-z][a-z0-9+.-]*$')
+                maxItems: 64
+                minItems: 1
+                type: array
+                x-kubernetes-list-type: set
+              allowedTargetHosts:
+                description: |-
+                  AllowedTargetHosts limits every web address of a link to these hosts; anywhere, when left out.
+                  "*.example.com" covers every host below example.com, but not example.com itself.
+                items:
+                  maxLength: 255
+                  type: string
+                  x-kubernetes-validations:
+                  - message: must be a host such as example.com or *.example.com,
+                      with no scheme or port
+                    rule: self.matches(r'^((\*\.)?[^/:*\s]+|\[[0-9a-fA-F:]+\])$')
+                maxItems: 256
+                minItems: 1
+                type: array
+                x-kubernetes-list-type: set
+              baseURL:
+                description: 'BaseURL is what short URLs start with: a scheme and
+                  a host with no path, such as https://go.example.com.'
+                maxLength: 512
+                type: string
+                x-kubernetes-validations:
+                - message: must be http:// or https:// and a host, with no path, as
+                    in https://go.example.com
+                  rule: self.matches(r'^https?://[^/?#@\\\s]+/?$')
+              codes:
+                description: Codes says how new codes are made. When left out, they
+                  are 7 scrambled base62 characters.
+                properties:
+                  alphabet:
+                    description: Alphabet is Base62 (the default), Base58 or NewBase60.
+                      The last two leave out characters that look alike.
+                    enum:
+                    - Base62
+                    - Base58
+                    - NewBase60
+                    type: string
+                  characters:
+                    description: 'Characters is an alphabet of your own: two or more
+                      different ASCII letters, digits, - or _.'
+                    maxLength: 64
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be two or more ASCII letters, digits, - or _
+                      rule: self.matches('^[A-Za-z0-9_-]{2,}$')
+                  generator:
+                    description: |-
+                      Generator is Scrambled (the default: no repeats, and not guessable by counting), Sequential (the
+                      shortest), Hash (from the domain, namespace and name, so the same from Git alone), Random (for secret
+                      links) or Snowflake (sorts by age).
+                    enum:
+                    - Scrambled
+                    - Sequential
+                    - Hash
+                    - Random
+                    - Snowflake
+                    type: string
+                  length:
+                    description: |-
+                      Length is how many characters a code has, from 1 to 64: 7 when left out, or 16 for Random. Sequential
+                      codes grow up to it, and Snowflake codes are longer if they need to be.
+                    format: int32
+                    maximum: 64
+                    minimum: 1
+                    type: integer
+                type: object
+                x-kubernetes-validations:
+                - message: set alphabet or characters, not both
+                  rule: '!has(self.alphabet) || !has(self.characters)'
+              namespaceSelector:
+                description: |-
+                  NamespaceSelector says which namespaces may use the domain; all, when left out. Other namespaces'
+                  links are Stalled and not served.
+                properties:
+                  matchExpressions:
+                    description: matchExpressions is a list of label selector requirements.
+                      The requirements are ANDed.
+                    items:
+                      description: |-
+                        A label selector requirement is a selector that contains values, a key, and an operator that
+                        relates the key and values.
+                      properties:
+                        key:
+                          description: key is the label key that the selector applies
+                            to.
+                          type: string
+                        operator:
+                          description: |-
+                            operator represents a key's relationship to a set of values.
+                            Valid operators are In, NotIn, Exists and DoesNotExist.
+                          type: string
+                        values:
+                          description: |-
+                            values is an array of string values. If the operator is In or NotIn,
+                            the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                            the values array must be empty. This array is replaced during a strategic
+                            merge patch.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                      required:
+                      - key
+                      - operator
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  matchLabels:
+                    additionalProperties:
+                      type: string
+                    description: |-
+                      matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                      map is equivalent to an element of matchExpressions, whose key field is "key", the
+                      operator is "In", and the values array contains only "value". The requirements are ANDed.
+                    type: object
+                type: object
+                x-kubernetes-map-type: atomic
+              notFoundURL:
+                description: NotFoundURL is where a visit goes when no link has its
+                  path; 404, when left out. {path} stands for the path.
+                maxLength: 16384
+                type: string
+                x-kubernetes-validations:
+                - message: must start with a scheme, as in https://example.com/page
+                  rule: self.matches('^[A-Za-z][A-Za-z0-9+.-]*:.')
+                - message: 'must not be a script, data or file address: use https://'
+                  rule: '!self.matches(''^(?i:javascript|vbscript|data|file|blob|about):'')'
+                - message: 'must not hold a line break, tab or other control character,
+                    or end in a space: write it on one line'
+                  rule: '!self.matches(r''[\x00-\x1f\x7f]| $'')'
+                - message: must have a host straight after ://, with no user name,
+                    @, space or backslash in it
+                  rule: '!self.matches(''^(?i:https?):'') || self.matches(r''^[^:]+://[^/?#@\\
+                    ]+([/?#]|$)'')'
+              reservations:
+                description: |-
+                  Reservations keep paths for namespaces. They override retention, so that a path can be handed over,
+                  but take no path from a link that holds it.
+                items:
+                  description: Reservation keeps a path for one namespace.
+                  properties:
+                    namespace:
+                      description: Namespace is the only one whose links may take
+                        the path.
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                      type: string
+                    path:
+                      description: Path is reserved with all below it, ignoring case.
+                        The longest reservation that covers a path counts.
+                      maxLength: 128
+                      minLength: 1
+                      type: string
+                      x-kubernetes-validations:
+                      - message: 'must not hold ?, #, %, a backslash or white space:
+                          write the path alone, with no query and no percent-encoding'
+                        rule: '!self.matches(r''[?#%\\\p{Cc}\p{Z}]'')'
+                      - message: 'must not start or end with /, or have an empty,
+                          . or .. segment: write it as in team/docs'
+                        rule: '!self.matches(r''(^|/)\.{0,2}(/|$)'')'
+                      - message: 'must not end in punctuation, + or .qr, which mean
+                          something else after a short URL: end it with a letter or
+                          digit'
+                        rule: '!self.matches(r''([.,;:!)\]>\x22\x27+]|\.[qQ][rR])$'')'
+                      - message: 'robots.txt and favicon.ico are reserved: choose
+                          another path'
+                        rule: '!self.matches(r''^(?i:robots\.txt|favicon\.ico)$'')'
+                  required:
+                  - namespace
+                  - path
+                  type: object
+                maxItems: 256
+                type: array
+                x-kubernetes-list-map-keys:
+                - path
+                x-kubernetes-list-type: map
+              retention:
+                description: Retention is how long a retired path answers 410 and
+                  is kept from other namespaces; 720h, when left out.
+                maxLength: 32
+                type: string
+                x-kubernetes-validations:
+                - message: 'must be in hours, minutes and seconds, up to 876000h:
+                    write 30 days as 720h'
+                  rule: self.matches('^([0-9]{1,6}h)?([0-9]{1,6}m)?([0-9]{1,9}s)?$')
+                    && self != '' && duration(self) <= duration('876000h')
+              rootURL:
+                description: RootURL is where a visit with no path goes; 404, when
+                  left out.
+                maxLength: 16384
+                type: string
+                x-kubernetes-validations:
+                - message: must start with a scheme, as in https://example.com/page
+                  rule: self.matches('^[A-Za-z][A-Za-z0-9+.-]*:.')
+                - message: 'must not be a script, data or file address: use https://'
+                  rule: '!self.matches(''^(?i:javascript|vbscript|data|file|blob|about):'')'
+                - message: 'must not hold a line break, tab or other control character,
+                    or end in a space: write it on one line'
+                  rule: '!self.matches(r''[\x00-\x1f\x7f]| $'')'
+                - message: must have a host straight after ://, with no user name,
+                    @, space or backslash in it
+                  rule: '!self.matches(''^(?i:https?):'') || self.matches(r''^[^:]+://[^/?#@\\
+                    ]+([/?#]|$)'')'
+            required:
+            - baseURL
+            type: object
+          status:
+            default:
+              observedGeneration: -1
+            description: ShortLinkDomainStatus says what is published.
+            properties:
+              conditions:
+                description: Conditions holds Ready, and Stalled as well when only
+                  a person can mend the object.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                maxItems: 8
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+                x-kubernetes-validations:
+                - message: lastTransitionTime must be an RFC 3339 time
+                  rule: self.all(c, c.lastTransitionTime.getFullYear() > 0)
+              hosts:
+                description: Hosts are the hosts that the domain holds.
+                items:
+                  type: string
+                type: array
+                x-kubernetes-list-type: atomic
+              observedGeneration:
+                description: ObservedGeneration is the generation that this status
+                  describes; -1 until the manager has seen the object.
+                format: int64
+                type: integer
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    controller-gen.kubebuilder.io/version: v0.23.0
+    helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  name: shortlinks.shortlink.dev
+spec:
+  group: shortlink.dev
+  names:
+    kind: ShortLink
+    listKind: ShortLinkList
+    plural: shortlinks
+    shortNames:
+    - sl
+    singular: shortlink
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.shortURL
+      name: Short URL
+      type: string
+    - jsonPath: .status.targetURL
+      name: Target
+      type: string
+    - jsonPath: .status.clicks
+      name: Clicks
+      type: integer
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.code
+      name: Code
+      priority: 1
+      type: string
+    - jsonPath: .spec.expiresAt
+      name: Expires
+      priority: 1
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          ShortLink is a short URL that redirects to a longer one. It is known by its namespace and name:
+          deleted and applied again, it gets the same code.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: ShortLinkSpec says where a link leads and which paths lead
+              there.
+            properties:
+              aliases:
+                description: Aliases are up to 32 further slugs. After renaming a
+                  slug, list the old one here to keep it working.
+                items:
+                  description: Path is what follows the host in a short URL, without
+                    the leading slash.
+                  maxLength: 128
+                  minLength: 1
+                  type: string
+                  x-kubernetes-validations:
+                  - message: 'must not hold ?, #, %, a backslash or white space: write
+                      the path alone, with no query and no percent-encoding'
+                    rule: '!self.matches(r''[?#%\\\p{Cc}\p{Z}]'')'
+                  - message: 'must not start or end with /, or have an empty, . or
+                      .. segment: write it as in team/docs'
+                    rule: '!self.matches(r''(^|/)\.{0,2}(/|$)'')'
+                  - message: 'must not end in punctuation, + or .qr, which mean something
+                      else after a short URL: end it with a letter or digit'
+                    rule: '!self.matches(r''([.,;:!)\]>\x22\x27+]|\.[qQ][rR])$'')'
+                  - message: 'robots.txt and favicon.ico are reserved: choose another
+                      path'
+                    rule: '!self.matches(r''^(?i:robots\.txt|favicon\.ico)$'')'
+                maxItems: 32
+                type: array
+                x-kubernetes-list-type: set
+              code:
+                description: |-
+                  Code pins the link's code, as clusterIP pins a Service's address. It is case-sensitive. Normally it
+                  is left out and one is generated; copy status.code here to keep that code in Git.
+                maxLength: 128
+                minLength: 1
+                type: string
+                x-kubernetes-validations:
+                - message: 'must not hold ?, #, %, a backslash or white space: write
+                    the path alone, with no query and no percent-encoding'
+                  rule: '!self.matches(r''[?#%\\\p{Cc}\p{Z}]'')'
+                - message: 'must not start or end with /, or have an empty, . or ..
+                    segment: write it as in team/docs'
+                  rule: '!self.matches(r''(^|/)\.{0,2}(/|$)'')'
+                - message: 'must not end in punctuation, + or .qr, which mean something
+                    else after a short URL: end it with a letter or digit'
+                  rule: '!self.matches(r''([.,;:!)\]>\x22\x27+]|\.[qQ][rR])$'')'
+                - message: 'robots.txt and favicon.ico are reserved: choose another
+                    path'
+                  rule: '!self.matches(r''^(?i:robots\.txt|favicon\.ico)$'')'
+              description:
+                description: Description says what the link is for, in up to 1,024
+                  characters. Visitors see it on the preview page.
+                maxLength: 1024
+                type: string
+              disabled:
+                description: Disabled ends the link for now, and keeps its paths.
+                type: boolean
+              domainRef:
+                description: |-
+                  DomainRef names the link's ShortLinkDomain; "default" when left out. Changing it keeps the code, and
+                  retires the paths in the old domain.
+                properties:
+                  name:
+                    description: Name is the ShortLinkDomain's.
+                    maxLength: 253
+                    minLength: 1
+                    type: string
+                required:
+                - name
+                type: object
+              expiresAt:
+                description: |-
+                  ExpiresAt is when the link ends, in RFC 3339 with a zone, such as
+                  "2030-06-01T10:00:00+03:00". When left out, the link never expires.
+                format: date-time
+                pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{1,9})?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
+                type: string
+              fallbackURL:
+                description: FallbackURL is where visitors go once the link is expired,
+                  used up or disabled. When left out, they get 410 Gone.
+                maxLength: 16384
+                type: string
+                x-kubernetes-validations:
+                - message: must start with a scheme, as in https://example.com/page
+                  rule: self.matches('^[A-Za-z][A-Za-z0-9+.-]*:.')
+                - message: 'must not be a script, data or file address: use https://'
+                  rule: '!self.matches(''^(?i:javascript|vbscript|data|file|blob|about):'')'
+                - message: 'must not hold a line break, tab or other control character,
+                    or end in a space: write it on one line'
+                  rule: '!self.matches(r''[\x00-\x1f\x7f]| $'')'
+                - message: must have a host straight after ://, with no user name,
+                    @, space or backslash in it
+                  rule: '!self.matches(''^(?i:https?):'') || self.matches(r''^[^:]+://[^/?#@\\
+                    ]+([/?#]|$)'')'
+              forwardQuery:
+                description: |-
+                  ForwardQuery adds the visitor's query to the target, whose own parameters win. It is off by default,
+                  since an added parameter breaks a signed URL.
+                type: boolean
+              maxClicks:
+                description: |-
+                  MaxClicks ends the link after this many clicks in all, earlier ones included. Such a link needs Redis for
+                  each click, and hides its target from crawlers and from the preview page.
+                format: int64
+                maximum: 1000000000
+                minimum: 1
+                type: integer
+              redirectStatus:
+                description: |-
+                  RedirectStatus is the HTTP status of the redirect: 301, 302, 307 or 308; 302 when left out.
+                  307 and 308 also redirect methods other than GET and HEAD.
+                enum:
+                - 301
+                - 302
+                - 307
+                - 308
+                format: int32
+                type: integer
+              rules:
+                description: Rules send some visitors elsewhere. The first of up to
+                  20 whose conditions all hold is used, else the target.
+                items:
+                  description: Rule sends some visitors elsewhere.
+                  properties:
+                    match:
+                      description: Match has the conditions, all of which must hold.
+                      properties:
+                        header:
+                          description: Header is a request header and its exact value.
+                            The name is matched ignoring case.
+                          properties:
+                            name:
+                              description: Name has up to 128 characters.
+                              maxLength: 128
+                              minLength: 1
+                              type: string
+                            value:
+                              description: Value has up to 512 characters.
+                              maxLength: 512
+                              type: string
+                          required:
+                          - name
+                          - value
+                          type: object
+                          x-kubernetes-validations:
+                          - message: needs a header name such as CF-IPCountry, and
+                              a value
+                            rule: self.name.matches('^[A-Za-z0-9_-]+$') && self.value
+                              != ''
+                        language:
+                          description: 'Language is a tag that covers the visitor''s
+                            first choice in Accept-Language: "de" covers de-AT.'
+                          maxLength: 35
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be a language tag such as de or pt-BR
+                            rule: self.matches('^[A-Za-z]{2,8}(-[A-Za-z0-9]{1,8})*$')
+                        percent:
+                          description: Percent is the share, from 0 to 100, of the
+                            requests that reach this rule. Each is drawn anew.
+                          format: int32
+                          maximum: 100
+                          minimum: 0
+                          type: integer
+                        platform:
+                          description: Platform is iOS, Android or Desktop, as the
+                            User-Agent tells it.
+                          enum:
+                          - iOS
+                          - Android
+                          - Desktop
+                          type: string
+                        query:
+                          description: Query is a query parameter and its exact value,
+                            both after decoding.
+                          properties:
+                            name:
+                              description: Name has up to 128 characters.
+                              maxLength: 128
+                              minLength: 1
+                              type: string
+                            value:
+                              description: Value has up to 512 characters.
+                              maxLength: 512
+                              type: string
+                          required:
+                          - name
+                          - value
+                          type: object
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set at least one of platform, language, header, query
+                          and percent
+                        rule: has(self.platform) || has(self.language) || has(self.header)
+                          || has(self.query) || has(self.percent)
+                    url:
+                      description: 'URL is where those visitors go: up to 8,192 characters.'
+                      maxLength: 16384
+                      type: string
+                      x-kubernetes-validations:
+                      - message: must start with a scheme, as in https://example.com/page
+                        rule: self.matches('^[A-Za-z][A-Za-z0-9+.-]*:.')
+                      - message: 'must not be a script, data or file address: use
+                          https://'
+                        rule: '!self.matches(''^(?i:javascript|vbscript|data|file|blob|about):'')'
+                      - message: 'must not hold a line break, tab or other control
+                          character, or end in a space: write it on one line'
+                        rule: '!self.matches(r''[\x00-\x1f\x7f]| $'')'
+                      - message: must have a host straight after ://, with no user
+                          name, @, space or backslash in it
+                        rule: '!self.matches(''^(?i:https?):'') || self.matches(r''^[^:]+://[^/?#@\\
+                          ]+([/?#]|$)'')'
+                  required:
+                  - match
+                  - url
+                  type: object
+                  x-kubernetes-validations:
+                  - message: a rule's url may have at most 8192 characters
+                    rule: size(self.url) <= 8192
+                maxItems: 20
+                type: array
+                x-kubernetes-list-type: atomic
+              slug:
+                description: |-
+                  Slug is a chosen path that works beside the code, such as "docs" or "oncall/web". It may be in any
+                  script, has up to 128 characters, and is matched ignoring case. The first link to ask for it holds it.
+                maxLength: 128
+                minLength: 1
+                type: string
+                x-kubernetes-validations:
+                - message: 'must not hold ?, #, %, a backslash or white space: write
+                    the path alone, with no query and no percent-encoding'
+                  rule: '!self.matches(r''[?#%\\\p{Cc}\p{Z}]'')'
+                - message: 'must not start or end with /, or have an empty, . or ..
+                    segment: write it as in team/docs'
+                  rule: '!self.matches(r''(^|/)\.{0,2}(/|$)'')'
+                - message: 'must not end in punctuation, + or .qr, which mean something
+                    else after a short URL: end it with a letter or digit'
+                  rule: '!self.matches(r''([.,;:!)\]>\x22\x27+]|\.[qQ][rR])$'')'
+                - message: 'robots.txt and favicon.ico are reserved: choose another
+                    path'
+                  rule: '!self.matches(r''^(?i:robots\.txt|favicon\.ico)$'')'
+              startsAt:
+                description: StartsAt is when the link opens, in RFC 3339 with a zone.
+                  Until then it answers 404.
+                format: date-time
+                pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{1,9})?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
+                type: string
+              subpathURL:
+                description: |-
+                  SubpathURL is where paths below the link's go, with {path} for the rest: https://example.com/pull/{path}
+                  sends /pr/123 to /pull/123. When left out, such paths answer 404.
+                maxLength: 16384
+                type: string
+                x-kubernetes-validations:
+                - message: must start with a scheme, as in https://example.com/page
+                  rule: self.matches('^[A-Za-z][A-Za-z0-9+.-]*:.')
+                - message: 'must not be a script, data or file address: use https://'
+                  rule: '!self.matches(''^(?i:javascript|vbscript|data|file|blob|about):'')'
+                - message: 'must not hold a line break, tab or other control character,
+                    or end in a space: write it on one line'
+                  rule: '!self.matches(r''[\x00-\x1f\x7f]| $'')'
+                - message: must have a host straight after ://, with no user name,
+                    @, space or backslash in it
+                  rule: '!self.matches(''^(?i:https?):'') || self.matches(r''^[^:]+://[^/?#@\\
+                    ]+([/?#]|$)'')'
+              targetRef:
+                description: TargetRef, in place of url, has the link follow the host
+                  of an Ingress or HTTPRoute in its namespace.
+                properties:
+                  group:
+                    description: Group is the kind's API group. It may be left out.
+                    maxLength: 64
+                    type: string
+                  kind:
+                    description: Kind is Ingress or HTTPRoute. The object's first
+                      host that is no wildcard is used.
+                    enum:
+                    - Ingress
+                    - HTTPRoute
+                    type: string
+                  name:
+                    description: Name is the object's.
+                    maxLength: 253
+                    minLength: 1
+                    type: string
+                  path:
+                    description: Path follows the host, and may have a query and a
+                      fragment; "/" when left out.
+                    maxLength: 8192
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must start with / and be on one line
+                      rule: self.matches(r'^/[^\x00-\x1f\x7f]*$')
+                  scheme:
+                    description: Scheme is https or http. When left out it is https,
+                      except for an Ingress whose tls does not cover the host.
+                    enum:
+                    - https
+                    - http
+                    type: string
+                required:
+                - kind
+                - name
+                type: object
+                x-kubernetes-validations:
+                - message: group must be networking.k8s.io for an Ingress and gateway.networking.k8s.io
+                    for an HTTPRoute, or left out
+                  rule: '!has(self.group) || self.group == (self.kind == ''Ingress''
+                    ? ''networking.k8s.io'' : ''gateway.networking.k8s.io'')'
+              url:
+                description: |-
+                  URL is where visitors are sent, exactly as written: up to 16,384 characters, starting with a scheme.
+                  Changing it keeps the link's code.
+                maxLength: 16384
+                type: string
+                x-kubernetes-validations:
+                - message: must start with a scheme, as in https://example.com/page
+                  rule: self.matches('^[A-Za-z][A-Za-z0-9+.-]*:.')
+                - message: 'must not be a script, data or file address: use https://'
+                  rule: '!self.matches(''^(?i:javascript|vbscript|data|file|blob|about):'')'
+                - message: 'must not hold a line break, tab or other control character,
+                    or end in a space: write it on one line'
+                  rule: '!self.matches(r''[\x00-\x1f\x7f]| $'')'
+                - message: must have a host straight after ://, with no user name,
+                    @, space or backslash in it
+                  rule: '!self.matches(''^(?i:https?):'') || self.matches(r''^[^:]+://[^/?#@\\
+                    ]+([/?#]|$)'')'
+            type: object
+            x-kubernetes-validations:
+            - message: set exactly one of url and targetRef
+              rule: has(self.url) != has(self.targetRef)
+            - message: startsAt must be before expiresAt
+              rule: '!has(self.startsAt) || !has(self.expiresAt) || self.startsAt
+                < self.expiresAt'
+          status:
+            default:
+              observedGeneration: -1
+            description: ShortLinkStatus says what is published. It is also the record
+              from which Redis is refilled.
+            properties:
+              clicks:
+                default: 0
+                description: Clicks is how often people have followed the link. HEAD
+                  requests, prefetches and crawlers do not count.
+                format: int64
+                type: integer
+              code:
+                description: Code is the link's case-sensitive code. It changes only
+                  when spec.code asks for another.
+                type: string
+              conditions:
+                description: Conditions holds Ready, and Stalled as well when only
+                  a person can mend the object.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                maxItems: 8
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+                x-kubernetes-validations:
+                - message: lastTransitionTime must be an RFC 3339 time
+                  rule: self.all(c, c.lastTransitionTime.getFullYear() > 0)
+              domain:
+                description: Domain is the domain in which the link holds its paths.
+                type: string
+              observedGeneration:
+                description: ObservedGeneration is the generation that this status
+                  describes; -1 until the manager has seen the object.
+                format: int64
+                type: integer
+              paths:
+                description: 'Paths are the paths that the link holds: its code, then
+                  its slugs.'
+                items:
+                  type: string
+                type: array
+                x-kubernetes-list-type: atomic
+              shortURL:
+                description: 'ShortURL is the address to share: by the slug if the
+                  link holds it, else by the code.'
+                type: string
+              targetURL:
+                description: TargetURL is where the link leads. It is empty while
+                  the link is not served.
+                type: string
+              traffic:
+                description: Traffic breaks the clicks down.
+                properties:
+                  cursor:
+                    description: Cursor names the last batch of clicks in these figures,
+                      so that none is counted twice.
+                    type: string
+                  days:
+                    description: Days has the UTC days with clicks, oldest first,
+                      among the 30 that end with the latest click.
+                    items:
+                      description: DayCount is one day's clicks.
+                      properties:
+                        clicks:
+                          description: Clicks is how many there were.
+                          format: int64
+                          type: integer
+                        date:
+                          description: Date is of the form 2030-06-01.
+                          type: string
+                      required:
+                      - clicks
+                      - date
+                      type: object
+                    maxItems: 30
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  paths:
+                    description: Paths has the five codes and slugs that were used
+                      most.
+                    items:
+                      description: Count is the clicks that share a path, platform
+                        or referring site.
+                      properties:
+                        clicks:
+                          description: Clicks is how many there were.
+                          format: int64
+                          type: integer
+                        name:
+                          description: Name is what they share.
+                          type: string
+                      required:
+                      - clicks
+                      - name
+                      type: object
+                    maxItems: 5
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  platforms:
+                    description: Platforms splits the clicks among iOS, Android, Desktop
+                      and Other.
+                    items:
+                      description: Count is the clicks that share a path, platform
+                        or referring site.
+                      properties:
+                        clicks:
+                          description: Clicks is how many there were.
+                          format: int64
+                          type: integer
+                        name:
+                          description: Name is what they share.
+                          type: string
+                      required:
+                      - clicks
+                      - name
+                      type: object
+                    maxItems: 5
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  referrers:
+                    description: Referrers has the five sites that sent most visitors.
+                      Among many sites, a count may be too low.
+                    items:
+                      description: Count is the clicks that share a path, platform
+                        or referring site.
+                      properties:
+                        clicks:
+                          description: Clicks is how many there were.
+                          format: int64
+                          type: integer
+                        name:
+                          description: Name is what they share.
+                          type: string
+                      required:
+                      - clicks
+                      - name
+                      type: object
+                    maxItems: 5
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
+            type: object
+        required:
+        - spec
+        type: object
+    selectableFields:
+    - jsonPath: .status.code
+    served: true
+    storage: true
+    subresources:
+      status: {}

@@ -1,0 +1,160 @@
+# Copied by make generate from config/rbac. Do not edit.
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: shortlink-manager
+rules:
+- apiGroups:
+  - ""
+  resources:
+  - namespaces
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - events.k8s.io
+  resources:
+  - events
+  verbs:
+  - create
+  - patch
+- apiGroups:
+  - gateway.networking.k8s.io
+  resources:
+  - httproutes
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - networking.k8s.io
+  resources:
+  - ingresses
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - shortlink.dev
+  resources:
+  - shortlinkdomains
+  - shortlinks
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - shortlink.dev
+  resources:
+  - shortlinkdomains/status
+  - shortlinks/status
+  verbs:
+  - patch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: shortlink-manager
+  namespace: {{ .Release.Namespace }}
+rules:
+- apiGroups:
+  - ""
+  resourceNames:
+  - shortlink-orphans
+  resources:
+  - configmaps
+  verbs:
+  - delete
+  - get
+  - update
+- apiGroups:
+  - ""
+  resources:
+  - configmaps
+  - secrets
+  verbs:
+  - create
+- apiGroups:
+  - ""
+  resources:
+  - events
+  verbs:
+  - create
+  - patch
+- apiGroups:
+  - ""
+  resourceNames:
+  - shortlink-state
+  resources:
+  - secrets
+  verbs:
+  - get
+  - update
+- apiGroups:
+  - coordination.k8s.io
+  resources:
+  - leases
+  verbs:
+  - create
+- apiGroups:
+  - coordination.k8s.io
+  resourceNames:
+  - shortlink-manager
+  resources:
+  - leases
+  verbs:
+  - get
+  - update
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: shortlink-manager
+  namespace: {{ .Release.Namespace }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: shortlink-manager
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: shortlink-manager}
+subjects:
+- kind: ServiceAccount
+  name: shortlink-manager
+  namespace: {{ .Release.Namespace }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: shortlink-manager
+  namespace: {{ .Release.Namespace }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: shortlink-manager}
+subjects:
+- kind: ServiceAccount
+  name: shortlink-manager
+  namespace: {{ .Release.Namespace }}
+---
+# These add to the built-in view, edit and admin roles. None may write status, which holds the code.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: shortlink-view
+  labels:
+    rbac.authorization.k8s.io/aggregate-to-view: "true"
+rules:
+- apiGroups: [shortlink.dev]
+  resources: [shortlinks, shortlinkdomains]
+  verbs: [get, list, watch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: shortlink-edit
+  labels:
+    rbac.authorization.k8s.io/aggregate-to-edit: "true"
+    rbac.authorization.k8s.io/aggregate-to-admin: "true"
+rules:
+- apiGroups: [shortlink.dev]
+  resources: [shortlinks]
+  verbs: [get, list, watch, create, update, patch, delete, deletecollection]

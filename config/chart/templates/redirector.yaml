@@ -1,0 +1,82 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  {{- include "shortlink.metadata" (list . "redirector") | nindent 2 }}
+spec:
+  {{- if not .Values.autoscaling.enabled }}
+  replicas: {{ .Values.redirector.replicas }}
+  {{- end }}
+  strategy:
+    rollingUpdate: {maxUnavailable: 0, maxSurge: 1}
+  {{- include "shortlink.pod" (list . "redirector") | nindent 2 }}
+      topologySpreadConstraints:
+      - maxSkew: 1
+        topologyKey: kubernetes.io/hostname
+        whenUnsatisfiable: ScheduleAnyway
+        matchLabelKeys: [pod-template-hash]
+        labelSelector:
+          matchLabels:
+            {{- include "shortlink.labels" "redirector" | nindent 12 }}
+      containers:
+      - name: redirector
+        {{- include "shortlink.image" . | nindent 8 }}
+        command: [/redirector]
+        {{- include "shortlink.redisClient" (list . "redirector") | nindent 8 }}
+        {{- if .Values.redirector.trustForwardedHost }}
+        - {name: SHORTLINK_TRUST_FORWARDED_HOST, value: "true"}
+        {{- end }}
+        {{- if .Values.redirector.accessLog }}
+        - {name: SHORTLINK_ACCESS_LOG, value: "true"}
+        {{- end }}
+        ports:
+        - {name: http, containerPort: 8080}
+        - {name: metrics, containerPort: 8081}
+        {{- include "shortlink.probes" "metrics" | nindent 8 }}
+        {{- include "shortlink.confinement" .Values.redirector | nindent 8 }}
+      {{- include "shortlink.redisVolumes" . | nindent 6 }}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  {{- include "shortlink.metadata" (list . "redirector") | nindent 2 }}
+  {{- with .Values.service.annotations }}
+  annotations: {{ toJson . }}
+  {{- end }}
+spec:
+  type: {{ .Values.service.type }}
+  selector:
+    {{- include "shortlink.labels" "redirector" | nindent 4 }}
+  ports:
+  - name: http
+    port: 80
+    targetPort: http
+    {{- with .Values.service.nodePort }}
+    nodePort: {{ . }}
+    {{- end }}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  {{- include "shortlink.metadata" (list . "redirector") | nindent 2 }}
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels:
+      {{- include "shortlink.labels" "redirector" | nindent 6 }}
+{{- if .Values.autoscaling.enabled }}
+---
+apiVersion: autoscaling/v2
+kind: HorizontalPodAutoscaler
+metadata:
+  {{- include "shortlink.metadata" (list . "redirector") | nindent 2 }}
+spec:
+  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: shortlink-redirector}
+  minReplicas: {{ .Values.autoscaling.minReplicas }}
+  maxReplicas: {{ .Values.autoscaling.maxReplicas }}
+  metrics:
+  - type: Resource
+    resource:
+      name: cpu
+      target: {type: AverageValue, averageValue: {{ quote .Values.autoscaling.targetCPU }}}
+{{- end }}

@@ -1,0 +1,85 @@
+{{- if not .Values.redis.external.secretName }}
+{{- $tag := printf "{%s}" .Values.redis.prefix }}
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  {{- include "shortlink.metadata" (list . "redis") | nindent 2 }}
+spec:
+  serviceName: shortlink-redis
+  replicas: 1
+  {{- include "shortlink.pod" (list . "redis") | nindent 2 }}
+      containers:
+      - name: redis
+        image: {{ printf "%s:%s" .Values.redis.image.repository .Values.redis.image.tag | quote }}
+        # The configuration comes on standard input, to keep the passwords off the command line.
+        command:
+        - sh
+        - -c
+        - |
+          exec redis-server - <<EOF
+          dir /data
+          appendonly yes
+          save ""
+          maxmemory-policy noeviction
+          user default off
+          user shortlink-manager on >$MANAGER_PASSWORD ~{{ $tag }}:* -@all +@connection +cluster|slots +cluster|shards +eval +evalsha +hmget +hscan +hset +hdel +del +xadd +xread +xtrim +get +set +incr
+          user shortlink-redirector on >$REDIRECTOR_PASSWORD ~{{ $tag }}:table %R~{{ $tag }}:changes ~{{ $tag }}:clicks* -@all +@connection +cluster|slots +cluster|shards +hmget +hscan +hincrby +xread +eval +evalsha (~{{ $tag }}:clicks* +get +set +xadd +xlen)
+          EOF
+        env:
+        - name: MANAGER_PASSWORD
+          valueFrom:
+            secretKeyRef: {name: shortlink-redis, key: manager-password}
+        - name: REDIRECTOR_PASSWORD
+          valueFrom:
+            secretKeyRef: {name: shortlink-redis, key: redirector-password}
+        ports:
+        - {name: redis, containerPort: 6379}
+        readinessProbe:
+          tcpSocket: {port: redis}
+          periodSeconds: 2
+        {{- include "shortlink.confinement" .Values.redis | nindent 8 }}
+        volumeMounts:
+        - {name: data, mountPath: /data}
+  volumeClaimTemplates:
+  - apiVersion: v1
+    kind: PersistentVolumeClaim
+    metadata:
+      name: data
+    spec:
+      accessModes: [ReadWriteOnce]
+      {{- with .Values.redis.storageClassName }}
+      storageClassName: {{ quote . }}
+      {{- end }}
+      resources:
+        requests: {storage: {{ .Values.redis.storage }}}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  {{- include "shortlink.metadata" (list . "redis") | nindent 2 }}
+spec:
+  selector:
+    {{- include "shortlink.labels" "redis" | nindent 4 }}
+  ports:
+  - {name: redis, port: 6379, targetPort: redis}
+{{- if .Values.redis.networkPolicy }}
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  {{- include "shortlink.metadata" (list . "redis") | nindent 2 }}
+spec:
+  podSelector:
+    matchLabels:
+      {{- include "shortlink.labels" "redis" | nindent 6 }}
+  policyTypes: [Ingress]
+  ingress:
+  - ports:
+    - {protocol: TCP, port: 6379}
+    from:
+    - podSelector:
+        matchLabels: {app.kubernetes.io/name: shortlink}
+        matchExpressions:
+        - {key: app.kubernetes.io/component, operator: In, values: [manager, redirector]}
+{{- end }}
+{{- end }}

@@ -1,0 +1,27 @@
+rule_files: [alerts.yaml]
+tests:
+- name: a healthy installation is quiet
+  interval: 1m
+  input_series:
+  - {series: shortlink_redirector_ready, values: 1+0x60}
+  - {series: shortlink_redirector_table_age_seconds, values: 1+0x60}
+  - {series: 'shortlink_redirector_answers_total{result="redirect"}', values: 0+600x60}
+  - {series: shortlink_manager_publishing, values: 1+0x60}
+  - {series: shortlink_manager_repairs_total, values: 1+0x60}
+  - {series: 'shortlink_manager_links{state="ready"}', values: 9+0x60}
+  promql_expr_test:
+  - {expr: ALERTS, eval_time: 1h, exp_samples: []}
+- name: every alert can fire
+  interval: 1m
+  input_series:
+  - {series: shortlink_redirector_ready, values: 0+0x400}
+  - {series: shortlink_redirector_table_age_seconds, values: 0+60x400}
+  - {series: 'shortlink_redirector_answers_total{result="unavailable"}', values: 0+1x400}
+  - {series: shortlink_manager_publishing, values: 0+0x400}
+  - {series: shortlink_manager_repairs_total, values: 0+1x400}
+  - {series: 'shortlink_manager_links{state="stalled"}', values: 1+0x400}
+  - {series: shortlink_manager_orphaned_links, values: 1+0x400}
+  promql_expr_test:
+  - expr: count(ALERTS{alertstate="firing"})
+    eval_time: 390m
+    exp_samples: [{labels: "{}", value: 7}]

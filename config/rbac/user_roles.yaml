@@ -1,0 +1,23 @@
+# These add to the built-in view, edit and admin roles. None may write status, which holds the code.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: shortlink-view
+  labels:
+    rbac.authorization.k8s.io/aggregate-to-view: "true"
+rules:
+- apiGroups: [shortlink.dev]
+  resources: [shortlinks, shortlinkdomains]
+  verbs: [get, list, watch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: shortlink-edit
+  labels:
+    rbac.authorization.k8s.io/aggregate-to-edit: "true"
+    rbac.authorization.k8s.io/aggregate-to-admin: "true"
+rules:
+- apiGroups: [shortlink.dev]
+  resources: [shortlinks]
+  verbs: [get, list, watch, create, update, patch, delete, deletecollection]

@@ -1,0 +1,110 @@
+package acceptance
+
+import (
+	"os"
+	"os/exec"
+	"regexp"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	"sigs.k8s.io/yaml"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/test/rig"
+)
+
+type rule struct {
+	Alert  string `json:"alert,omitempty"`
+	Record string `json:"record,omitempty"`
+	Expr   string `json:"expr"`
+}
+
+type ruleGroup struct {
+	Name  string `json:"name"`
+	Rules []rule `json:"rules"`
+}
+
+type ruleFile struct {
+	Groups []ruleGroup `json:"groups"`
+}
+
+func readFile(parts ...string) string { return string(rig.Must(os.ReadFile(rig.Path(parts...)))) }
+
+// expectRealMetrics checks a query's metrics, matchers and groupings against what the programs serve.
+func expectRealMetrics(query string) {
+	GinkgoHelper()
+	served := string(rig.Scrape(manager.MetricsAddr) + rig.Scrape(redirector.AdminAddr))
+	selectors := regexp.MustCompile(`(shortlink_\w+)(?:\{(.*?)\})?`).FindAllStringSubmatch(query, -1)
+	Expect(selectors).NotTo(BeEmpty(), query)
+	for _, selector := range selectors {
+		samples := strings.Join(regexp.MustCompile(`(?m)^`+selector[1]+`[{ ].*$`).FindAllString(served, -1), "\n")
+		Expect(samples).To(And(Not(BeEmpty()), ContainSubstring(selector[2])), query)
+		for _, grouping := range regexp.MustCompile(`by \((\w+)\)`).FindAllStringSubmatch(query, -1) {
+			Expect(samples).To(ContainSubstring(grouping[1]+`="`), query)
+		}
+	}
+}
+
+var _ = Describe("monitoring", func() {
+	It("has alerts that promtool passes, on real metrics, each with a remedy", func() {
+		rig.Run(exec.Command(rig.Tool("promtool"), "check", "rules", rig.Path("config", "monitoring", "alerts.yaml")))
+		rig.Run(exec.Command(rig.Tool("promtool"), "test", "rules", rig.Path("config", "monitoring", "alerts_test.yaml")))
+		var alerts ruleFile
+		Expect(yaml.Unmarshal([]byte(readFile("config", "monitoring", "alerts.yaml")), &alerts)).To(Succeed())
+		for _, alert := range alerts.Groups[0].Rules {
+			expectRealMetrics(alert.Expr)
+			Expect(readFile("docs", "operations.md")).To(ContainSubstring("| `" + alert.Alert + "` |"))
+		}
+	})
+
+	It("has a dashboard whose queries parse and use real metrics", func() {
+		var dashboard struct{ Panels []struct{ Targets []rule } }
+		Expect(yaml.Unmarshal([]byte(readFile("config", "monitoring", "dashboard.json")), &dashboard)).To(Succeed())
+		queries := ruleGroup{Name: "dashboard"}
+		for _, panel := range dashboard.Panels {
+			for _, target := range panel.Targets {
+				expectRealMetrics(target.Expr)
+				queries.Rules = append(queries.Rules, rule{Record: "query", Expr: strings.ReplaceAll(target.Expr, "$__rate_interval", "5m")})
+			}
+		}
+		Expect(queries.Rules).NotTo(BeEmpty())
+		file := parts.WriteFile("queries.yaml", string(rig.Must(yaml.Marshal(ruleFile{[]ruleGroup{queries}}))))
+		rig.Run(exec.Command(rig.Tool("promtool"), "check", "rules", "--lint=none", file))
+	})
+
+	It("has a remedy for every reason", func() {
+		manual := readFile("docs", "operations.md") + readFile("docs", "shortlink.md")
+		reasons := regexp.MustCompile(`Reason\w+ += "(\w+)"`).FindAllStringSubmatch(readFile("api", "v1alpha1", "conditions.go"), -1)
+		Expect(reasons).NotTo(BeEmpty())
+		for _, reason := range reasons {
+			Expect(strings.Contains(manual, "`"+reason[1]+"`")).To(BeTrue(), reason[1])
+		}
+	})
+
+	It("counts answers and links, with no label that a visitor chooses", func() {
+		domain := publishDomain(domainSpec{})
+		stalled := func() float64 {
+			return rig.Scrape(manager.MetricsAddr).Sum("shortlink_manager_links", `state="stalled"`)
+		}
+		cluster.Publish(ns, "link", on(domain, "x", "https://example.org/"))
+		cluster.AwaitReason(cluster.Create(ns, "rival", on(domain, "x", "https://example.org/")), v1alpha1.ReasonPathConflict)
+		Eventually(stalled).Should(BeNumerically(">=", 1))
+		visit(hostOf(domain), "x")
+		visit(hostOf(domain), "chosen-by-visitor")
+		visit("chosen-by-visitor.example", "x")
+		metrics := rig.Scrape(redirector.AdminAddr)
+		for _, result := range []string{`result="redirect"`, `result="not_found"`} {
+			Expect(metrics.Sum("shortlink_redirector_answers_total", `domain="`+ns+`"`, result)).To(BeEquivalentTo(1))
+		}
+		Expect(string(metrics) + redirector.Log()).NotTo(ContainSubstring("chosen-by-visitor"))
+	})
+
+	It("logs requests when told to, without their queries", func() {
+		logging := parts.StartRedirector(redis.URL(), "--access-log").AwaitReady()
+		defer logging.Stop()
+		logging.Get("logged?token=hunter2")
+		Expect(logging.Log()).To(And(ContainSubstring(`"path":"/logged","status":404`), Not(ContainSubstring("hunter2"))))
+		Expect(rig.Run(exec.Command(parts.Programs+"manager", "--version"))).To(MatchRegexp(`^manager \S+\n$`))
+	})
+})

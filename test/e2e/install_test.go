@@ -1,0 +1,162 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"net/http"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/test/rig"
+)
+
+const ours = "app.kubernetes.io/name=shortlink"
+
+// awaitRollout waits until every pod is the newest, and the old ones are gone.
+func awaitRollout() {
+	GinkgoHelper()
+	kubectl("rollout", "status", "--timeout=3m", "deployments,statefulsets")
+	Eventually(kubectl).WithArguments("get", "pods", "-o=jsonpath={.items[*].metadata.deletionTimestamp}").Should(BeEmpty())
+}
+
+func mayDo(user string, action ...string) bool {
+	output, _ := cluster.Kubectl(append([]string{"auth", "can-i", "--as", user}, action...)...).Output()
+	return strings.TrimSpace(string(output)) == "yes"
+}
+
+func locationOf(l v1alpha1.ShortLink) string {
+	host, _, _ := strings.Cut(strings.TrimPrefix(l.Status.ShortURL, "https://"), "/")
+	reply, _ := rig.Send(service, rig.Request{Method: http.MethodHead, Host: host, Target: "/" + l.Status.Code})
+	return reply.Location
+}
+
+func expectAllServed(links []v1alpha1.ShortLink) {
+	GinkgoHelper()
+	for _, l := range links {
+		if rig.Ready(&l).Reason == v1alpha1.ReasonPublished {
+			Eventually(locationOf).WithArguments(l).Should(Equal(l.Status.TargetURL), l.Name)
+		}
+	}
+}
+
+func describeInstall(way way) {
+	var (
+		team    string
+		visited *v1alpha1.ShortLink
+	)
+	// publishes shows that the manager, Redis and the redirectors work together again.
+	publishes := func(name string) {
+		GinkgoHelper()
+		expectAllServed([]v1alpha1.ShortLink{*cluster.Publish(team, name, v1alpha1.ShortLinkSpec{URL: v1alpha1.URL("https://example.org/" + name)})})
+	}
+
+	BeforeAll(func() {
+		team = cluster.NewNamespace()
+		DeferCleanup(func() {
+			way.uninstall()
+			kubectl("delete", "--ignore-not-found", "namespace/"+system, "namespace/"+team, "crd/shortlinks.shortlink.dev", "crd/shortlinkdomains.shortlink.dev")
+		})
+		way.install(1)
+		awaitRollout()
+	})
+
+	JustAfterEach(func() {
+		logs, _ := cluster.Kubectl("-n", system, "logs", "-l", ours, "--all-containers", "--prefix", "--tail=-1", "--ignore-errors").CombinedOutput()
+		if CurrentSpecReport().Failed() {
+			GinkgoWriter.Println(kubectl("get", "pods,pvc,events"), string(logs))
+		}
+		Expect(string(logs)).To(And(ContainSubstring(`"msg":"starting"`), Not(MatchRegexp(`(?i).*(forbidden|NOPERM).*`))))
+		Expect(kubectl("get", "pods", "-o=jsonpath={.items[*].status.containerStatuses[*].restartCount}")).To(MatchRegexp(`^[0 ]+$`))
+	})
+
+	It("serves the links of a user who has only the edit role", func() {
+		rig.Run(cluster.Kubectl("-n", team, "create", "rolebinding", "editor", "--clusterrole=edit", "--user=editor"))
+		rig.Run(cluster.Kubectl("apply", "-f", rig.Path("config", "samples", "company-go-links.yaml"), "-n", team))
+		for _, sample := range []string{"links.yaml", "printed-campaign.yaml", "preview-environment.yaml"} {
+			rig.Run(cluster.Kubectl("--as=editor", "-n", team, "apply", "-f", rig.Path("config", "samples", sample)))
+		}
+		rig.Run(cluster.Kubectl("--as=editor", "-n", team, "wait", "sl", "--all", "--for=condition=Ready"))
+		expectAllServed(cluster.Links(team))
+		visited = cluster.Refresh(rig.NewLink(team, "docs", v1alpha1.ShortLinkSpec{}))
+
+		once := cluster.Publish(team, "once", v1alpha1.ShortLinkSpec{URL: "https://example.org/", MaxClicks: 1})
+		Expect(rig.Send(service, rig.Request{Target: "/" + once.Status.Code})).To(HaveField("Status", http.StatusFound))
+		cluster.AwaitReason(once, v1alpha1.ReasonUsedUp)
+		cluster.Delete(cluster.AwaitReason(cluster.Create(team, "rival", visited.Spec), v1alpha1.ReasonPathConflict))
+		Eventually(func() string { return rig.Run(cluster.Kubectl("-n", team, "events")) }).Should(ContainSubstring(v1alpha1.ReasonPathConflict))
+	})
+
+	It("gives no one more than they need", func() {
+		const manager = "system:serviceaccount:" + system + ":shortlink-manager"
+		rig.Run(cluster.Kubectl("-n", team, "create", "rolebinding", "viewer", "--clusterrole=view", "--user=viewer"))
+		Expect(mayDo("viewer", "-n", team, "list", "shortlinks")).To(BeTrue())
+		Expect(mayDo("viewer", "-n", team, "create", "shortlinks")).To(BeFalse())
+		Expect(mayDo("editor", "-n", team, "patch", "shortlinks", "--subresource=status")).To(BeFalse())
+		Expect(mayDo("editor", "create", "shortlinkdomains")).To(BeFalse())
+		Expect(mayDo(manager, "-n", system, "get", "secrets/shortlink-state")).To(BeTrue())
+		Expect(mayDo(manager, "-n", team, "get", "secrets/shortlink-state")).To(BeFalse())
+		Expect(mayDo(manager, "-n", team, "patch", "shortlinks")).To(BeFalse())
+		Expect(kubectl("exec", "shortlink-redis-0", "--", "redis-cli", "FLUSHALL")).To(ContainSubstring("NOAUTH"))
+	})
+
+	It("fails no request and loses no click in a rolling restart", func() {
+		clicks := underLoad(visited, func() {
+			kubectl("rollout", "restart", "deployment/shortlink-redirector")
+			awaitRollout()
+		})
+		Eventually(cluster.Clicks, "30s").WithArguments(visited).Should(Equal(clicks))
+	})
+
+	It("fails no request in an upgrade, and keeps Redis's passwords", func() {
+		passwords := func() string {
+			return kubectl("get", "secret/shortlink-redis", "-o=jsonpath={.metadata.resourceVersion}")
+		}
+		before := passwords()
+		underLoad(visited, func() {
+			way.install(2)
+			awaitRollout()
+			publishes("after-upgrade")
+		})
+		Expect(passwords()).To(Equal(before))
+	})
+
+	It("fails no request when Redis's pod and volume are deleted", func() {
+		underLoad(visited, func() {
+			kubectl("delete", "--wait=false", "pvc/data-shortlink-redis-0")
+			kubectl("delete", "pod/shortlink-redis-0")
+			publishes("after-redis")
+			awaitRollout()
+		})
+		Expect(kubectl("logs", "deployment/shortlink-manager", "-c", "manager")).To(ContainSubstring("Redis is at 0-0"))
+	})
+
+	It("fails no request when the manager's pod is deleted", func() {
+		underLoad(visited, func() {
+			kubectl("delete", "pods", "-l", "app.kubernetes.io/component=manager")
+			publishes("after-manager")
+		})
+	})
+
+	It("keeps every link and code when uninstalled and installed again", func() {
+		before := cluster.Links(team)
+		way.uninstall()
+		Eventually(kubectl).WithArguments("get", "pods", "-o=name").Should(BeEmpty())
+		Expect(kubectl("get", "pvc", "-o=name")).To(ContainSubstring("data-shortlink-redis-0"))
+		way.install(3)
+		awaitRollout()
+		publishes("after-reinstall")
+		for _, l := range before {
+			Expect(cluster.Refresh(l.DeepCopy()).Status.Paths).To(Equal(l.Status.Paths))
+		}
+		expectAllServed(before)
+	})
+}
+
+var _ = Describe("installed with", func() {
+	for _, way := range ways {
+		Describe(way.name, Ordered, func() { describeInstall(way) })
+	}
+})

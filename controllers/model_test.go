@@ -19,6 +19,7 @@ import (
 	"shortlink.dev/shortlink/api/v1alpha1"
 	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/internal/store"
+	"shortlink.dev/shortlink/internal/shorten"
 	"shortlink.dev/shortlink/test/rig"
 )
 
@@ -219,7 +220,7 @@ func (m *model) checkLink(t *rapid.T, id link.ID, object *v1alpha1.ShortLink, re
 		t.Fatalf("%s has the status %+v but the record %+v", id, status, record)
 	}
 	whole := (spec.Slug == "" || len(record.Slugs) == 1) && (spec.Code == "" || record.Code == string(spec.Code))
-	if ready := rig.Ready(object); whole != (ready.Reason == v1alpha1.ReasonPublished) {
+	if ready := shorten.Ready(object); whole != (ready.Reason == v1alpha1.ReasonPublished) {
 		t.Fatalf("%s asks for %+v and holds %q, yet is %s", id, spec, held, ready.Reason)
 	}
 	if len(status.Code) == 7 {

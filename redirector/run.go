@@ -3,6 +3,7 @@ package redirector
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net"
@@ -10,8 +11,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/prometheus/client_golang/prometheus/promhttp"
-
+	"shortlink.dev/shortlink/internal/program"
 	"shortlink.dev/shortlink/internal/store"
 )
 
@@ -58,7 +58,7 @@ func Run(ctx context.Context, redis *store.Store, options Options) error {
 	}()
 
 	server := h.newServer()
-	admin := &http.Server{Handler: h.adminRoutes(), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute}
+	admin := &http.Server{Handler: program.AdminRoutes(h.unready), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute}
 	defer func() { _ = admin.Close() }()
 	failed := make(chan error, 2)
 	go func() { failed <- server.Serve(public) }()
@@ -81,19 +81,12 @@ func Run(ctx context.Context, redis *store.Store, options Options) error {
 	return nil
 }
 
-func (h *handler) adminRoutes() http.Handler {
-	routes := http.NewServeMux()
-	routes.Handle("GET /metrics", promhttp.Handler())
-	routes.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprintln(w, "ok") })
-	routes.HandleFunc("GET /readyz", func(w http.ResponseWriter, _ *http.Request) {
-		switch {
-		case h.draining.Load():
-			http.Error(w, "stopping", http.StatusServiceUnavailable)
-		case h.mirror.table.Load() == nil:
-			http.Error(w, "waiting for a sealed table in Redis", http.StatusServiceUnavailable)
-		default:
-			_, _ = fmt.Fprintln(w, "ok")
-		}
-	})
-	return routes
+func (h *handler) unready() error {
+	switch {
+	case h.draining.Load():
+		return errors.New("stopping")
+	case h.mirror.table.Load() == nil:
+		return errors.New("waiting for a sealed table in Redis")
+	}
+	return nil
 }

@@ -12,6 +12,12 @@ import (
 // GroupVersion names this API.
 var GroupVersion = schema.GroupVersion{Group: "shortlink.dev", Version: "v1alpha1"}
 
+// This API's kinds.
+const (
+	KindShortLink       = "ShortLink"
+	KindShortLinkDomain = "ShortLinkDomain"
+)
+
 // AddToScheme registers this API's types.
 func AddToScheme(scheme *runtime.Scheme) error {
 	scheme.AddKnownTypes(GroupVersion, &ShortLink{}, &ShortLinkList{}, &ShortLinkDomain{}, &ShortLinkDomainList{})

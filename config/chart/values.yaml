@@ -32,6 +32,20 @@ redirector:
   nodeSelector: {}
   tolerations: []
 
+# The REST API, behind the Service shortlink-api. Callers send it their Kubernetes tokens, so give it TLS.
+api:
+  enabled: false
+  replicas: 1
+  # Where links go when a call names no namespace.
+  defaultNamespace: default
+  # A kubernetes.io/tls Secret. With one the Service's port is 443, and without it 80.
+  tlsSecretName: ""
+  resources:
+    requests: {cpu: 10m, memory: 32Mi}
+  podAnnotations: {}
+  nodeSelector: {}
+  tolerations: []
+
 service:
   type: ClusterIP
   # Only for NodePort and LoadBalancer; 0 lets Kubernetes choose.

@@ -27,12 +27,14 @@ func main() {
 		}
 	}()
 
-	fmt.Println("Starting kube-apiserver, etcd, Redis, the manager and a redirector...")
+	fmt.Println("Starting kube-apiserver, etcd, Redis, the manager, a redirector and the REST API...")
 	port := publicPort()
 	base := fmt.Sprintf("http://localhost:%d", port)
 	redis, cluster := r.StartRedis(), r.StartCluster()
 	r.StartManager(cluster, redis.URL(), "--base-url", base)
 	r.StartRedirectorAt(rig.Loopback(port), redis.URL()).AwaitReady()
+	api := r.StartAPI(cluster)
+	header := r.WriteFile("authorization", "Authorization: Bearer "+cluster.NewToken("default", "get", "list", "create", "delete"))
 	rig.Run(cluster.Kubectl("apply", "-k", rig.Path("config", "samples")))
 	rig.Run(cluster.Kubectl("wait", "shortlinks", "--all", "--for=condition=Ready"))
 
@@ -40,7 +42,10 @@ func main() {
 	fmt.Printf("\n%s\nTry these in another terminal:\n\n", rig.Run(cluster.Kubectl("get", "shortlinks")))
 	fmt.Printf("  curl -i %s/docs\n", base)
 	fmt.Printf("  %s get shortlinks\n", kubectl)
-	fmt.Printf("\nCtrl-C stops everything. Logs are in %s until then.\n", r.Dir)
+	fmt.Printf("  %s --kubeconfig %s stats\n", quote(rig.Path("bin", "kubectl-shortlink")), quote(cluster.Kubeconfig))
+	fmt.Printf("  curl -H @%s -d '{\"url\": \"https://example.com/page\"}' http://%s/api/v1/shorten\n", quote(header), api.Addr)
+	fmt.Printf("\nThe API's reference is at http://%s/swagger/index.html\n", api.Addr)
+	fmt.Printf("Ctrl-C stops everything. Logs are in %s until then.\n", r.Dir)
 	<-ctx.Done()
 	fmt.Println("\nStopping...")
 }

@@ -2,10 +2,12 @@ package intent
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
 	"shortlink.dev/shortlink/internal/ledger"
+	"shortlink.dev/shortlink/internal/link"
 )
 
 // maxConflictsNamed keeps the message short.
@@ -40,4 +42,15 @@ func describeConflict(book *ledger.Ledger, conflict ledger.Conflict) string {
 		return fmt.Sprintf("%s is held by %s, a link from an earlier cluster that has not been applied to this one.", subject, conflict.Holder)
 	}
 	return fmt.Sprintf("%s is held by %s.", subject, conflict.Holder)
+}
+
+// fieldOf returns the field that asks for a path.
+func fieldOf(spec *v1alpha1.ShortLinkSpec, path link.Path) string {
+	if path.Exact {
+		return "spec.code"
+	}
+	if i := slices.Index(spec.Aliases, v1alpha1.Path(path.Text)); i >= 0 {
+		return fmt.Sprintf("spec.aliases[%d]", i)
+	}
+	return "spec.slug"
 }

@@ -33,7 +33,7 @@ type Domain struct {
 
 func parseDomain(name string, spec *v1alpha1.ShortLinkDomainSpec) (*Domain, *Problem) {
 	invalid := func(field string, err error) (*Domain, *Problem) {
-		return nil, Stalled(v1alpha1.ReasonInvalidDomain, "%s cannot be used: %v. Correct it.", field, err)
+		return nil, Stalled(v1alpha1.ReasonInvalidDomain, "%s cannot be used: %v. Correct it.", field, err).at(field)
 	}
 	base, err := link.ParseBaseURL(spec.BaseURL)
 	if err != nil {

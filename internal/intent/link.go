@@ -16,7 +16,7 @@ import (
 // Link is a ShortLink on its way into a ledger.
 type Link struct {
 	Object *v1alpha1.ShortLink
-	// NamespaceLabels are those of the link's namespace.
+	// NamespaceLabels are those of the link's namespace; nil, if they are not known and are taken to match.
 	NamespaceLabels labels.Labels
 	// Resolved is what spec.targetRef stands for, if it is set.
 	Resolved Resolved
@@ -61,10 +61,10 @@ func (d *Domains) apply(book *ledger.Ledger, l Link, now time.Time) Outcome {
 	if problem != nil {
 		return keep(book, l, problem)
 	}
-	if !domain.namespaces.Matches(l.NamespaceLabels) {
+	if l.NamespaceLabels != nil && !domain.namespaces.Matches(l.NamespaceLabels) {
 		book.Reroute(l.ID(), nil)
 		return Outcome{Problem: Stalled(v1alpha1.ReasonNamespaceNotAllowed,
-			"The domain %q is only for namespaces whose labels match %.300q. Label this namespace, or use another domain.", domain.Name, domain.namespaces.String())}
+			"The domain %q is only for namespaces whose labels match %.300q. Label this namespace, or use another domain.", domain.Name, domain.namespaces.String()).at("spec.domainRef")}
 	}
 	want := ledger.Want{ID: l.ID(), Domain: domain.Name, Slugs: slugs(spec), Subpaths: spec.SubpathURL != "", Reservations: domain.reservations}
 	if want.Codes = codes(book, l, want); len(want.Codes) == 0 {
@@ -75,9 +75,13 @@ func (d *Domains) apply(book *ledger.Ledger, l Link, now time.Time) Outcome {
 	want.Route, outcome.Problem = l.route(addresses{vet: func(field string, target link.Target) *Problem {
 		return cmp.Or(d.loop(field, target), domain.refuses(field, target))
 	}})
-	outcome.Conflicts = book.Claim(want, now)
-	if len(outcome.Conflicts) > 0 && (outcome.Problem == nil || !outcome.Problem.Stalled) {
-		outcome.Problem = conflictProblem(book, outcome.Conflicts)
+	refused := outcome.Problem != nil && outcome.Problem.Stalled
+	if refused {
+		// It takes no new slug, which deleting it would leave reserved.
+		want.Slugs = slices.DeleteFunc(want.Slugs, func(slug string) bool { return book.Holder(want.Domain, link.Slug(slug)) != want.ID })
+	}
+	if outcome.Conflicts = book.Claim(want, now); len(outcome.Conflicts) > 0 && !refused {
+		outcome.Problem = conflictProblem(book, outcome.Conflicts).at(fieldOf(spec, outcome.Conflicts[0].Path))
 	}
 	return outcome
 }

@@ -11,6 +11,13 @@ type Problem struct {
 	Message string
 	// Stalled is true when only a person can mend it.
 	Stalled bool
+	// Field is the one to correct, such as spec.url. It may be empty.
+	Field string
+}
+
+func (p *Problem) at(field string) *Problem {
+	p.Field = field
+	return p
 }
 
 func (p *Problem) Error() string { return p.Message }

@@ -3,7 +3,6 @@ package intent
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
@@ -23,7 +22,7 @@ func Restore(book *ledger.Ledger, objects []*v1alpha1.ShortLink, now time.Time) 
 		id := Link{Object: object}.ID()
 		exists[id] = true
 		if len(object.Status.Paths) > 0 {
-			status := ledger.Status{ID: id, Domain: cmp.Or(object.Status.Domain, DomainName(&object.Spec)), Paths: heldPaths(&object.Status)}
+			status := ledger.Status{ID: id, Domain: cmp.Or(object.Status.Domain, DomainName(&object.Spec)), Paths: HeldPaths(&object.Status)}
 			statuses = append(statuses, status)
 			restoreDomain(book, status.Domain, object.Status.ShortURL)
 		}
@@ -44,7 +43,8 @@ func staleness(object *v1alpha1.ShortLink) int {
 	return 1
 }
 
-func heldPaths(status *v1alpha1.ShortLinkStatus) []link.Path {
+// HeldPaths returns the code and the slugs that a status says its link holds.
+func HeldPaths(status *v1alpha1.ShortLinkStatus) []link.Path {
 	paths := make([]link.Path, len(status.Paths))
 	for i, text := range status.Paths {
 		paths[i] = link.Path{Text: text, Exact: i == 0 && text == status.Code}
@@ -54,9 +54,10 @@ func heldPaths(status *v1alpha1.ShortLinkStatus) []link.Path {
 
 // restoreDomain rebuilds a lost domain from a short URL, in case its definition is gone too.
 func restoreDomain(book *ledger.Ledger, name, shortURL string) {
-	if parts := strings.SplitN(shortURL, "/", 4); book.Domain(name) == nil && len(parts) == 4 {
-		if base, err := link.ParseBaseURL(strings.Join(parts[:3], "/")); err == nil {
-			book.SetDomain(name, new(bareDomain(base)))
-		}
+	if book.Domain(name) != nil {
+		return
+	}
+	if base, err := link.BaseOf(shortURL); err == nil {
+		book.SetDomain(name, new(bareDomain(base)))
 	}
 }

@@ -29,6 +29,7 @@ func (a *addresses) read(field string, raw v1alpha1.URL, parse func(string) (lin
 		a.problem = a.vet(field, target)
 	}
 	if a.problem != nil {
+		a.problem.Field = field
 		return ""
 	}
 	return target.Location

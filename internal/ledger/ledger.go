@@ -57,6 +57,14 @@ func (l *Ledger) Record(id link.ID) *link.Record { return l.records[id] }
 // Records yields every record, deleted links' too.
 func (l *Ledger) Records() iter.Seq2[link.ID, *link.Record] { return maps.All(l.records) }
 
+// Holder returns the link that holds a live path, or the empty ID.
+func (l *Ledger) Holder(domain string, path link.Path) link.ID {
+	if held := l.holders[slotOf(domain, path)]; !held.Retired() {
+		return held.id
+	}
+	return ""
+}
+
 // Domain returns a domain, or nil.
 func (l *Ledger) Domain(name string) *link.Domain { return l.domains[name] }
 

@@ -33,6 +33,12 @@ func ParseBaseURL(raw string) (Target, error) {
 	return base, err
 }
 
+// BaseOf returns the base URL that a short URL starts with.
+func BaseOf(shortURL string) (Target, error) {
+	_, path := splitAuthority(shortURL)
+	return ParseBaseURL(strings.TrimSuffix(shortURL, path))
+}
+
 type storedDomain struct {
 	Version int `json:"v"`
 	Domain

@@ -2,6 +2,8 @@
 package qr
 
 import (
+	"strings"
+
 	goqr "github.com/piglig/go-qr"
 
 	"shortlink.dev/shortlink/internal/link"
@@ -31,3 +33,18 @@ func (c Code) SVG() ([]byte, error) {
 func (c Code) PNG() ([]byte, error) {
 	return c.modules.ToPNGBytes(goqr.NewQrCodeImgConfig(pixelsPerModule, quietZone))
 }
+
+// Lines returns the code as text for dark ink on a light ground, with two modules in each character.
+func (c Code) Lines() []string {
+	var lines []string
+	for y := -quietZone; y < c.modules.Size()+quietZone; y += 2 {
+		var line strings.Builder
+		for x := -quietZone; x < c.modules.Size()+quietZone; x++ {
+			line.WriteRune(halfBlocks[[2]bool{c.modules.Module(x, y), c.modules.Module(x, y+1)}])
+		}
+		lines = append(lines, line.String())
+	}
+	return lines
+}
+
+var halfBlocks = map[[2]bool]rune{{false, false}: ' ', {true, false}: '▀', {false, true}: '▄', {true, true}: '█'}

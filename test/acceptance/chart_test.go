@@ -71,7 +71,7 @@ var _ = Describe("the chart", func() {
 			"ingress.enabled=true", "ingress.className=nginx", "extraHosts={go.example.com}", "autoscaling.enabled=true", "ownerID=prod",
 			"httpRoute.enabled=true", "httpRoute.parentRefs[0].name=public", "serviceMonitor.enabled=true", "serviceMonitor.labels.release=prometheus",
 			"prometheusRule.enabled=true", "redis.external.secretName=redis", "redis.external.redirectorURLKey=reader", "redis.external.tlsSecretName=ca",
-			"redirector.accessLog=true", "redirector.trustForwardedHost=true", "redirector.nodeSelector.disk=ssd", "manager.podAnnotations.a=b")))
+			"api.enabled=true", "api.tlsSecretName=api-tls", "redirector.accessLog=true", "redirector.trustForwardedHost=true", "redirector.nodeSelector.disk=ssd", "manager.podAnnotations.a=b")))
 		Expect(objects).To(And(HaveKey("Ingress/shortlink-redirector"), HaveKey("HorizontalPodAutoscaler/shortlink-redirector"), Not(HaveKey("StatefulSet/shortlink-redis"))))
 		specOf := func(name string) any { return objects[name].Object["spec"] }
 		Expect(specOf("HTTPRoute/shortlink-redirector")).To(HaveKeyWithValue("hostnames", ConsistOf("localhost", "go.example.com")))

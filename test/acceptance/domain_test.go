@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/shorten"
 	"shortlink.dev/shortlink/test/rig"
 )
 
@@ -23,8 +24,13 @@ type domainSpec = v1alpha1.ShortLinkDomainSpec
 // publishDomain publishes a domain that is named after the spec's namespace, on a host of its own.
 func publishDomain(s domainSpec) *v1alpha1.ShortLinkDomain {
 	GinkgoHelper()
-	s.BaseURL = "https://" + ns + ".short.example"
-	return awaitDomain(cluster.CreateDomain(ns, s), v1alpha1.ReasonPublished)
+	return publishNamedDomain(ns, s)
+}
+
+func publishNamedDomain(name string, s domainSpec) *v1alpha1.ShortLinkDomain {
+	GinkgoHelper()
+	s.BaseURL = "https://" + name + ".short.example"
+	return awaitDomain(cluster.CreateDomain(name, s), v1alpha1.ReasonPublished)
 }
 
 func awaitDomain(domain *v1alpha1.ShortLinkDomain, reason string) *v1alpha1.ShortLinkDomain {
@@ -120,7 +126,7 @@ var _ = Describe("a domain", func() {
 		holder := cluster.Publish(ns, "holder", on(domain, "hr", "https://example.org/old"))
 		awaitDomain(editDomain(domain, func(s *domainSpec) { s.Reservations = []v1alpha1.Reservation{{Path: "HR", Namespace: people}} }), v1alpha1.ReasonPublished)
 		below := cluster.AwaitReason(cluster.Create(ns, "below", on(domain, "hr/pay", "https://example.org/")), v1alpha1.ReasonPathConflict)
-		Expect(rig.Ready(below).Message).To(ContainSubstring("reserved for the namespace " + people))
+		Expect(shorten.Ready(below).Message).To(ContainSubstring("reserved for the namespace " + people))
 		cluster.Publish(ns, "beside", on(domain, "hrm", "https://example.org/"))
 
 		heir := cluster.AwaitReason(cluster.Create(people, "heir", on(domain, "hr", "https://example.org/new")), v1alpha1.ReasonPathConflict)

@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/shorten"
 	"shortlink.dev/shortlink/test/rig"
 )
 
@@ -26,7 +27,7 @@ var _ = Describe("an installation", Ordered, func() {
 	)
 	expectAllServed := func(g Gomega, from *rig.Redirector) {
 		for _, l := range cluster.Links("default") {
-			if rig.Ready(&l).Reason == v1alpha1.ReasonPublished {
+			if shorten.Ready(&l).Reason == v1alpha1.ReasonPublished {
 				host := rig.Must(url.Parse(l.Status.ShortURL)).Host
 				g.Expect(from.Visit(rig.Request{Method: http.MethodHead, Host: host, Target: "/" + l.Status.Code})).To(redirectTo(l.Status.TargetURL))
 			}
@@ -44,6 +45,13 @@ var _ = Describe("an installation", Ordered, func() {
 	It("is not ready, and gives no 404, before a manager has sealed Redis", func() {
 		Consistently(redirector.Ready).ShouldNot(Succeed())
 		Expect(redirector.Get("anything")).To(haveStatus(http.StatusServiceUnavailable))
+	})
+
+	It("has the REST API take back a link that no manager publishes", func() {
+		api := own.StartAPI(cluster, "--timeout=2s")
+		Expect(newCaller(api, cluster, "default").shorten(`"url": "https://example.org/"`)).
+			To(And(haveStatus(http.StatusServiceUnavailable), HaveField("Error", ContainSubstring("No manager"))))
+		Expect(cluster.Links("default")).To(BeEmpty())
 	})
 
 	It("makes links wait for a base URL", func() {

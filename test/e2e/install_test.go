@@ -10,6 +10,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/shorten"
 	"shortlink.dev/shortlink/test/rig"
 )
 
@@ -36,10 +37,16 @@ func locationOf(l v1alpha1.ShortLink) string {
 func expectAllServed(links []v1alpha1.ShortLink) {
 	GinkgoHelper()
 	for _, l := range links {
-		if rig.Ready(&l).Reason == v1alpha1.ReasonPublished {
+		if shorten.Ready(&l).Reason == v1alpha1.ReasonPublished {
 			Eventually(locationOf).WithArguments(l).Should(Equal(l.Status.TargetURL), l.Name)
 		}
 	}
+}
+
+// publishes shows that the manager, Redis and the redirectors work together again.
+func publishes(namespace, name string) {
+	GinkgoHelper()
+	expectAllServed([]v1alpha1.ShortLink{*cluster.Publish(namespace, name, v1alpha1.ShortLinkSpec{URL: v1alpha1.URL("https://example.org/" + name)})})
 }
 
 func describeInstall(way way) {
@@ -47,11 +54,6 @@ func describeInstall(way way) {
 		team    string
 		visited *v1alpha1.ShortLink
 	)
-	// publishes shows that the manager, Redis and the redirectors work together again.
-	publishes := func(name string) {
-		GinkgoHelper()
-		expectAllServed([]v1alpha1.ShortLink{*cluster.Publish(team, name, v1alpha1.ShortLinkSpec{URL: v1alpha1.URL("https://example.org/" + name)})})
-	}
 
 	BeforeAll(func() {
 		team = cluster.NewNamespace()
@@ -102,43 +104,10 @@ func describeInstall(way way) {
 		Expect(kubectl("exec", "shortlink-redis-0", "--", "redis-cli", "FLUSHALL")).To(ContainSubstring("NOAUTH"))
 	})
 
-	It("fails no request and loses no click in a rolling restart", func() {
-		clicks := underLoad(visited, func() {
-			kubectl("rollout", "restart", "deployment/shortlink-redirector")
-			awaitRollout()
-		})
-		Eventually(cluster.Clicks, "30s").WithArguments(visited).Should(Equal(clicks))
-	})
-
-	It("fails no request in an upgrade, and keeps Redis's passwords", func() {
-		passwords := func() string {
-			return kubectl("get", "secret/shortlink-redis", "-o=jsonpath={.metadata.resourceVersion}")
-		}
-		before := passwords()
-		underLoad(visited, func() {
-			way.install(2)
-			awaitRollout()
-			publishes("after-upgrade")
-		})
-		Expect(passwords()).To(Equal(before))
-	})
-
-	It("fails no request when Redis's pod and volume are deleted", func() {
-		underLoad(visited, func() {
-			kubectl("delete", "--wait=false", "pvc/data-shortlink-redis-0")
-			kubectl("delete", "pod/shortlink-redis-0")
-			publishes("after-redis")
-			awaitRollout()
-		})
-		Expect(kubectl("logs", "deployment/shortlink-manager", "-c", "manager")).To(ContainSubstring("Redis is at 0-0"))
-	})
-
-	It("fails no request when the manager's pod is deleted", func() {
-		underLoad(visited, func() {
-			kubectl("delete", "pods", "-l", "app.kubernetes.io/component=manager")
-			publishes("after-manager")
-		})
-	})
+	if way.whole {
+		It("serves the REST API from a pod that has no token of its own", func() { shortenThroughAPI(team) })
+		describeDisruptions(way, func() *v1alpha1.ShortLink { return visited })
+	}
 
 	It("keeps every link and code when uninstalled and installed again", func() {
 		before := cluster.Links(team)
@@ -147,7 +116,7 @@ func describeInstall(way way) {
 		Expect(kubectl("get", "pvc", "-o=name")).To(ContainSubstring("data-shortlink-redis-0"))
 		way.install(3)
 		awaitRollout()
-		publishes("after-reinstall")
+		publishes(team, "after-reinstall")
 		for _, l := range before {
 			Expect(cluster.Refresh(l.DeepCopy()).Status.Paths).To(Equal(l.Status.Paths))
 		}

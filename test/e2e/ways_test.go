@@ -12,14 +12,16 @@ import (
 
 // way is a way to install, as docs/install.md gives it. A new revision changes every pod but Redis's.
 type way struct {
-	name      string
+	name string
+	// whole adds the REST API and the disruptions. The two ways give the same pods, so one is enough for those.
+	whole     bool
 	install   func(revision int)
 	uninstall func()
 }
 
 var ways = []way{
-	{"Helm", installChart, func() { helm("uninstall", "shortlink") }},
-	{"kustomize", func(revision int) { kubectl("apply", "--server-side", "-k", overlay(revision)) }, func() {
+	{"Helm", true, installChart, func() { helm("uninstall", "shortlink") }},
+	{"kustomize", false, func(revision int) { kubectl("apply", "--server-side", "-k", overlay(revision)) }, func() {
 		kubectl("delete", "-k", overlay(0), "-l", "app.kubernetes.io/name=shortlink")
 	}},
 }
@@ -32,6 +34,7 @@ func installChart(revision int) {
 baseURL: %s
 image: {repository: %q, tag: %q}
 redis: {image: {repository: %q, tag: %q}}
+api: {enabled: true}
 service: {type: NodePort, nodePort: 30080}
 manager: {podAnnotations: {revision: "%d"}}
 redirector: {podAnnotations: {revision: "%[6]d"}}
@@ -54,9 +57,12 @@ patches:
     metadata: {name: shortlink-manager, namespace: shortlink-system}
     spec: {template: {spec: {containers: [{name: manager, env: [{name: SHORTLINK_BASE_URL, value: %q}]}]}}}
 - target: {kind: Deployment}
-  patch: '[{op: add, path: /spec/template/metadata/annotations, value: {revision: "%d"}}]'
+  patch: |
+    - {op: add, path: /spec/template/metadata/annotations, value: {revision: "%d"}}
 - target: {kind: Service, name: shortlink-redirector}
-  patch: '[{op: add, path: /spec/type, value: NodePort}, {op: add, path: /spec/ports/0/nodePort, value: 30080}]'
+  patch: |
+    - {op: add, path: /spec/type, value: NodePort}
+    - {op: add, path: /spec/ports/0/nodePort, value: 30080}
 `, rig.Must(filepath.Rel(folder, rig.Path("config", "default"))), repository, tag, redisRepository, redisTag, rig.BaseURL, revision), 0o600))
 	return folder
 }

@@ -9,7 +9,9 @@ import (
 	"time"
 
 	"github.com/go-logr/logr"
+	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/kubernetes"
@@ -69,6 +71,25 @@ func (c *Cluster) NewNamespace() string {
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "team-"}}
 	Check(c.Client.Create(context.Background(), namespace))
 	return namespace.Name
+}
+
+// NewToken returns the token of a new service account that may do these things to a namespace's links.
+func (c *Cluster) NewToken(namespace string, verbs ...string) string {
+	ctx := context.Background()
+	account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, GenerateName: "caller-"}}
+	Check(c.Client.Create(ctx, account))
+	if named := (metav1.ObjectMeta{Namespace: namespace, Name: account.Name}); len(verbs) > 0 {
+		Check(c.Client.Create(ctx, &rbacv1.Role{ObjectMeta: named, Rules: []rbacv1.PolicyRule{
+			{APIGroups: []string{v1alpha1.GroupVersion.Group}, Resources: []string{"shortlinks"}, Verbs: verbs},
+		}}))
+		Check(c.Client.Create(ctx, &rbacv1.RoleBinding{
+			ObjectMeta: named, RoleRef: rbacv1.RoleRef{Kind: "Role", Name: account.Name},
+			Subjects: []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Namespace: namespace, Name: account.Name}},
+		}))
+	}
+	request := &authenticationv1.TokenRequest{Spec: authenticationv1.TokenRequestSpec{ExpirationSeconds: new(int64(24 * 60 * 60))}}
+	Check(c.Client.SubResource("token").Create(ctx, account, request))
+	return request.Status.Token
 }
 
 // Kubectl returns a command for the real kubectl.

@@ -4,12 +4,12 @@ import (
 	"context"
 	"fmt"
 
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/shorten"
 )
 
 // NewLink returns a link that is not created yet.
@@ -52,21 +52,12 @@ func (c *Cluster) Delete(object client.Object) { Check(c.Client.Delete(context.B
 // AwaitReason waits until the Ready condition gives a reason for the link's present spec.
 func (c *Cluster) AwaitReason(l *v1alpha1.ShortLink, reason string) *v1alpha1.ShortLink {
 	Await(l.Name+" to be "+reason, func() error {
-		if ready := Ready(c.Refresh(l)); ready.Reason != reason {
+		if ready := shorten.Ready(c.Refresh(l)); ready.Reason != reason {
 			return fmt.Errorf("it is %q: %s", ready.Reason, ready.Message)
 		}
 		return nil
 	})
 	return l
-}
-
-// Ready returns a link's Ready condition; an empty one if the status is not for the present spec.
-func Ready(l *v1alpha1.ShortLink) metav1.Condition {
-	ready := meta.FindStatusCondition(l.Status.Conditions, v1alpha1.ConditionReady)
-	if ready == nil || l.Status.ObservedGeneration != l.Generation {
-		return metav1.Condition{}
-	}
-	return *ready
 }
 
 // Links lists the links in a namespace, or with "" in all.

@@ -66,6 +66,22 @@ func (d *Redirector) Head(path string) Reply {
 	return d.Visit(Request{Method: http.MethodHead, Target: "/" + path})
 }
 
+// API is a running REST API.
+type API struct {
+	*Process
+	Addr, AdminAddr string
+}
+
+// StartAPI starts the REST API, and waits until it listens. Later flags override the rig's.
+func (r *Rig) StartAPI(cluster *Cluster, flags ...string) *API {
+	a := &API{Addr: Loopback(FreePort()), AdminAddr: Loopback(FreePort())}
+	a.Process = r.Start(filepath.Join(r.Programs, "shortlink-api"), append([]string{
+		"--kubeconfig", cluster.Kubeconfig, "--listen", a.Addr, "--admin-listen", a.AdminAddr, "--drain-delay=0",
+	}, flags...)...)
+	Await("the REST API", func() error { return Probe(a.AdminAddr, "/readyz") })
+	return a
+}
+
 // Probe returns an error unless a path answers 200.
 func Probe(addr, path string) error {
 	reply, err := Send(addr, Request{Target: path})

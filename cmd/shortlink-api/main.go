@@ -1,0 +1,42 @@
+// shortlink-api is the REST API, for programs that cannot apply manifests.
+package main
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/go-logr/logr"
+	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/klog/v2"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"shortlink.dev/shortlink/internal/program"
+	"shortlink.dev/shortlink/internal/restapi"
+)
+
+func main() {
+	flags := program.NewFlags("shortlink-api", "shortens URLs over HTTP, with each caller's own Kubernetes token")
+	kubeconfig := flags.String("kubeconfig", "", "gives the API server's address and CA; its credentials are never used (default: $KUBECONFIG or ~/.kube/config)")
+	var options restapi.Options
+	flags.StringVar(&options.Listen, "listen", ":8080", "where to serve the API")
+	flags.StringVar(&options.AdminListen, "admin-listen", ":8081", "where to serve /healthz, /readyz and /metrics")
+	flags.StringVar(&options.DefaultNamespace, "default-namespace", "default", "the namespace of calls that name none")
+	flags.StringVar(&options.CertFile, "tls-cert-file", "", "serve TLS with this certificate")
+	flags.StringVar(&options.KeyFile, "tls-key-file", "", "the certificate's key")
+	flags.DurationVar(&options.Timeout, "timeout", 10*time.Second, "how long a call may take, with its wait for a link to become Ready")
+	flags.DurationVar(&options.DrainDelay, "drain-delay", 5*time.Second, "how long to keep serving after SIGTERM, while load balancers take notice")
+
+	program.Main(flags, func(ctx context.Context) error {
+		log.SetLogger(logr.FromSlogHandler(slog.Default().Handler()))
+		klog.SetSlogLogger(slog.Default())
+		rules := clientcmd.NewDefaultClientConfigLoadingRules()
+		rules.ExplicitPath = *kubeconfig
+		config, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{}).ClientConfig()
+		if err != nil {
+			return fmt.Errorf("--kubeconfig: %w", err)
+		}
+		return restapi.Run(ctx, config, options)
+	})
+}

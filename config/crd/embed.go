@@ -1,0 +1,13 @@
+// Package crd holds the generated CRDs, for programs that check manifests with no cluster.
+package crd
+
+import _ "embed"
+
+var (
+	// ShortLink is that kind's CRD, as YAML.
+	//go:embed bases/shortlink.dev_shortlinks.yaml
+	ShortLink []byte
+	// ShortLinkDomain is that kind's CRD, as YAML.
+	//go:embed bases/shortlink.dev_shortlinkdomains.yaml
+	ShortLinkDomain []byte
+)

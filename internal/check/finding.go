@@ -1,0 +1,59 @@
+package check
+
+import (
+	"fmt"
+
+	"shortlink.dev/shortlink/internal/manifest"
+)
+
+// Finding is a fault in a file or, if Note is set, something that cannot be told without the cluster.
+type Finding struct {
+	File    string
+	Line    int
+	Note    bool
+	Message string
+}
+
+func (f Finding) String() string {
+	if f.Note {
+		return fmt.Sprintf("%s:%d: note: %s", f.File, f.Line, f.Message)
+	}
+	return fmt.Sprintf("%s:%d: %s", f.File, f.Line, f.Message)
+}
+
+// place is where an object is written.
+type place struct {
+	file     string
+	document manifest.Document
+	// subject names the object.
+	subject string
+}
+
+func (p place) finding(field, format string, args ...any) Finding {
+	return Finding{File: p.file, Line: p.document.Line(field), Message: p.subject + ": " + fmt.Sprintf(format, args...)}
+}
+
+type report struct {
+	findings []Finding
+	noted    map[string]bool
+}
+
+func (r *report) add(finding Finding) { r.findings = append(r.findings, finding) }
+
+func (r *report) fail(at place, field, format string, args ...any) {
+	r.add(at.finding(field, format, args...))
+}
+
+// note says a thing once, at the first place that it applies to.
+func (r *report) note(at place, field, format string, args ...any) {
+	message := fmt.Sprintf(format, args...)
+	if r.noted[message] {
+		return
+	}
+	if r.noted == nil {
+		r.noted = map[string]bool{}
+	}
+	finding := at.finding(field, "%s", message)
+	r.noted[message], finding.Note = true, true
+	r.add(finding)
+}

@@ -1,0 +1,137 @@
+package importer
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	"golang.org/x/text/encoding/unicode"
+	"pgregory.net/rapid"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/manifest"
+)
+
+// run returns a file's links, and its problems as "line: reason".
+func run(file, onlyHost string) (links []*v1alpha1.ShortLink, problems []string) {
+	text, err := manifest.ReadText(strings.NewReader(file))
+	if err != nil {
+		return nil, []string{err.Error()}
+	}
+	export, err := Read(text)
+	if err != nil {
+		return nil, []string{err.Error()}
+	}
+	for row := range export.Convert(Options{Domain: link.DefaultDomain, OnlyHost: onlyHost}) {
+		if links = append(links, row.Links...); row.Err != nil {
+			problems = append(problems, fmt.Sprint(row.Line, ": ", row.Err))
+		}
+	}
+	return links, problems
+}
+
+func TestSavedFilesGiveTheSameLinks(t *testing.T) {
+	const clean = "slug,url,title\ncafé,https://example.org/1,One\n007,https://example.org/2,\n"
+	want, _ := run(clean, "")
+	NewWithT(t).Expect(want).To(HaveExactElements(HaveField("Spec.Slug", BeEquivalentTo("café")), HaveField("Spec.Slug", BeEquivalentTo("007"))))
+	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(clean, ",", "\t"))
+	for name, file := range map[string]string{
+		"BOM": "\ufeff" + clean, "UTF-16 with tabs": utf16, "CRLF": strings.ReplaceAll(clean, "\n", "\r\n"), "CR": strings.ReplaceAll(clean, "\n", "\r"),
+		"semicolons":      "sep=;\n" + strings.ReplaceAll(clean, ",", ";"),
+		"empty rows":      "\n" + strings.ReplaceAll(clean, "\n", "\n,,\n\n"),
+		"title":           "[Links], \"2030,,\n,,\n" + clean,
+		"other case":      strings.Replace(clean, "slug,url,title", " SLUG , Long_URL,Title", 1),
+		"spaces":          strings.ReplaceAll(clean, ",", " , "),
+		"empty columns":   strings.ReplaceAll(clean, "\n", ",,\n"),
+		"twice":           clean + clean,
+		"whole short URL": strings.Replace(clean, "café", "https://old.example.com/caf%C3%A9/", 1),
+	} {
+		t.Run(name, func(t *testing.T) {
+			got, problems := run(file, "")
+			NewWithT(t).Expect(problems).To(BeEmpty())
+			NewWithT(t).Expect(got).To(Equal(want))
+		})
+	}
+}
+
+func TestProblemsNameTheirLineAndSpareOtherRows(t *testing.T) {
+	const csv, last = "Links\nslug,url,expires at\n", "\nlast,https://example.org/\n"
+	const netlify = "/first https://example.org/\n"
+	for _, c := range []struct {
+		file, problem string
+		links         int
+	}{
+		{csv + "a,example.org" + last, "3: its target cannot be used: it must start with a scheme", 1},
+		{csv + "a," + last, "3: it has no target", 1},
+		{csv + "a,https://example.org/" + strings.Repeat("a", 16384) + last, "3: its target cannot be used: may not be more", 1},
+		{csv + "a b,https://example.org/" + last, `3: the path "a b" cannot be used`, 1},
+		{csv + "1.2E+34,https://example.org/" + last, "3: the path 1.2E+34 looks like a number", 1},
+		{csv + "a,https://example.org/?x=1,2,3" + last, "3: it has more cells", 1},
+		{csv + `a,"https://example.org/` + last, "3: it is not valid CSV", 1},
+		{csv + "a,https://example.org/,01/02/2030" + last, `3: the time "01/02/2030"`, 1},
+		{csv + "last,https://example.org/other" + last, `4: line 3 has the path "last" too`, 1},
+		{csv + "caf\xe9,https://example.org/" + last, "line 3 is not UTF-8", 0},
+		{"slug,url,URL\n", "line 1: two columns", 0},
+		{"a,https://example.org/\n", "the file is no export", 0},
+		{"Bitlink,Long URL,Status\nbit.ly/a,https://example.org/,Blocked\n", `2: its status is "Blocked"`, 0},
+		{"[\n{\"address\": \"a\", \"target\": \"https://example.org/\"},\n{\"address\": 7}]", "3: its Address is a JSON number", 1},
+		{"[{\"address\": \"a\", \"target\": \"https://example.org/\", \"password\": \"$2a$hash\"}]", "1: it has a password", 0},
+		{"{\"data\": [\n{\"address\": \"a\"", "line 2 is not valid JSON: the file is cut short", 0},
+		{"{\"Short\": \"a\", \"Long\": \"https://example.org/\"}\n{oops\n{\"Short\": \"b\", \"Long\": \"https://example.org/\"}", "2: it is not a JSON object", 2},
+		{`{"Short": "a", "Long": "https://{{.Path}}example.org/"}`, "1: its target cannot be used: {path} stands in its host", 0},
+		{`[{"shortCode": "a", "longUrl": "https://example.org/", "meta": {"maxVisits": 2000000000}}]`, "1: spec.maxClicks", 0},
+		{netlify + "/a/* https://example.org/:splat\n/a/b https://example.org/b", "3: it never applies, since line 2", 2},
+		{netlify + "/news/:year https://example.org/:year", "2: it has a placeholder", 1},
+		{netlify + "/a id=:id https://example.org/:id", "2: it matches on the query", 1},
+		{netlify + "/a https://example.org/de 302 Language=de", "2: it has a condition", 1},
+		{netlify + "/a https://example.org/ 200", "2: its status is 200", 1},
+		{netlify + "/* https://example.org/:splat", "2: it catches every path", 1},
+	} {
+		t.Run(c.problem, func(t *testing.T) {
+			links, problems := run(c.file, "")
+			NewWithT(t).Expect(problems).To(ConsistOf(HavePrefix(c.problem)))
+			NewWithT(t).Expect(links).To(HaveLen(c.links))
+		})
+	}
+}
+
+func TestHostsAreKeptApart(t *testing.T) {
+	g := NewWithT(t)
+	const file = "shortCode,shortUrl,longUrl\na,https://one.test/a,https://example.org/1\na,https://two.test/a,https://example.org/2\n"
+	_, problems := run(file, "")
+	g.Expect(problems).To(ConsistOf(ContainSubstring("--only-host")))
+	links, problems := run(file, "two.test")
+	g.Expect(problems).To(BeEmpty())
+	g.Expect(links).To(ConsistOf(HaveField("Spec.URL", BeEquivalentTo("https://example.org/2"))))
+}
+
+func TestEveryPathLeadsToItsOwnTargetUnderAStableName(t *testing.T) {
+	NewWithT(t).Expect(errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.nofailfile", "true"))).To(Succeed())
+	rapid.Check(t, func(t *rapid.T) {
+		g := NewWithT(t)
+		paths := rapid.SliceOfNDistinct(rapid.StringMatching(`[abAB]{1,3}`), 2, 12, rapid.ID).Draw(t, "paths")
+		file, targets := "Link,Custom Link,Destination URL\n", map[string]v1alpha1.URL{}
+		for i := 1; i < len(paths); i += 2 {
+			target := v1alpha1.URL(fmt.Sprint("https://example.org/", i))
+			file += fmt.Sprintf("bit.ly/%s,bit.ly/%s,%s\n", paths[i-1], paths[i], target)
+			targets[paths[i-1]], targets[paths[i]] = target, target
+		}
+		links, problems := run(file, "")
+		g.Expect(problems).To(BeEmpty())
+		for path, target := range targets {
+			var reached []v1alpha1.URL
+			for _, l := range links {
+				if string(l.Spec.Code) == path || strings.EqualFold(string(l.Spec.Slug), path) {
+					reached = append(reached, l.Spec.URL)
+				}
+			}
+			g.Expect(reached).To(ConsistOf(target))
+		}
+		alone, _ := run("Link,Destination URL\nbit.ly/"+paths[0]+",https://example.org/changed\n", "")
+		g.Expect(alone[0].Name).To(Equal(links[0].Name))
+	})
+}

@@ -1,0 +1,121 @@
+package importer
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+)
+
+// envelope is what may be wrapped around the links.
+type envelope struct {
+	ShortURLs, Data json.RawMessage
+	Total           int
+	Pagination      struct{ TotalItems int }
+
+	// One of these marks a link.
+	ShortCode, Address, Short json.RawMessage
+}
+
+// jsonReader finds the links in a file, in order, and keeps count of the lines.
+type jsonReader struct {
+	text   string
+	export Export
+	// line is the one at offset.
+	offset, line int
+	// total is how many links the source says that it has.
+	total int
+}
+
+func readJSON(text string) (*Export, error) {
+	r := &jsonReader{text: text, line: 1}
+	var first envelope
+	firstLine, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	if json.Unmarshal([]byte(firstLine), &first) == nil && first.Short != nil {
+		r.readLines()
+	} else if err := r.readValues(json.NewDecoder(strings.NewReader(text)), 0); err != nil {
+		return nil, err
+	}
+	if r.export.Format == "" {
+		return nil, errors.New("the JSON holds no link of Shlink, Kutt or golink")
+	}
+	if r.total > len(r.export.Rows) {
+		r.export.Note = fmt.Sprintf("the file has %d of the source's %d links: append the other pages to it", len(r.export.Rows), r.total)
+	}
+	return &r.export, nil
+}
+
+// readLines keeps one broken line from costing the others.
+func (r *jsonReader) readLines() {
+	offset := 0
+	for line := range strings.Lines(r.text) {
+		if strings.TrimSpace(line) != "" {
+			_ = r.readValue(line, offset) // A link holds no further values, so it fails only as a row.
+		}
+		offset += len(line)
+	}
+}
+
+// readValues reads the rest of a stream or an array, which starts at an offset in the file.
+func (r *jsonReader) readValues(decoder *json.Decoder, start int) error {
+	for decoder.More() {
+		var raw json.RawMessage
+		if err := decoder.Decode(&raw); err != nil {
+			at := len(strings.TrimRight(r.text, "\n"))
+			if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+				at = min(at, start+int(syntax.Offset))
+			} else if errors.Is(err, io.ErrUnexpectedEOF) {
+				err = errors.New("the file is cut short")
+			}
+			return fmt.Errorf("line %d is not valid JSON: %w", strings.Count(r.text[:at], "\n")+1, err)
+		}
+		if err := r.readValue(string(raw), start+int(decoder.InputOffset())-len(raw)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *jsonReader) readValue(raw string, offset int) error {
+	if raw[0] == '[' && json.Valid([]byte(raw)) {
+		decoder := json.NewDecoder(strings.NewReader(raw))
+		_, _ = decoder.Token()
+		return r.readValues(decoder, offset)
+	}
+	var e envelope
+	err := json.Unmarshal([]byte(raw), &e)
+	r.total = max(r.total, e.Total, e.Pagination.TotalItems)
+	for _, inner := range []json.RawMessage{e.ShortURLs, e.Data} {
+		if inner != nil {
+			return r.readValue(string(inner), offset+strings.Index(raw, string(inner)))
+		}
+	}
+	r.line, r.offset = r.line+strings.Count(r.text[r.offset:offset], "\n"), offset
+	row := Row{Line: r.line}
+	switch {
+	case err != nil:
+		row.Err = fmt.Errorf("it is not a JSON object: %w", err)
+	case e.ShortCode != nil:
+		r.export.Format, r.export.caseSensitive, row.Err = "Shlink JSON", true, fillFrom[shlinkLink](raw, &row)
+	case e.Address != nil:
+		r.export.Format, r.export.caseSensitive, row.Err = "Kutt JSON", true, fillFrom[kuttLink](raw, &row)
+	case e.Short != nil:
+		r.export.Format, row.Err = "golink", fillFrom[goLink](raw, &row)
+	default:
+		row.Err = errors.New("it has no shortCode, address or Short")
+	}
+	r.export.Rows = append(r.export.Rows, row)
+	return nil
+}
+
+func fillFrom[T interface{ fill(*Row) error }](raw string, row *Row) error {
+	var item T
+	err := json.Unmarshal([]byte(raw), &item)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("its %s is a JSON %s, which it should not be", wrong.Field, wrong.Value)
+	} else if err != nil {
+		return err
+	}
+	return item.fill(row)
+}

@@ -1,0 +1,139 @@
+package importer
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+)
+
+// layout is one source's columns. Each list has the normal headings that a column may have, the best first.
+type layout struct {
+	name         string
+	path, target []string
+	// marker, if set, is a further column that tells this layout from a plain one.
+	marker []string
+	// custom holds further short links.
+	custom []string
+	// withHost is true if paths are written as whole short links, perhaps with no scheme.
+	withHost                    bool
+	caseSensitive, forwardQuery bool
+	// plain is true if a row may leave its path out.
+	plain bool
+}
+
+var layouts = []layout{
+	{name: "Shlink CSV", path: []string{"shortcode"}, target: []string{"longurl"}, marker: []string{"shorturl"}, caseSensitive: true, forwardQuery: true},
+	{name: "YOURLS CSV", path: []string{"source"}, target: []string{"target"}, caseSensitive: true},
+	{name: "YOURLS table", path: []string{"keyword"}, target: []string{"url"}, caseSensitive: true},
+	{
+		name: "Bitly CSV", path: []string{"link", "bitlink"}, target: []string{"destinationurl", "longurl"},
+		custom: []string{"customlink", "custombitlink", "customlinks", "custombitlinks"}, withHost: true, caseSensitive: true,
+	},
+	{name: "Dub CSV", path: []string{"shortlink"}, target: []string{"destinationurl"}, withHost: true, forwardQuery: true},
+	{
+		name: "CSV", plain: true, path: []string{"slug", "path", "shortcode", "code", "alias", "key", "keyword", "short", "shorturl", "shortlink", "from"},
+		target: []string{"url", "longurl", "targeturl", "target", "destinationurl", "destination", "originalurl", "to"},
+	},
+}
+
+// table is a layout as one file has it.
+type table struct {
+	layout
+	headings []string
+}
+
+func recognise(headings []string) (*table, error) {
+	for _, l := range layouts {
+		t := &table{l, headings}
+		if t.column(l.path) < 0 || t.column(l.target) < 0 || l.marker != nil && t.column(l.marker) < 0 {
+			continue
+		}
+		for _, column := range []int{t.column(l.path), t.column(l.target)} {
+			if slices.Contains(headings[column+1:], headings[column]) {
+				return nil, fmt.Errorf("two columns are headed %q: remove one", headings[column])
+			}
+		}
+		return t, nil
+	}
+	return nil, nil
+}
+
+func (t *table) column(headings []string) int {
+	for _, heading := range headings {
+		if i := slices.Index(t.headings, heading); i >= 0 {
+			return i
+		}
+	}
+	return -1
+}
+
+// formulaGuard is the quote that keeps a spreadsheet from running a cell.
+var formulaGuard = regexp.MustCompile(`^'[=+@-]`)
+
+func (t *table) cell(cells []string, headings ...string) string {
+	i := t.column(headings)
+	if i < 0 || i >= len(cells) {
+		return ""
+	}
+	if formulaGuard.MatchString(cells[i]) {
+		return cells[i][1:]
+	}
+	return cells[i]
+}
+
+func (t *table) repeatsHeader(cells []string) bool {
+	target := t.cell(cells, t.target...)
+	return !strings.Contains(target, ":") && slices.Contains(t.target, normalHeading(target))
+}
+
+var (
+	openStatuses = []string{"", "active", "archived", "hidden", "enabled", "live"}
+	unsetWords   = []string{"", "false", "no", "0", "null"}
+)
+
+func (t *table) fill(row *Row, cells []string) (err error) {
+	main := t.cell(cells, t.path...)
+	row.host, main = splitShortLink(main, t.withHost)
+	if t.marker != nil {
+		row.host, _ = splitShortLink(t.cell(cells, t.marker...), true)
+	}
+	if main != "" || !t.plain || row.host != "" {
+		row.paths = []string{main}
+	}
+	for custom := range strings.FieldsFuncSeq(t.cell(cells, t.custom...), func(r rune) bool { return strings.ContainsRune(",;| \n", r) }) {
+		_, path := splitShortLink(custom, true)
+		row.paths = append(row.paths, path)
+	}
+	if len(row.paths) > 1 && main == "" {
+		row.paths = row.paths[1:]
+	}
+	row.spec = v1alpha1.ShortLinkSpec{
+		URL: v1alpha1.URL(t.cell(cells, t.target...)), Description: t.cell(cells, "title", "description"), ForwardQuery: t.forwardQuery,
+	}
+	status := t.cell(cells, "status")
+	switch {
+	case len(cells) > len(t.headings) && slices.ContainsFunc(cells[len(t.headings):], filled):
+		return errors.New("it has more cells than the header: put quotes around a value that holds the delimiter")
+	case !slices.Contains(unsetWords, strings.ToLower(t.cell(cells, "password"))):
+		return errPassword
+	case t.custom != nil && !slices.Contains(openStatuses, strings.ToLower(status)):
+		return fmt.Errorf("its status is %.40q, and it must not come out open", status)
+	}
+	row.spec.ExpiresAt, err = parseTime(t.cell(cells, "expiresat", "expireat", "expirationdate"))
+	return err
+}
+
+// splitShortLink separates a host, if there is one, from the path.
+func splitShortLink(text string, withHost bool) (host, path string) {
+	if _, rest, hasScheme := strings.Cut(text, "://"); hasScheme {
+		text, withHost = rest, true
+	}
+	if host, path, found := strings.Cut(text, "/"); withHost && (found || strings.Contains(host, ".")) {
+		return host, path
+	}
+	return "", text
+}

@@ -1,0 +1,87 @@
+package importer
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/manifest"
+	"shortlink.dev/shortlink/internal/schema"
+)
+
+// mangledNumber is what a spreadsheet makes of a code such as 12e34.
+var mangledNumber = regexp.MustCompile(`^\d([.,]\d+)?E[+-]\d\d+$`)
+
+// vetter refuses what the API server or the manager would.
+type vetter struct{ paths, urls, descriptions *schema.Schema }
+
+func newVetter() *vetter {
+	links := schema.ShortLink()
+	return &vetter{paths: links.SpecField("slug"), urls: links.SpecField("url"), descriptions: links.SpecField("description")}
+}
+
+func (v *vetter) path(path string) error {
+	switch {
+	case path == "" || path == "_root":
+		return errors.New("it has no path: a domain's own page is its rootURL")
+	case !utf8.ValidString(path):
+		return fmt.Errorf("the path %.60q is not UTF-8", path)
+	case mangledNumber.MatchString(path):
+		return fmt.Errorf("the path %s looks like a number that a spreadsheet has rewritten: use the file as it was exported", path)
+	}
+	if errs := v.paths.CheckText(path); len(errs) > 0 {
+		return fmt.Errorf("the path %.60q cannot be used: %s", path, errs[0].Detail)
+	}
+	return nil
+}
+
+// spec checks all but the paths, and shortens a title that is too long.
+func (v *vetter) spec(row *Row) error {
+	spec := &row.spec
+	if spec.URL == "" {
+		return errors.New("it has no target")
+	}
+	spec.Description = v.descriptions.Shorten(strings.TrimSpace(spec.Description))
+	if err := v.address(row, spec.URL, link.ParseTarget); err != nil {
+		return err
+	}
+	if err := v.address(row, spec.SubpathURL, link.ParseTemplate); err != nil {
+		return err
+	}
+	for _, rule := range spec.Rules {
+		if err := v.address(row, rule.URL, link.ParseTarget); err != nil {
+			return err
+		}
+	}
+	// Checking a whole object is slow, and few rows have options that need it.
+	if spec.StartsAt != nil || spec.ExpiresAt != nil || spec.MaxClicks != 0 || spec.Rules != nil {
+		l := &v1alpha1.ShortLink{Spec: *spec}
+		l.Name = "row"
+		if errs := schema.ShortLink().CheckObject(manifest.Link(l)); len(errs) > 0 {
+			return errors.New(schema.Describe(errs[0]))
+		}
+	}
+	return nil
+}
+
+func (v *vetter) address(row *Row, address v1alpha1.URL, parse func(string) (link.Target, error)) error {
+	if address == "" {
+		return nil
+	}
+	// These rules are stricter than the schema's, but for the length.
+	target, err := parse(string(address))
+	if err != nil {
+		return fmt.Errorf("its target cannot be used: %w", err)
+	}
+	if v.urls.Shorten(string(address)) != string(address) {
+		return fmt.Errorf("its target cannot be used: %s", v.urls.CheckText(string(address))[0].Detail)
+	}
+	if !target.Web() {
+		row.Note = fmt.Sprintf("its target has the scheme %.40q: add that to the domain's allowedSchemes", target.Scheme)
+	}
+	return nil
+}

@@ -1,0 +1,110 @@
+package manifest
+
+import (
+	"fmt"
+	"iter"
+	"regexp"
+	"strconv"
+	"strings"
+
+	yamlnodes "go.yaml.in/yaml/v3"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/json"
+	"sigs.k8s.io/yaml"
+)
+
+var (
+	separator = regexp.MustCompile(`(?m)^---[ \t]*(#.*)?$`)
+	errorLine = regexp.MustCompile(`(?s)line (\d+): (.*)`)
+)
+
+// Document is one object in a file.
+type Document struct {
+	// Object is nil if the text could not be read.
+	Object *unstructured.Unstructured
+	// Source is the text of the YAML document, which starts on firstLine.
+	Source    string
+	firstLine int
+	// prefix leads to an item of a List.
+	prefix string
+}
+
+// SyntaxError is a document that is no YAML.
+type SyntaxError struct {
+	Line    int
+	Message string
+}
+
+// Documents yields the objects in a YAML stream or a JSON file, read as kubectl reads them, with Lists unpacked.
+func Documents(text string) iter.Seq2[Document, *SyntaxError] {
+	return func(yield func(Document, *SyntaxError) bool) {
+		line := 1
+		for _, source := range separator.Split(text, -1) {
+			d := Document{Source: source, firstLine: line}
+			line += strings.Count(source, "\n")
+			var value any
+			data, err := yaml.YAMLToJSONStrict([]byte(source))
+			if err == nil {
+				err = json.Unmarshal(data, &value)
+			}
+			if err != nil && !yield(d, d.syntaxError(err)) || !d.unpack(value, yield) {
+				return
+			}
+		}
+	}
+}
+
+func (d Document) unpack(value any, yield func(Document, *SyntaxError) bool) bool {
+	fields, isObject := value.(map[string]any)
+	if !isObject {
+		return true
+	}
+	items, isList := fields["items"].([]any)
+	if d.Object = (&unstructured.Unstructured{Object: fields}); !isList {
+		return yield(d, nil)
+	}
+	for i, item := range items {
+		inner := d
+		if inner.prefix += fmt.Sprintf("items[%d].", i); !inner.unpack(item, yield) {
+			return false
+		}
+	}
+	return true
+}
+
+func (d Document) syntaxError(err error) *SyntaxError {
+	if match := errorLine.FindStringSubmatch(err.Error()); match != nil {
+		line, _ := strconv.Atoi(match[1])
+		return &SyntaxError{Line: d.firstLine + line - 1, Message: strings.Join(strings.Fields(match[2]), " ")}
+	}
+	return &SyntaxError{Line: d.firstLine, Message: err.Error()}
+}
+
+// Line returns where a field such as spec.rules[0].url stands, or else the nearest field above it.
+func (d Document) Line(field string) int {
+	var root yamlnodes.Node
+	if yamlnodes.Unmarshal([]byte(d.Source), &root) != nil || len(root.Content) == 0 {
+		return d.firstLine
+	}
+	node, line := root.Content[0], root.Content[0].Line
+	for step := range strings.FieldsFuncSeq(d.prefix+field, func(r rune) bool { return strings.ContainsRune(".[]", r) }) {
+		key, value := child(node, step)
+		if key == nil {
+			break
+		}
+		node, line = value, key.Line
+	}
+	return d.firstLine + line - 1
+}
+
+func child(node *yamlnodes.Node, step string) (key, value *yamlnodes.Node) {
+	for i, candidate := range node.Content {
+		switch {
+		case node.Kind == yamlnodes.SequenceNode && strconv.Itoa(i) == step:
+			return candidate, candidate
+		case node.Kind == yamlnodes.MappingNode && i%2 == 0 && candidate.Value == step:
+			return candidate, node.Content[i+1]
+		}
+	}
+	return nil, nil
+}

@@ -1,0 +1,74 @@
+// Package manifest reads and writes the files that people keep in Git.
+package manifest
+
+import (
+	"io"
+	"maps"
+	"strings"
+
+	yaml "go.yaml.in/yaml/v2"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+)
+
+// Link returns a link's manifest: what a person declares, and nothing that a server or a tool has added.
+func Link(l *v1alpha1.ShortLink) *unstructured.Unstructured {
+	return clean(v1alpha1.GroupVersion.String(), v1alpha1.KindShortLink, &l.ObjectMeta, &l.Spec)
+}
+
+// Domain is Link for a domain.
+func Domain(d *v1alpha1.ShortLinkDomain) *unstructured.Unstructured {
+	return clean(v1alpha1.GroupVersion.String(), v1alpha1.KindShortLinkDomain, &d.ObjectMeta, &d.Spec)
+}
+
+// Namespace is Link for a namespace, with only the labels, by which domains select it.
+func Namespace(n *corev1.Namespace) *unstructured.Unstructured {
+	return clean("v1", "Namespace", &metav1.ObjectMeta{Name: n.Name, Labels: n.Labels}, &corev1.NamespaceSpec{})
+}
+
+func clean[Spec any](apiVersion, kind string, metadata *metav1.ObjectMeta, spec *Spec) *unstructured.Unstructured {
+	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(spec)
+	utilruntime.Must(err)
+	object := &unstructured.Unstructured{}
+	object.SetAPIVersion(apiVersion)
+	object.SetKind(kind)
+	object.SetName(metadata.Name)
+	object.SetNamespace(metadata.Namespace)
+	object.SetLabels(withoutMarks(metadata.Labels))
+	object.SetAnnotations(withoutMarks(metadata.Annotations))
+	if len(fields) > 0 {
+		object.Object["spec"] = fields
+	}
+	return object
+}
+
+// marks are the starts of the keys by which tools know the objects that they applied, and may prune.
+var marks = []string{
+	corev1.LastAppliedConfigAnnotation, corev1.LabelMetadataName, "argocd.argoproj.io/tracking-id",
+	"kustomize.toolkit.fluxcd.io/name", "helm.toolkit.fluxcd.io/name", "meta.helm.sh/", "app.kubernetes.io/managed-by",
+}
+
+func withoutMarks(entries map[string]string) map[string]string {
+	entries = maps.Clone(entries)
+	for _, mark := range marks {
+		maps.DeleteFunc(entries, func(key, _ string) bool { return strings.HasPrefix(key, mark) })
+	}
+	if len(entries) == 0 {
+		return nil
+	}
+	return entries
+}
+
+// WriteYAML writes one document of a stream. It is several times quicker than the usual way, through JSON.
+func WriteYAML(w io.Writer, object *unstructured.Unstructured) error {
+	data, err := yaml.Marshal(object.Object)
+	if err == nil {
+		_, err = w.Write(append([]byte("---\n"), data...))
+	}
+	return err
+}

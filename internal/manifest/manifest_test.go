@@ -1,0 +1,26 @@
+package manifest
+
+import (
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+)
+
+func TestTextStaysText(t *testing.T) {
+	for _, text := range []string{
+		"no", "NO", "y", "404", "007", "0x1F", "0o17", "1e3", "1_000", "12:30", "2030-01-01", "null", "~", "<<", "=", "- a", "a: b", "a #b", "*a", "{a}",
+		" padded ", "a\n---\nkind: Secret\n", "\u0085\u2028\x7f\x1b", "😀", strings.Repeat("long  text ", 40),
+	} {
+		written := Link(&v1alpha1.ShortLink{Spec: v1alpha1.ShortLinkSpec{Description: text}})
+		var file strings.Builder
+		g := NewWithT(t)
+		g.Expect(WriteYAML(&file, written)).To(Succeed())
+		g.Expect(Documents(file.String())).To(HaveEach(BeNil()), "syntax errors")
+		for document := range Documents(file.String()) {
+			g.Expect(document.Object).To(Equal(written))
+		}
+	}
+}

@@ -1,0 +1,50 @@
+package restapi
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+
+	"shortlink.dev/shortlink/internal/program"
+	"shortlink.dev/shortlink/internal/shorten"
+)
+
+// maxBodyBytes holds the longest URL, even with every character escaped.
+const maxBodyBytes = 256 << 10
+
+func routes(links *shorten.Client, options Options) http.Handler {
+	huma.NewError = newFailure
+	config := huma.DefaultConfig("shortlink", program.Version())
+	config.Info.Description = "Each call is made to Kubernetes with your bearer token, so RBAC on ShortLinks decides what you may do."
+	config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil // No page from a CDN, and no $schema in bodies.
+	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}
+	config.Security = []map[string][]string{{"token": {}}}
+	mux := http.NewServeMux()
+	mux.Handle("GET /swagger/", http.StripPrefix("/swagger", swaggerUI()))
+	api := humago.New(mux, config)
+	api.UseMiddleware(requireToken(api))
+
+	h := &handlers{links: links, defaultNamespace: options.DefaultNamespace}
+	create := func(id, path, summary string) huma.Operation {
+		return huma.Operation{
+			OperationID: id, Method: http.MethodPost, Path: path, Summary: summary, DefaultStatus: http.StatusCreated, MaxBodyBytes: maxBodyBytes,
+			Description: "Answers once the link is Ready. Otherwise it says why not, and leaves nothing behind.",
+		}
+	}
+	huma.Register(api, create("shorten", "/api/v1/shorten", "Shorten a URL"), h.shorten)
+	huma.Register(api, create("shorten-to-code", "/api/urls", "Shorten a URL, and get only its code"), h.shortenToCode)
+	huma.Register(api, huma.Operation{OperationID: "list", Method: http.MethodGet, Path: "/api/v1/links", Summary: "List a namespace's links"}, h.list)
+	huma.Register(api, huma.Operation{OperationID: "expand", Method: http.MethodGet, Path: "/api/v1/links/{code}", Summary: "Expand a code"}, h.expand)
+	huma.Register(api, huma.Operation{OperationID: "delete", Method: http.MethodDelete, Path: "/api/v1/links/{code}", Summary: "Delete a link"}, h.delete)
+
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		ctx, cancel := context.WithTimeout(r.Context(), options.Timeout)
+		defer cancel()
+		r.Header.Set("Content-Type", "application/json") // curl -d calls its JSON a form.
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		w.Header().Set("Cache-Control", "no-store")
+		mux.ServeHTTP(w, r.WithContext(ctx))
+	})
+}

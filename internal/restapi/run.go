@@ -1,0 +1,102 @@
+// Package restapi is the REST API. It has no rights of its own: each call to Kubernetes carries its caller's token.
+package restapi
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/certwatcher"
+
+	"shortlink.dev/shortlink/internal/program"
+	"shortlink.dev/shortlink/internal/shorten"
+)
+
+var requests = promauto.NewCounterVec(prometheus.CounterOpts{
+	Name: "shortlink_api_requests_total", Help: "Calls to the REST API, by method and status.",
+}, []string{"method", "code"})
+
+// Options configures the server.
+type Options struct {
+	Listen, AdminListen string
+	// CertFile and KeyFile turn on TLS. They are read again when they change.
+	CertFile, KeyFile string
+	DefaultNamespace  string
+	// Timeout bounds a call, with its wait for a link to become Ready.
+	Timeout time.Duration
+	// DrainDelay is how long to keep serving, unready, before stopping.
+	DrainDelay time.Duration
+}
+
+// Run serves until the context ends. Of the config it uses the server's address and CA, and no credential.
+func Run(ctx context.Context, config *rest.Config, options Options) error {
+	links, err := shorten.NewClient(asCaller(config))
+	if err != nil {
+		return err
+	}
+	public, err := listen(ctx, options)
+	if err != nil {
+		return err
+	}
+	private, err := new(net.ListenConfig).Listen(ctx, "tcp", options.AdminListen)
+	if err != nil {
+		return fmt.Errorf("--admin-listen: %w", err)
+	}
+	server := newServer(promhttp.InstrumentHandlerCounter(requests, routes(links, options)))
+	admin := newServer(program.AdminRoutes(ctx.Err))
+	defer func() { _ = admin.Close() }()
+	failed := make(chan error, 2)
+	go func() { failed <- server.Serve(public) }()
+	go func() { failed <- admin.Serve(private) }()
+	slog.Info("listening", "public", public.Addr().String(), "admin", private.Addr().String(), "tls", options.CertFile != "")
+
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	time.Sleep(options.DrainDelay)
+	// A create that is under way has to finish, or to delete its link.
+	deadline, cancel := context.WithTimeout(context.WithoutCancel(ctx), options.Timeout+10*time.Second)
+	defer cancel()
+	return server.Shutdown(deadline)
+}
+
+func newServer(handler http.Handler) *http.Server {
+	return &http.Server{
+		Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
+		ErrorLog: slog.NewLogLogger(slog.Default().Handler(), slog.LevelDebug),
+	}
+}
+
+func listen(ctx context.Context, options Options) (net.Listener, error) {
+	if (options.CertFile == "") != (options.KeyFile == "") {
+		return nil, errors.New("--tls-cert-file and --tls-key-file go together")
+	}
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", options.Listen)
+	if err != nil {
+		return nil, fmt.Errorf("--listen: %w", err)
+	}
+	if options.CertFile == "" {
+		return listener, nil
+	}
+	watcher, err := certwatcher.New(options.CertFile, options.KeyFile)
+	if err != nil {
+		return nil, fmt.Errorf("--tls-cert-file: %w", err)
+	}
+	go func() {
+		if err := watcher.Start(ctx); err != nil {
+			slog.Error("cannot watch the certificate for renewals", "error", err)
+		}
+	}()
+	return tls.NewListener(listener, &tls.Config{GetCertificate: watcher.GetCertificate}), nil
+}

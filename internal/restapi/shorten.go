@@ -1,0 +1,84 @@
+package restapi
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/shorten"
+)
+
+type handlers struct {
+	links            *shorten.Client
+	defaultNamespace string
+}
+
+// body is how huma is told what a call takes or gives.
+type body[T any] struct{ Body T }
+
+type shortenRequest struct {
+	URL        string     `json:"url" doc:"Where the link leads" example:"https://example.com/a/long/page"`
+	ExpireAt   *time.Time `json:"expireAt,omitempty" nullable:"true" doc:"When the link ends, in RFC 3339" example:"2040-06-01T10:00:00Z"`
+	Slug       string     `json:"slug,omitempty" doc:"A chosen path that works beside the code" example:"page"`
+	Domain     string     `json:"domain,omitempty" doc:"The name of a ShortLinkDomain" example:"default"`
+	Namespace  string     `json:"namespace,omitempty" pattern:"^[a-z0-9-]{0,63}$" doc:"The server's default namespace, when left out" example:"default"`
+	Idempotent *bool      `json:"idempotent,omitempty" doc:"false makes a new link even if an equal one exists"`
+}
+
+type shortened struct {
+	ID       string `json:"id" doc:"The code" example:"3xK9fQa"`
+	ShortURL string `json:"shortUrl" doc:"The address to share" example:"https://s.example.com/3xK9fQa"`
+}
+
+func (h *handlers) shorten(ctx context.Context, in *body[shortenRequest]) (*body[shortened], error) {
+	l, f := h.create(ctx, in.Body)
+	if f != nil {
+		return nil, f
+	}
+	return &body[shortened]{shortened{ID: l.Status.Code, ShortURL: l.Status.ShortURL}}, nil
+}
+
+type codeRequest struct {
+	LongURL    string `json:"longUrl" doc:"Where the link leads" example:"https://example.com/a/long/page"`
+	Idempotent *bool  `json:"idempotent,omitempty" doc:"false makes a new link even if an equal one exists"`
+}
+
+type code struct {
+	ShortURL string `json:"shortUrl" doc:"The code alone" example:"3xK9fQa"`
+}
+
+func (h *handlers) shortenToCode(ctx context.Context, in *body[codeRequest]) (*body[code], error) {
+	l, f := h.create(ctx, shortenRequest{URL: in.Body.LongURL, Idempotent: in.Body.Idempotent})
+	if f != nil {
+		f.Detail = "" // This call's errors have the one field.
+		return nil, f
+	}
+	return &body[code]{code{l.Status.Code}}, nil
+}
+
+func (h *handlers) create(ctx context.Context, in shortenRequest) (*v1alpha1.ShortLink, *failure) {
+	request := shorten.Request{
+		Namespace: cmp.Or(in.Namespace, h.defaultNamespace), Unique: in.Idempotent != nil && !*in.Idempotent,
+		Spec: v1alpha1.ShortLinkSpec{URL: v1alpha1.URL(in.URL), Slug: v1alpha1.Path(in.Slug), DomainRef: &v1alpha1.DomainRef{Name: in.Domain}},
+	}
+	if in.ExpireAt != nil {
+		request.Spec.ExpiresAt = &metav1.Time{Time: *in.ExpireAt}
+	}
+	l, err := h.links.Shorten(ctx, request)
+	if err == nil {
+		return l, nil
+	}
+	// "htp://example.com" and "example.com:8080" have the form of a URL, with a scheme that no domain allows.
+	if refused, ok := errors.AsType[*shorten.NotReadyError](err); ok && refused.Reason == v1alpha1.ReasonTargetNotAllowed {
+		if target, _ := link.ParseTarget(in.URL); !target.Web() {
+			return nil, &failure{status: http.StatusBadRequest, Message: invalidURL, Detail: err.Error()}
+		}
+	}
+	return nil, explain(err)
+}

@@ -1,0 +1,121 @@
+// Package schema holds objects against the CRDs with the API server's own validators, and no server.
+package schema
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"unicode/utf8"
+
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/listtype"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/objectmeta"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
+	metavalidation "k8s.io/apimachinery/pkg/api/validation"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	celconfig "k8s.io/apiserver/pkg/apis/cel"
+	"sigs.k8s.io/yaml"
+
+	"shortlink.dev/shortlink/config/crd"
+)
+
+// The schemas of the two kinds.
+var (
+	ShortLink       = sync.OnceValue(func() *Schema { return load(crd.ShortLink) })
+	ShortLinkDomain = sync.OnceValue(func() *Schema { return load(crd.ShortLinkDomain) })
+)
+
+// Schema is that of a kind, or of one of its fields.
+type Schema struct {
+	namespaced bool
+	props      *apiextensions.JSONSchemaProps
+	structure  *structural.Structural
+	openAPI    validation.SchemaValidator
+	rules      *cel.Validator
+}
+
+func load(definition []byte) *Schema {
+	var parsed apiextensionsv1.CustomResourceDefinition
+	utilruntime.Must(yaml.Unmarshal(definition, &parsed))
+	var props apiextensions.JSONSchemaProps
+	utilruntime.Must(apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(parsed.Spec.Versions[0].Schema.OpenAPIV3Schema, &props, nil))
+	s := compile(&props, true)
+	s.namespaced = parsed.Spec.Scope == apiextensionsv1.NamespaceScoped
+	return s
+}
+
+func compile(props *apiextensions.JSONSchemaProps, root bool) *Schema {
+	structure, err := structural.NewStructural(props)
+	utilruntime.Must(err)
+	openAPI, _, err := validation.NewSchemaValidator(props)
+	utilruntime.Must(err)
+	return &Schema{props: props, structure: structure, openAPI: openAPI, rules: cel.NewValidator(structure, root, celconfig.PerCallLimit)}
+}
+
+// SpecField returns the schema of one field of the spec, which is much quicker to check than an object.
+func (s *Schema) SpecField(name string) *Schema {
+	return compile(new(s.props.Properties["spec"].Properties[name]), false)
+}
+
+// CheckText returns what the API server would have against the value of a string field.
+func (s *Schema) CheckText(text string) field.ErrorList { return s.check(text) }
+
+// Shorten cuts text to the length that a string field may have.
+func (s *Schema) Shorten(text string) string {
+	if most := int(*s.props.MaxLength); utf8.RuneCountInString(text) > most {
+		return string([]rune(text)[:most])
+	}
+	return text
+}
+
+// CheckObject returns what the API server would have against creating an object under strict validation.
+// Like the server, it drops the status and the unknown fields.
+func (s *Schema) CheckObject(object *unstructured.Unstructured) field.ErrorList {
+	delete(object.Object, "status")
+	metadata, _, unknown, err := objectmeta.GetObjectMetaWithOptions(object.Object, objectmeta.ObjectMetaOptions{ReturnUnknownFieldPaths: true})
+	if err != nil {
+		return field.ErrorList{field.TypeInvalid(field.NewPath("metadata"), field.OmitValueType{}, err.Error())}
+	}
+	unknown = append(unknown, pruning.PruneWithOptions(object.Object, s.structure, true, structural.UnknownFieldPathOptions{TrackUnknownFieldPaths: true})...)
+	defaulting.PruneNonNullableNullsWithoutDefaults(object.Object, s.structure)
+
+	var errs field.ErrorList
+	for _, path := range unknown {
+		errs = append(errs, field.Forbidden(field.NewPath(path), "unknown field"))
+	}
+	if metadata == nil {
+		metadata = &metav1.ObjectMeta{}
+	}
+	if !s.namespaced {
+		metadata.Namespace = ""
+	} else if metadata.Namespace == "" {
+		metadata.Namespace = metav1.NamespaceDefault
+	}
+	return slices.Concat(errs,
+		metavalidation.ValidateObjectMeta(metadata, s.namespaced, metavalidation.NameIsDNSSubdomain, field.NewPath("metadata")),
+		listtype.ValidateListSetsAndMaps(nil, s.structure, object.Object), s.check(object.Object))
+}
+
+func (s *Schema) check(value any) field.ErrorList {
+	// The rules take the types and bounds for granted.
+	if errs := validation.ValidateCustomResource(nil, value, s.openAPI); len(errs) > 0 {
+		return errs
+	}
+	errs, _ := s.rules.Validate(context.Background(), nil, s.structure, value, nil, celconfig.RuntimeCELCostBudget)
+	return errs
+}
+
+// Describe returns an error's text without the value, which may be long or secret.
+func Describe(err *field.Error) string {
+	short := *err
+	short.BadValue = field.OmitValueType{}
+	return short.Error()
+}

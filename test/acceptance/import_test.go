@@ -1,0 +1,51 @@
+package acceptance
+
+import (
+	"fmt"
+	"net/http"
+	"regexp"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"shortlink.dev/shortlink/test/rig"
+)
+
+// Each visit is a path, a status and, for a redirect, the target's path.
+var _ = DescribeTable("an imported export keeps its paths working", func(file string, refusedLines []string, visits ...string) {
+	domain := publishDomain(domainSpec{})
+	imported := plugin("", "", "import", rig.Path("test", "acceptance", "testdata", "exports", file), "--domain", domain.Name)
+	var lines []string
+	for _, match := range regexp.MustCompile(`(?m):(\d+): `).FindAllStringSubmatch(imported.Stderr, -1) {
+		lines = append(lines, match[1])
+	}
+	Expect(lines).To(Equal(refusedLines), imported.Stderr)
+	Expect(imported.Exit).To(Equal(min(1, len(refusedLines))))
+	Expect(imported.Stdout).NotTo(MatchRegexp(`192\.0\.2\.7|ops@`))
+
+	apply(ns, imported.Stdout)
+	rig.Run(cluster.Kubectl("wait", "-n", ns, "sl", "--all", "--for=condition=Ready"))
+	for _, expected := range visits {
+		path, _, _ := strings.Cut(expected, " ")
+		Eventually(func() string {
+			reply := redirector.Visit(rig.Request{Host: hostOf(domain), Target: "/" + path})
+			return strings.TrimSpace(fmt.Sprint(path, " ", reply.Status, " ", strings.TrimPrefix(reply.Location, "https://example.org")))
+		}).Should(Equal(expected))
+	}
+	Expect(visit(hostOf(domain), "unknown")).To(haveStatus(http.StatusNotFound))
+},
+	EntryDescription("%[1]s"),
+	Entry(nil, "shlink.csv", nil, "aB?x=1 302 /lower?x=1", "Ab 302 /upper?a=1&b=2", "ab 404", "caf%C3%A9/menu 302 /menu", "404 302 /number"),
+	Entry(nil, "shlink.json", nil, "aB?x=1 302 /lower?x=1", "Ab?x=1 302 /upper", "Ab 410", "spent 410", "later 404"),
+	Entry(nil, "yourls-plugin.csv", nil, "aB 302 /lower", "Ab/ 302 /upper"),
+	Entry(nil, "yourls-table.csv", nil, "aB 302 /lower", "Ab 302 /upper"),
+	Entry(nil, "bitly.csv", nil, "3aB 302 /spring", "Sale 302 /spring", "3Ab 302 /autumn", "sale 302 /autumn", "4cD 302 /jobs", "jobs 302 /jobs"),
+	Entry(nil, "bitly-bitlink.csv", nil, "3aB 302 /spring", "4cD 302 /jobs", "jobs 302 /jobs"),
+	Entry(nil, "dub.csv", nil, "Launch 302 /launch", "team/web 302 /web"),
+	Entry(nil, "kutt.json", []string{"5", "6"}, "aB 302 /lower", "Ab 302 /upper", "old 410", "banned 404", "locked 404"),
+	Entry(nil, "golink.jsonl", []string{"4"},
+		"On-Call 302 /rota", "oncall/web 302 /rota/web", "pr 302 /pulls", "pr/12 302 /pull/12", "find 302 /search", "find/a&b 302 /search?q=a%26b"),
+	Entry(nil, "plain.csv", nil, "DOCS 302 /docs", "aB 302 /lower", "Ab 302 /upper"),
+	Entry(nil, "_redirects", []string{"6"}, "chat?a=1 301 /chat?a=1", "docs 302 /start", "docs/a/b 302 /docs/a/b", "shop 308 /shop/", "shop/hats 308 /shop/hats"),
+)

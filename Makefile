@@ -42,6 +42,11 @@ test-e2e: $(TOOLS)/kube-apiserver $(TOOLS)/helm ## Install on the throwaway clus
 	$(GO_TEST) -tags e2e ./test/e2e -v -ginkgo.v -ginkgo.no-color -ginkgo.focus '$(FOCUS)' \
 		-cluster '$(abspath $(E2E_KUBECONFIG))' -image '$(IMAGE)' -redis-image '$(REDIS_IMAGE)'
 
+.PHONY: bench
+bench: build $(SERVERS) ## Measure beside nginx and a bare client; needs nginx and wrk (FOCUS=regexp picks parts)
+	@$(STATIC) go build -o $(TOOLS)/bench ./hack/bench
+	$(TOOLS)/bench -only '$(FOCUS)'
+
 .PHONY: fuzz
 fuzz: ## Run each fuzz target for 30 s
 	@for package in ./internal/link ./redirector; do \

@@ -18,8 +18,8 @@ import (
 
 	"shortlink.dev/shortlink/api/v1alpha1"
 	"shortlink.dev/shortlink/internal/link"
-	"shortlink.dev/shortlink/internal/store"
 	"shortlink.dev/shortlink/internal/shorten"
+	"shortlink.dev/shortlink/internal/store"
 	"shortlink.dev/shortlink/test/rig"
 )
 

@@ -47,14 +47,7 @@ func run(ctx context.Context) error {
 	ctrl.SetLogger(logr.FromSlogHandler(slog.Default().Handler()))
 	klog.SetSlogLogger(slog.Default())
 
-	config, err := loadCluster()
-	if err != nil {
-		return err
-	}
-	if *redisSecret != "" {
-		return controllers.CreateRedisSecret(ctx, config, *namespace, *redisSecret)
-	}
-	options := controllers.Options{OwnerID: *ownerID, Namespace: *namespace}
+	options := controllers.Options{OwnerID: *ownerID}
 	if *baseURL != "" {
 		base, err := link.ParseBaseURL(*baseURL)
 		if err != nil {
@@ -62,11 +55,20 @@ func run(ctx context.Context) error {
 		}
 		options.BaseURL = &base
 	}
+	var err error
 	if options.Store, err = store.Open(*redisURL, *redisPrefix); err != nil {
 		return err
 	}
 	defer func() { _ = options.Store.Close() }()
 
+	config, err := loadCluster()
+	if err != nil {
+		return err
+	}
+	if *redisSecret != "" {
+		return controllers.CreateRedisSecret(ctx, config, *namespace, *redisSecret)
+	}
+	options.Namespace = *namespace
 	mgr, err := ctrl.NewManager(config, ctrl.Options{
 		Scheme:                        controllers.NewScheme(),
 		Cache:                         controllers.CacheOptions(),

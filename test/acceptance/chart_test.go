@@ -46,7 +46,8 @@ var _ = Describe("the chart", func() {
 		Expect(slices.Collect(maps.Keys(chart))).To(ConsistOf(slices.Collect(maps.Keys(plain))))
 		for name, object := range plain {
 			// Uninstalling without Helm goes by this label, and must spare the CRDs.
-			Expect(object.GetLabels()["app.kubernetes.io/name"] == "shortlink").To(Equal(object.GetKind() != "CustomResourceDefinition"), name)
+			labelled := object.GetLabels()["app.kubernetes.io/name"] == "shortlink"
+			Expect(labelled).To(Equal(object.GetKind() != "CustomResourceDefinition"), name)
 			for _, each := range []*unstructured.Unstructured{object, chart[name]} {
 				unstructured.RemoveNestedField(each.Object, "metadata", "labels", "app.kubernetes.io/name")
 				if len(each.GetLabels()) == 0 {

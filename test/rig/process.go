@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"syscall"
 	"time"
 )
@@ -22,7 +23,7 @@ type Process struct {
 func (r *Rig) Start(program string, args ...string) *Process {
 	log := Must(os.CreateTemp(r.Dir, "*.log"))
 	Check(log.Close())
-	p := &Process{Name: filepath.Base(program), command: append([]string{program}, args...), logPath: log.Name()}
+	p := &Process{Name: filepath.Base(program), command: slices.Concat(r.Launcher, []string{program}, args), logPath: log.Name()}
 	p.Start()
 	r.Defer(p.Kill)
 	r.mu.Lock()

@@ -22,6 +22,8 @@ type Rig struct {
 	Dir string
 	// Programs is the folder that holds the product's programs.
 	Programs string
+	// Launcher, such as taskset and its arguments, starts each process while it is set.
+	Launcher []string
 
 	mu        sync.Mutex
 	cleanups  []func()

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"strings"
+	"time"
+
+	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/store"
+	"shortlink.dev/shortlink/test/rig"
+)
+
+const (
+	host  = "s.example.com"
+	owner = "bench"
+)
+
+// table is a Redis that was filled with no manager.
+type table struct {
+	redis  *rig.Redis
+	store  *store.Store
+	writer *store.Writer
+	codes  []string
+}
+
+// newCodes returns codes that differ in more than case, which nginx's map ignores.
+func newCodes(count int, seed uint64) []string {
+	const alphabet = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+	random, seen := rand.New(rand.NewPCG(seed, 0)), map[string]bool{}
+	var codes []string
+	for len(codes) < count {
+		code := make([]byte, 7)
+		for i := range code {
+			code[i] = alphabet[random.IntN(len(alphabet))]
+		}
+		if folded := strings.ToLower(string(code)); !seen[folded] {
+			seen[folded], codes = true, append(codes, string(code))
+		}
+	}
+	return codes
+}
+
+func targetOf(i int) string {
+	return fmt.Sprintf("https://www.example.org/articles/%07d/a-title-of-some-words?utm_source=print", i)
+}
+
+func linkItem(i int, code string) store.Item {
+	record := link.Record{Origin: "3f2b8c1e-5d4a-4b6f-9e7c-1a2b3c4d5e6f", Domain: link.DefaultDomain, Code: code, Route: &link.Route{URL: targetOf(i)}}
+	return store.Item{Key: store.Key{Kind: store.KindLink, Name: fmt.Sprintf("marketing/link-%07d", i)}, Data: record.Encode()}
+}
+
+func newTable(r *rig.Rig, links int) *table {
+	ctx := context.Background()
+	t := &table{redis: r.StartRedis(), codes: newCodes(links, 1)}
+	t.store = rig.Must(store.Open(t.redis.URL(), "shortlink"))
+	r.Defer(func() { _ = t.store.Close() })
+	t.writer = rig.Must(t.store.Begin(ctx, 1, owner))
+	domain := link.Domain{BaseURL: "https://" + host, Hosts: []string{host}}
+	items := []store.Item{{Key: store.Key{Kind: store.KindDomain, Name: link.DefaultDomain}, Data: domain.Encode()}}
+	for i, code := range t.codes {
+		items = append(items, linkItem(i, code))
+	}
+	rig.Check(t.writer.Write(ctx, items))
+	rig.Check(t.writer.Seal(ctx, len(items)))
+	pin(t.redis.Process, clientCore)
+	return t
+}
+
+// verify checks a sample of a server's answers.
+func (t *table) verify(addr string) {
+	for i := 0; i < len(t.codes); i += len(t.codes)/500 + 1 {
+		reply := rig.Must(rig.Send(addr, rig.Request{Method: http.MethodHead, Host: host, Target: "/" + t.codes[i]}))
+		if reply.Status != http.StatusFound || reply.Location != targetOf(i) {
+			panic(fmt.Sprintf("%s answered %d, to %q", t.codes[i], reply.Status, reply.Location))
+		}
+	}
+}
+
+// takeClicks stands in for the manager: it waits until this many clicks are in Redis, and drops them.
+func (t *table) takeClicks(want int64) {
+	var got int64
+	var cursor link.Cursor
+	rig.Await("the clicks", func() error {
+		for _, batch := range rig.Must(t.store.Clicks(context.Background(), cursor, time.Second)) {
+			for row := range link.ClickRows(batch.Rows) {
+				got += row.Count
+			}
+			cursor = batch.Cursor
+		}
+		if got < want {
+			return fmt.Errorf("%d of %d are counted", got, want)
+		}
+		return nil
+	})
+	t.redis.Do("DEL", "{shortlink}:clicks")
+}

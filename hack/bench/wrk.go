@@ -1,0 +1,51 @@
+package main
+
+import (
+	_ "embed"
+	"fmt"
+	"math/rand/v2"
+	"os/exec"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"shortlink.dev/shortlink/test/rig"
+)
+
+//go:embed wrk.lua
+var wrkScript string
+
+// workload is a list of paths that wrk walks, again and again.
+type workload struct {
+	script, paths string
+	count         int
+	// misses is true if every answer should be a 404.
+	misses bool
+}
+
+func newWorkload(r *rig.Rig, name string, codes []string) workload {
+	// In the order of the table, the walk would be kind to the CPU's caches.
+	codes = slices.Clone(codes)
+	rand.New(rand.NewPCG(2, 0)).Shuffle(len(codes), func(i, j int) { codes[i], codes[j] = codes[j], codes[i] })
+	return workload{script: r.WriteFile("wrk.lua", wrkScript), paths: r.WriteFile(name, strings.Join(codes, "\n")+"\n"), count: len(codes)}
+}
+
+type wrkResult struct {
+	requests int64
+	rate     float64
+	p99      time.Duration
+}
+
+func (w workload) run(addr string, lasting time.Duration) (result wrkResult) {
+	output := rig.Run(exec.Command("taskset", "-c", clientCore, "wrk", "-t1", "-c64", fmt.Sprintf("-d%.0fs", lasting.Seconds()), "-s", w.script,
+		"http://"+addr, "--", w.paths, host, strconv.Itoa(rand.IntN(w.count))))
+	var took, p99, refused, broken int64
+	_, summary, _ := strings.Cut(output, "summary:")
+	rig.Must(fmt.Sscan(summary, &result.requests, &took, &p99, &refused, &broken))
+	if broken != 0 || w.misses && refused != result.requests || !w.misses && refused != 0 {
+		panic("wrk got wrong answers:\n" + output)
+	}
+	result.rate, result.p99 = float64(result.requests)/float64(took)*1e6, time.Duration(p99)*time.Microsecond
+	return result
+}

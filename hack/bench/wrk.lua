@@ -1,0 +1,19 @@
+-- Arguments: a file of paths, the host, and where in the file to start.
+local requests, at = {}, 0
+
+function init(args)
+  local rest = " HTTP/1.1\r\nHost: " .. args[2] .. "\r\nAccept: text/html,application/xhtml+xml,*/*;q=0.8\r\n" ..
+    "User-Agent: Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Safari/537.36\r\n\r\n"
+  for path in io.lines(args[1]) do requests[#requests + 1] = "GET /" .. path .. rest end
+  requests.count, at = #requests, tonumber(args[3])
+end
+
+function request()
+  at = at % requests.count + 1
+  return requests[at]
+end
+
+function done(summary, latency)
+  local e = summary.errors
+  print(string.format("summary: %d %d %d %d %d", summary.requests, summary.duration, latency:percentile(99), e.status, e.connect + e.read + e.write + e.timeout))
+end

@@ -31,7 +31,7 @@ func benchLoad(r *rig.Rig) {
 func benchPropagation(r *rig.Rig) {
 	t := newTable(r, 100_000)
 	redirector, load := startRedirector(r, t.redis), newWorkload(r, "spread", t.codes)
-	fresh := newCodes(100_000, 4)
+	fresh := newCodes(200_000)[100_000:]
 	var median, p99 series
 	for range *rounds {
 		done := make(chan wrkResult, 1)

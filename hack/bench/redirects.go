@@ -52,7 +52,7 @@ func redisCalls(redis *rig.Redis) float64 {
 func benchRedirects(r *rig.Rig) {
 	small, large := newTable(r, 100_000), newTable(r, 1_000_000)
 	nginx, ours, oursLarge := startNginx(r, small), redirectorFor(r, small), redirectorFor(r, large)
-	unknown := newWorkload(r, "unknown", newCodes(100_000, 3))
+	unknown := newWorkload(r, "unknown", newCodes(200_000)[100_000:])
 	unknown.misses = true
 	names := []string{"100,000 links", "unknown codes", "one hot link"}
 	var trials []*trial

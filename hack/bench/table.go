@@ -26,10 +26,10 @@ type table struct {
 	codes  []string
 }
 
-// newCodes returns codes that differ in more than case, which nginx's map ignores.
-func newCodes(count int, seed uint64) []string {
+// newCodes returns the start of a fixed series. Its codes differ in more than case, which nginx's map ignores.
+func newCodes(count int) []string {
 	const alphabet = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
-	random, seen := rand.New(rand.NewPCG(seed, 0)), map[string]bool{}
+	random, seen := rand.New(rand.NewPCG(1, 0)), map[string]bool{}
 	var codes []string
 	for len(codes) < count {
 		code := make([]byte, 7)
@@ -54,7 +54,7 @@ func linkItem(i int, code string) store.Item {
 
 func newTable(r *rig.Rig, links int) *table {
 	ctx := context.Background()
-	t := &table{redis: r.StartRedis(), codes: newCodes(links, 1)}
+	t := &table{redis: r.StartRedis(), codes: newCodes(links)}
 	t.store = rig.Must(store.Open(t.redis.URL(), "shortlink"))
 	r.Defer(func() { _ = t.store.Close() })
 	t.writer = rig.Must(t.store.Begin(ctx, 1, owner))

@@ -9,7 +9,8 @@ REDIS_IMAGE ?= redis:8.2
 
 # The same settings as in the Dockerfile, so that all builds share one cache.
 STATIC := CGO_ENABLED=0 GOFLAGS="$(shell go env GOFLAGS) -trimpath"
-GO_TEST := go test -race -count=1 -timeout 20m
+# make lint runs all of go vet, so the tests need not run a part of it.
+GO_TEST := go test -vet=off -count=1 -timeout 20m
 
 .PHONY: help
 help: ## List the targets
@@ -30,16 +31,16 @@ image: ## Build the container image (IMAGE=shortlink:dev)
 
 .PHONY: test
 test: $(SERVERS) $(addprefix $(TOOLS)/,chromium helm promtool) ## Run the unit and acceptance tests, with the race detector
-	$(GO_TEST) ./...
+	$(GO_TEST) -race ./...
 
 .PHONY: test-faults
 test-faults: $(SERVERS) $(addprefix $(TOOLS)/,redis-server-7 valkey-server kube-controller-manager) ## Run the fault drills (FOCUS=regexp picks some)
-	$(GO_TEST) -tags faults ./test/faults -v -ginkgo.no-color -ginkgo.focus '$(FOCUS)'
+	$(GO_TEST) -race -tags faults ./test/faults -v -ginkgo.no-color -ginkgo.focus '$(FOCUS)'
 
 .PHONY: test-e2e
 test-e2e: $(TOOLS)/kube-apiserver $(TOOLS)/helm ## Install on the throwaway cluster in E2E_KUBECONFIG, and test it; see docs/install.md
 	@test -n '$(E2E_KUBECONFIG)' || { echo "Set E2E_KUBECONFIG to the kubeconfig of a throwaway cluster." >&2; exit 1; }
-	$(GO_TEST) -tags e2e ./test/e2e -v -ginkgo.v -ginkgo.no-color -ginkgo.focus '$(FOCUS)' \
+	$(STATIC) $(GO_TEST) -tags e2e ./test/e2e -v -ginkgo.v -ginkgo.no-color -ginkgo.focus '$(FOCUS)' \
 		-cluster '$(abspath $(E2E_KUBECONFIG))' -image '$(IMAGE)' -redis-image '$(REDIS_IMAGE)'
 
 .PHONY: bench

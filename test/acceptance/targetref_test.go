@@ -30,7 +30,9 @@ func installHTTPRoutes() {
 	rig.Check(json.Unmarshal([]byte(rig.Run(exec.Command("go", "mod", "download", "-C", parts.Dir, "-json", "sigs.k8s.io/gateway-api@v1.6.3"))), &module))
 	rig.Run(cluster.Kubectl("create", "-f", filepath.Join(module.Dir, "config/crd/standard/gateway.networking.k8s.io_httproutes.yaml")))
 	// kubectl wait fails at once on a CRD that has no conditions yet.
-	Eventually(func() error { return cluster.Kubectl("wait", "crd/httproutes.gateway.networking.k8s.io", "--for=condition=Established").Run() }).Should(Succeed())
+	Eventually(func() error {
+		return cluster.Kubectl("wait", "crd/httproutes.gateway.networking.k8s.io", "--for=condition=Established").Run()
+	}).Should(Succeed())
 }
 
 var _ = Describe("a targetRef", func() {

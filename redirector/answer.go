@@ -101,7 +101,7 @@ func decideLink(r *request, f *found, now func() time.Time) answer {
 	switch phase := route.PhaseAt(seconds); {
 	case f.retired:
 		return answer{result: gone}
-	case f.entry.location == "":
+	case f.entry.location() == "":
 		return answer{result: notFound}
 	case f.view == qrView:
 		return answer{result: qrCode} // It is printed before the link opens.
@@ -132,7 +132,7 @@ func follow(r *request, f *found, route *link.Route) answer {
 	limited := route.MaxClicks != 0
 	visitor := classify(r.userAgent, limited)
 	a := answer{
-		result: redirected, status: route.RedirectStatus(), location: f.entry.location, platform: visitor.platform,
+		result: redirected, status: route.RedirectStatus(), location: f.entry.location(), platform: visitor.platform,
 		click: !visitor.crawler && !r.prefetch && string(r.method) != http.MethodHead,
 	}
 	if f.view == subpathView {

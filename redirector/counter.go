@@ -24,19 +24,26 @@ type clickKind struct {
 	// day is zero once the details are lost.
 	day      uint16
 	referrer uint16
-	path     uint8
+	place    uint16
 	platform link.Platform
+}
+
+type clickRow struct {
+	clickKind
+	count int64
 }
 
 // clickSet is the clicks between two flushes.
 type clickSet struct {
-	counts map[clickKind]int64
+	rows []clickRow
+	// laterRows finds a link's rows after its first, which its entry points to: most links have only one.
+	laterRows map[clickKind]uint32
 	// referrers numbers the sites from 1.
 	referrers map[string]uint16
 }
 
 func newClickSet() *clickSet {
-	return &clickSet{counts: map[clickKind]int64{}, referrers: map[string]uint16{}}
+	return &clickSet{laterRows: map[clickKind]uint32{}, referrers: map[string]uint16{}}
 }
 
 // counter counts clicks in memory.
@@ -67,20 +74,54 @@ func (c *counter) setDay(now time.Time) {
 func (c *counter) add(d door, platform link.Platform, referer []byte) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	kind := clickKind{entry: d.entry, day: c.today, path: d.path, platform: platform}
+	kind := clickKind{entry: d.entry, day: c.today, place: d.place, platform: platform}
 	if len(referer) > 0 {
 		kind.referrer = c.set.number(referer)
 	}
-	if size := len(c.set.counts); size >= maxClickKinds/2 {
+	if len(c.set.rows) >= maxClickKinds/2 {
 		select {
 		case c.filling <- struct{}{}:
 		default:
 		}
-		if size >= maxClickKinds && c.set.counts[kind] == 0 {
-			kind = clickKind{entry: d.entry}
-		}
 	}
-	c.set.counts[kind]++
+	row := c.set.find(kind)
+	if row == nil && len(c.set.rows) >= maxClickKinds {
+		kind = clickKind{entry: d.entry}
+		row = c.set.find(kind)
+	}
+	if row == nil {
+		row = c.set.open(kind)
+	}
+	row.count++
+}
+
+// first returns a link's first row, or nil. The entry's hint may be left over from another set.
+func (s *clickSet) first(e *entry) *clickRow {
+	if int(e.clickRow) < len(s.rows) && s.rows[e.clickRow].entry == e {
+		return &s.rows[e.clickRow]
+	}
+	return nil
+}
+
+func (s *clickSet) find(kind clickKind) *clickRow {
+	if first := s.first(kind.entry); first == nil || first.clickKind == kind {
+		return first
+	}
+	if at, ok := s.laterRows[kind]; ok {
+		return &s.rows[at]
+	}
+	return nil
+}
+
+func (s *clickSet) open(kind clickKind) *clickRow {
+	at := uint32(len(s.rows))
+	if s.first(kind.entry) == nil {
+		kind.entry.clickRow = at
+	} else {
+		s.laterRows[kind] = at
+	}
+	s.rows = append(s.rows, clickRow{clickKind: kind})
+	return &s.rows[at]
 }
 
 // swap returns the clicks so far, and goes on in an empty set.
@@ -123,16 +164,19 @@ func (s *clickSet) drain(now time.Time) iter.Seq[link.Clicks] {
 		for site, number := range s.referrers {
 			sites[number] = site
 		}
-		for kind, count := range s.counts {
-			row := link.Clicks{Link: kind.entry.id, Count: count, Day: dayOf(now)}
-			if kind.day != 0 {
-				row.Day, row.Path, row.Platform, row.Referrer = int64(kind.day), kind.entry.path(kind.path), kind.platform.String(), sites[kind.referrer]
+		for _, row := range s.rows {
+			clicks := link.Clicks{Link: row.entry.id(), Count: row.count, Day: dayOf(now)}
+			if row.day != 0 {
+				clicks.Day, clicks.Path = int64(row.day), door{entry: row.entry, place: row.place}.path()
+				clicks.Platform, clicks.Referrer = row.platform.String(), sites[row.referrer]
 			}
-			if !yield(row) {
+			if !yield(clicks) {
 				return
 			}
 		}
-		clear(s.counts)
+		clear(s.rows)
+		s.rows = s.rows[:0]
+		clear(s.laterRows)
 		clear(s.referrers)
 	}
 }

@@ -3,21 +3,20 @@ package redirector
 import (
 	"hash/maphash"
 	"iter"
+	"math"
+	"slices"
 	"strings"
 
 	"shortlink.dev/shortlink/internal/link"
 )
 
-var digestSeed = maphash.MakeSeed()
-
-// entry is a link as the table keeps it: a record cut down to two allocations, since there may be
-// millions. It never changes.
+// entry is a link as the table keeps it: a record cut down to two allocations, since there may be millions.
 type entry struct {
-	id link.ID
-	// location is the target; empty if the link is not served.
-	location string
-	// paths is the domain, the code and the slugs, on a line each.
-	paths string
+	// text is the id, the target and the domain, and then the code and the slugs on a line each.
+	text                          string
+	idEnd, locationEnd, domainEnd uint32
+	// clickRow is a hint that the counter keeps, under its own lock. Nothing else in an entry ever changes.
+	clickRow uint32
 	// digest is of the stored form, so that a new table can reuse the entry.
 	digest uint64
 	// extras is nil for most links.
@@ -28,18 +27,15 @@ type extras struct {
 	route    *link.Route
 	subpaths bool
 	retired  []link.Holding
+	// keys has one for each place, unless the lines of the entry's text will do.
+	keys []string
 }
 
 var plainRoute = &link.Route{}
 
-func digestOf(data string) uint64 { return maphash.String(digestSeed, data) }
+func digestOf(data string) uint64 { return maphash.String(hashSeed, data) }
 
-func newEntry(id link.ID, data string) (*entry, error) {
-	record, err := link.DecodeRecord(data)
-	if err != nil {
-		return nil, err
-	}
-	e := &entry{digest: digestOf(data)}
+func newEntry(id link.ID, record *link.Record, digest uint64) *entry {
 	var location string
 	more := extras{route: plainRoute, subpaths: record.Subpaths, retired: record.Retired}
 	if record.Route != nil {
@@ -48,13 +44,29 @@ func newEntry(id link.ID, data string) (*entry, error) {
 			more.route = record.Route
 		}
 	}
-	if more.route != plainRoute || more.subpaths || len(more.retired) > 0 {
+	if len(record.Retired) > 0 || slices.ContainsFunc(record.Slugs, func(slug string) bool { return link.Fold(slug) != slug }) {
+		more.keys = []string{record.Code}
+		for _, slug := range record.Slugs {
+			more.keys = append(more.keys, link.Fold(slug))
+		}
+		for _, retired := range record.Retired {
+			more.keys = append(more.keys, retired.Key())
+		}
+	}
+	paths := strings.Join(append([]string{record.Code}, record.Slugs...), "\n")
+	e := &entry{text: string(id) + location + record.Domain + paths, digest: digest, idEnd: uint32(len(id))}
+	e.locationEnd = e.idEnd + uint32(len(location))
+	e.domainEnd = e.locationEnd + uint32(len(record.Domain))
+	if more.route != plainRoute || more.subpaths || more.keys != nil {
 		e.extras = new(more)
 	}
-	text := string(id) + location + record.Domain + "\n" + record.Code + "\n" + strings.Join(record.Slugs, "\n")
-	e.id, e.location, e.paths = link.ID(text[:len(id)]), text[len(id):len(id)+len(location)], text[len(id)+len(location):]
-	return e, nil
+	return e
 }
+
+func (e *entry) id() link.ID { return link.ID(e.text[:e.idEnd]) }
+
+// location returns the target; empty if the link is not served.
+func (e *entry) location() string { return e.text[e.idEnd:e.locationEnd] }
 
 // route returns the link's options. Its URL is not set for a plain link: use location.
 func (e *entry) route() *link.Route {
@@ -64,34 +76,56 @@ func (e *entry) route() *link.Route {
 	return e.extras.route
 }
 
-// holdings yields the code, the slugs and then the retired paths.
-func (e *entry) holdings() iter.Seq[link.Holding] {
-	return func(yield func(link.Holding) bool) {
-		domain, paths, _ := strings.Cut(e.paths, "\n")
-		exact, subpaths := true, e.extras != nil && e.extras.subpaths
-		for text := range strings.SplitSeq(paths, "\n") {
-			if text != "" && !yield(link.Holding{Domain: domain, Subpaths: subpaths, Path: link.Path{Text: text, Exact: exact}}) {
+// door is one way to an entry, in 16 bytes.
+type door struct {
+	entry *entry
+	// hash is the index's.
+	hash uint32
+	// place is 0 for the code, and counts on through the slugs and the retired paths.
+	place             uint16
+	retired, subpaths bool
+}
+
+// byID is the place of the door that has the link's id for its key.
+const byID = math.MaxUint16
+
+// doors yields a door for each of the link's paths.
+func (e *entry) doors() iter.Seq2[door, link.Holding] {
+	return func(yield func(door, link.Holding) bool) {
+		d := door{entry: e, subpaths: e.extras != nil && e.extras.subpaths}
+		for text := range strings.SplitSeq(e.text[e.domainEnd:], "\n") {
+			if text != "" && !yield(d, link.Holding{Domain: e.text[e.locationEnd:e.domainEnd], Path: link.Path{Text: text, Exact: d.place == 0}}) {
 				return
 			}
-			exact = false
+			d.place++
 		}
-		if e.extras != nil {
-			for _, retired := range e.extras.retired {
-				if !yield(retired) {
-					return
-				}
+		if e.extras == nil {
+			return
+		}
+		for _, retired := range e.extras.retired {
+			if d.retired, d.subpaths = true, retired.Subpaths; d.place == byID || !yield(d, retired) {
+				return
 			}
+			d.place++
 		}
 	}
 }
 
-// path returns the text of a live path, by its place among the holdings.
-func (e *entry) path(place uint8) string {
-	for held := range e.holdings() {
-		if place == 0 {
-			return held.Text
-		}
-		place--
+// path returns a live path as it was written.
+func (d door) path() string {
+	line, rest, _ := strings.Cut(d.entry.text[d.entry.domainEnd:], "\n")
+	for range d.place {
+		line, rest, _ = strings.Cut(rest, "\n")
 	}
-	return ""
+	return line
+}
+
+func (d door) key() string {
+	switch extras := d.entry.extras; {
+	case d.place == byID:
+		return string(d.entry.id())
+	case extras != nil && extras.keys != nil:
+		return extras.keys[d.place]
+	}
+	return d.path()
 }

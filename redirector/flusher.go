@@ -19,8 +19,10 @@ type flusher struct {
 	sender string
 	sent   int64
 	// unsent batches are sent again unchanged. Meanwhile new clicks stay in the counter, which is bounded.
-	unsent []string
-	spare  *clickSet
+	unsent [][]byte
+	// The set and the batch are used again and again, so that clicks cause no collections.
+	spare *clickSet
+	batch []byte
 }
 
 func newFlusher(redis *store.Store, c *counter) *flusher {
@@ -64,20 +66,29 @@ func (f *flusher) finish(ctx context.Context) {
 }
 
 func (f *flusher) flush(ctx context.Context, stopping bool) error {
-	if err := f.send(ctx, stopping); err != nil {
+	err := f.send(ctx, stopping)
+	if err != nil {
 		return err
 	}
-	f.spare = f.counter.swap(f.spare)
-	var batch []byte
-	for row := range f.spare.drain(time.Now()) {
-		if batch = row.AppendRow(batch); len(batch) >= store.MaxClickBatch {
-			f.unsent, batch = append(f.unsent, string(batch)), batch[:0]
+	// Each batch goes as soon as it is full: waiting for Redis gives visitors their turn on the processor.
+	finishBatch := func() {
+		if f.unsent = append(f.unsent, f.batch); err == nil {
+			err = f.send(ctx, stopping)
+		}
+		if f.batch = f.batch[:0]; err != nil {
+			f.batch = nil // It is still among the unsent.
 		}
 	}
-	if len(batch) > 0 {
-		f.unsent = append(f.unsent, string(batch))
+	f.spare = f.counter.swap(f.spare)
+	for row := range f.spare.drain(time.Now()) {
+		if f.batch = row.AppendRow(f.batch); len(f.batch) >= store.MaxClickBatch {
+			finishBatch()
+		}
 	}
-	return f.send(ctx, stopping)
+	if len(f.batch) > 0 {
+		finishBatch()
+	}
+	return err
 }
 
 func (f *flusher) send(ctx context.Context, stopping bool) error {

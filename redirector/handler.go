@@ -34,9 +34,7 @@ func (h *handler) newServer() *fasthttp.Server {
 	return &fasthttp.Server{
 		Handler:                      h.serve,
 		ReadBufferSize:               maxHeaderBytes,
-		ReadTimeout:                  10 * time.Second,
-		WriteTimeout:                 10 * time.Second,
-		IdleTimeout:                  120 * time.Second, // Longer than proxies keep theirs, so that they close first.
+		ConnState:                    trackState,
 		StreamRequestBody:            true,
 		MaxRequestBodySize:           4 << 10,
 		DisablePreParseMultipartForm: true,

@@ -86,18 +86,18 @@ func (s *site) find(raw []byte) (door, view, []byte) {
 
 // match looks up a decoded path: a code exactly, then a slug after folding.
 func (s *site) match(path []byte) door {
-	if d := s.codes[string(path)]; d.entry != nil {
+	if d := s.codes.get(path); d.entry != nil {
 		return d
 	}
 	var buffer [link.MaxPathLength]byte
 	if lower, ok := lowerASCII(buffer[:], path); ok {
-		return s.slugs[string(lower)]
+		return s.slugs.get(lower)
 	}
 	// Folding is slow, and a path with many segments would ask for it again and again.
 	if utf8.RuneCount(path) > 3*link.MaxPathLength {
 		return door{}
 	}
-	return s.slugs[link.Fold(string(path))]
+	return s.slugs.get([]byte(link.Fold(string(path))))
 }
 
 // decodePath returns nil for what cannot be a code or slug.

@@ -67,7 +67,7 @@ func (m *mirror) registerMetrics() {
 		}
 		t.mu.RLock()
 		defer t.mu.RUnlock()
-		return float64(len(t.entries))
+		return float64(t.entries.count)
 	})
 	promauto.NewGaugeFunc(prometheus.GaugeOpts{
 		Name: "shortlink_redirector_ready", Help: "1 once the redirector has a table, else 0.",

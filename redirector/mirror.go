@@ -28,7 +28,7 @@ const (
 type mirror struct {
 	store *store.Store
 	table atomic.Pointer[table]
-	// trustedUntil is when, in Unix nanoseconds, the table may start to lack a link that is Ready.
+	// trustedUntil is the uptime at which the table may start to lack a link that is Ready.
 	trustedUntil atomic.Int64
 	// confirmedAt is when, in Unix seconds, the table was last known to equal Redis.
 	confirmedAt atomic.Int64
@@ -167,14 +167,18 @@ func (m *mirror) reportDamage(ctx context.Context) {
 	}
 }
 
-func (m *mirror) trust(looked time.Time) { m.trustedUntil.Store(looked.Add(trustFor).UnixNano()) }
+func (m *mirror) trust(looked time.Time) {
+	m.trustedUntil.Store(int64(looked.Sub(processStart) + trustFor))
+}
 
 func (m *mirror) confirm(looked time.Time) {
 	m.trust(looked)
 	m.confirmedAt.Store(looked.Unix())
 }
 
-func (m *mirror) trusted() bool { return time.Now().UnixNano() < m.trustedUntil.Load() }
+func (m *mirror) trusted() bool {
+	return uptime() < time.Duration(m.trustedUntil.Load())
+}
 
 // find looks a request up, and fails if there is no table to trust. While the table is known to be behind,
 // a miss may be a link that is already Ready, so it waits for the mirror rather than answer a false 404.

@@ -20,7 +20,7 @@ type preview struct {
 	QR     template.HTML
 }
 
-func (f *found) shortURL() string { return f.domain.ShortURL(f.entry.path(f.path)) }
+func (f *found) shortURL() string { return f.domain.ShortURL(f.path()) }
 
 func writePreview(ctx *fasthttp.RequestCtx, f *found) error {
 	code, err := qr.New(f.shortURL())
@@ -29,9 +29,9 @@ func writePreview(ctx *fasthttp.RequestCtx, f *found) error {
 	}
 	svg, err := code.SVG()
 	route := f.entry.route()
-	shown := &preview{Path: "/" + link.EscapeForHeader(f.entry.path(f.path)), QR: template.HTML(svg)}
+	shown := &preview{Path: "/" + link.EscapeForHeader(f.path()), QR: template.HTML(svg)}
 	if route.MaxClicks == 0 {
-		shown.Target, shown.Varies = f.entry.location, len(route.Rules) > 0
+		shown.Target, shown.Varies = f.entry.location(), len(route.Rules) > 0
 	}
 	_, title, _ := strings.Cut(f.shortURL(), "://")
 	writePage(ctx, page{Title: title, Text: route.Description, Preview: shown}.render())

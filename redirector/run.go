@@ -61,7 +61,7 @@ func Run(ctx context.Context, redis *store.Store, options Options) error {
 	admin := &http.Server{Handler: program.AdminRoutes(h.unready), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute}
 	defer func() { _ = admin.Close() }()
 	failed := make(chan error, 2)
-	go func() { failed <- server.Serve(public) }()
+	go func() { failed <- server.Serve(listener{public}) }()
 	go func() { failed <- admin.Serve(private) }()
 	slog.Info("listening", "public", public.Addr().String(), "admin", private.Addr().String())
 

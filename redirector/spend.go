@@ -12,7 +12,7 @@ import (
 // spend gives a redirect only if Redis has a click left for its link. It is the one call to Redis that a request can make.
 func (h *handler) spend(r *request, d door, redirect answer, referer []byte) answer {
 	route := d.entry.route()
-	click := link.Clicks{Link: d.entry.id, Count: 1, Day: dayOf(time.Now()), Path: d.entry.path(d.path), Platform: redirect.platform.String()}
+	click := link.Clicks{Link: d.entry.id(), Count: 1, Day: dayOf(time.Now()), Path: d.path(), Platform: redirect.platform.String()}
 	if site := referringSite(make([]byte, maxHost), referer); siteName.Match(site) {
 		click.Referrer = string(site)
 	}

@@ -9,34 +9,19 @@ import (
 	"shortlink.dev/shortlink/internal/store"
 )
 
-// door is one path to a link.
-type door struct {
-	entry *entry
-	// path is the place of a live path among the entry's holdings.
-	path              uint8
-	retired, subpaths bool
-}
-
 // site is one domain's paths.
 type site struct {
 	name string
 	// domain is nil until its item arrives.
 	domain       *link.Domain
-	codes, slugs map[string]door
+	codes, slugs index
 	counters     *answerCounters
-}
-
-func (s *site) index(path link.Path) map[string]door {
-	if path.Exact {
-		return s.codes
-	}
-	return s.slugs
 }
 
 // table is every link, indexed for lookup. Only the mirror writes to it.
 type table struct {
 	mu      sync.RWMutex
-	entries map[link.ID]*entry
+	entries index
 	sites   map[string]*site
 	// domains has nil for one that could not be decoded.
 	domains map[string]*link.Domain
@@ -51,7 +36,7 @@ type table struct {
 }
 
 func newTable(previous *table) *table {
-	t := &table{entries: map[link.ID]*entry{}, sites: map[string]*site{}, domains: map[string]*link.Domain{}, previous: previous}
+	t := &table{sites: map[string]*site{}, domains: map[string]*link.Domain{}, previous: previous}
 	if previous == nil {
 		t.previous = t
 	}
@@ -59,7 +44,7 @@ func newTable(previous *table) *table {
 }
 
 // Len implements store.Sink.
-func (t *table) Len() int { return len(t.entries) + len(t.domains) }
+func (t *table) Len() int { return t.entries.count + len(t.domains) }
 
 // Put implements store.Sink. An item that cannot be decoded keeps its last good value.
 func (t *table) Put(item store.Item) {
@@ -85,54 +70,57 @@ func (t *table) apply(change store.Change) {
 }
 
 func (t *table) putLink(id link.ID, data string) error {
-	known := t.previous.entries[id]
+	known := t.previous.entries.get([]byte(id)).entry
 	t.remove(id)
 	if data == "" {
 		return nil
 	}
-	if known != nil && known.digest == digestOf(data) {
+	digest := digestOf(data)
+	if known != nil && known.digest == digest {
 		t.add(known)
 		return nil
 	}
-	decoded, err := newEntry(id, data)
+	record, err := link.DecodeRecord(data)
 	switch {
 	case err == nil:
-		t.add(decoded)
+		t.add(newEntry(id, record, digest))
 	case known != nil:
 		t.add(known)
 	default:
-		t.add(&entry{id: id})
+		t.add(newEntry(id, &link.Record{}, 0))
 	}
 	return err
 }
 
 func (t *table) add(e *entry) {
-	t.entries[e.id] = e
-	var place uint8
-	for held := range e.holdings() {
-		t.site(held.Domain).index(held.Path)[held.Key()] = door{entry: e, path: place, retired: held.Retired(), subpaths: held.Subpaths}
-		place++
+	t.entries.put(door{entry: e, place: byID})
+	for d, held := range e.doors() {
+		t.indexOf(held).put(d)
 	}
 }
 
 func (t *table) remove(id link.ID) {
-	old := t.entries[id]
-	if old == nil {
+	old := t.entries.get([]byte(id))
+	if old.entry == nil {
 		return
 	}
-	delete(t.entries, id)
-	for held := range old.holdings() {
-		// The path's next holder may have arrived first.
-		if index := t.site(held.Domain).index(held.Path); index[held.Key()].entry == old {
-			delete(index, held.Key())
-		}
+	t.entries.remove(old)
+	for d, held := range old.entry.doors() {
+		t.indexOf(held).remove(d) // The path's next holder may have arrived first, and then stays.
 	}
+}
+
+func (t *table) indexOf(held link.Holding) *index {
+	if held.Exact {
+		return &t.site(held.Domain).codes
+	}
+	return &t.site(held.Domain).slugs
 }
 
 func (t *table) site(name string) *site {
 	if t.sites[name] == nil {
 		name = strings.Clone(name)
-		t.sites[name] = &site{name: name, codes: map[string]door{}, slugs: map[string]door{}, counters: countersFor(name)}
+		t.sites[name] = &site{name: name, counters: countersFor(name)}
 	}
 	return t.sites[name]
 }

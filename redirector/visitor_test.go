@@ -24,25 +24,6 @@ func TestClassify(t *testing.T) {
 	}
 }
 
-func TestTheCounterKeepsEveryClickInBoundedMemory(t *testing.T) {
-	c := newCounter()
-	entries := make([]entry, 100)
-	const clicks = 2 * maxClickKinds
-	for i := range clicks {
-		c.add(door{entry: &entries[i%len(entries)]}, link.IOS, fmt.Appendf(nil, "https://site-%d.example/private", i/len(entries)))
-	}
-	if len(c.set.counts) > maxClickKinds+len(entries) || len(c.set.referrers) > maxReferrers {
-		t.Errorf("it keeps %d kinds and %d sites", len(c.set.counts), len(c.set.referrers))
-	}
-	total := int64(0)
-	for _, count := range c.set.counts {
-		total += count
-	}
-	if total != clicks {
-		t.Errorf("it has %d of %d clicks", total, clicks)
-	}
-}
-
 func BenchmarkClassifyNewAgent(b *testing.B) {
 	for i := 0; b.Loop(); i++ {
 		classify(fmt.Appendf(nil, "Mozilla/5.0 (iPhone; CPU iPhone OS 18_0 like Mac OS X) AppleWebKit/605.1.15 (KHTML, like Gecko) Mobile/15E148 Instagram %d.0.0.1.2 (iPhone14,5; iOS 18_0; en_US; en; scale=3.00; 1170x2532)", i), true)

@@ -33,7 +33,9 @@ var parts = []struct {
 }
 
 func main() {
-	flag.Parse()
+	if flag.Parse(); *floorAddr != "" {
+		serveFloor()
+	}
 	if runtime.GOOS != "linux" || runtime.NumCPU() < 2 {
 		quit("The benchmark needs Linux and two cores.")
 	}

@@ -36,10 +36,5 @@ func startNginx(r *rig.Rig, t *table) server {
 	}
 	addr := rig.Loopback(rig.FreePort())
 	config := r.WriteFile("nginx.conf", fmt.Sprintf(nginxConfig, r.Dir, &entries, addr))
-	process := r.Start("taskset", "-c", serverCore, "nginx", "-c", config, "-e", filepath.Join(r.Dir, "nginx.log"))
-	rig.Await("nginx", func() error {
-		_, err := rig.Send(addr, rig.Request{Target: "/"})
-		return err
-	})
-	return server{process: process, addr: addr, table: t}
+	return startServer(r, addr, t, "nginx", "-c", config, "-e", filepath.Join(r.Dir, "nginx.log"))
 }

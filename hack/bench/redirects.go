@@ -22,6 +22,16 @@ func redirectorFor(r *rig.Rig, t *table) server {
 	return server{process: redirector.Process, addr: redirector.Addr, table: t, counts: true}
 }
 
+// startServer starts a baseline on the server's core.
+func startServer(r *rig.Rig, addr string, t *table, command ...string) server {
+	process := r.Start("taskset", append([]string{"-c", serverCore}, command...)...)
+	rig.Await(command[0], func() error {
+		_, err := rig.Send(addr, rig.Request{Target: "/"})
+		return err
+	})
+	return server{process: process, addr: addr, table: t}
+}
+
 // trial is one server under one workload.
 type trial struct {
 	server
@@ -60,7 +70,8 @@ func benchRedirects(r *rig.Rig) {
 		trials = append(trials, &trial{server: nginx, workload: w}, &trial{server: ours, workload: w})
 	}
 	million := &trial{server: oursLarge, workload: newWorkload(r, "million", large.codes)}
-	order := slices.Insert(slices.Clone(trials), 2, million)
+	floor := &trial{server: startFloor(r, small), workload: trials[4].workload}
+	order := slices.Concat(trials[:2], []*trial{million}, trials[2:], []*trial{floor})
 	for range *rounds {
 		for _, t := range order {
 			t.round(*duration)
@@ -75,6 +86,9 @@ func benchRedirects(r *rig.Rig) {
 		compare(name+": p99, ms", t.p99, "nginx", baseline.p99)
 		show(name+": Redis commands a second", t.redisCalls)
 	}
+	compare("bare fasthttp, one answer: answers a second", floor.rate, "nginx", trials[4].rate)
+	compare("bare fasthttp, one answer: CPU an answer, µs", floor.cpu, "nginx", trials[4].cpu)
+	compare("bare fasthttp, one answer: p99, ms", floor.p99, "nginx", trials[4].p99)
 	compare("1,000,000 links: answers a second", million.rate, "100,000", trials[1].rate)
 	compare("1,000,000 links: CPU an answer, µs", million.cpu, "100,000", trials[1].cpu)
 	compare("1,000,000 links: p99, ms", million.p99, "100,000", trials[1].p99)

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"iter"
 	"strings"
+
+	jsonv2 "github.com/go-json-experiment/json"
 )
 
 // FormatVersion is the version of what is stored in Redis.
@@ -91,7 +93,8 @@ func (r *Record) Encode() string { return encode(storedRecord{FormatVersion, *r}
 // DecodeRecord reads the stored form, and refuses what is not safe to serve.
 func DecodeRecord(data string) (*Record, error) {
 	var stored storedRecord
-	if err := json.Unmarshal([]byte(data), &stored); err != nil {
+	// Decoding is most of a redirector's start, and encoding/json takes twice as long.
+	if err := jsonv2.Unmarshal([]byte(data), &stored); err != nil {
 		return nil, err
 	}
 	record := &stored.Record

@@ -54,16 +54,18 @@ func (s *Store) clicksKey() string { return s.key("clicks") }
 
 // SendClicks queues a batch for the manager, once however often it is sent. A sender numbers its batches
 // from 1 and sends them in order. Its last ones, when it stops, are taken even if the queue is full.
-func (s *Store) SendClicks(ctx context.Context, sender string, number int64, rows string, stopping bool) error {
+func (s *Store) SendClicks(ctx context.Context, sender string, number int64, rows []byte, stopping bool) error {
 	limit := clicksCap
 	if stopping {
 		limit = 0
 	}
-	taken, err := s.run(ctx, bulkTimeout, sendScript, []string{s.clicksKey(), s.key("clicks:sender:" + sender)}, []string{decimal(number), rows, decimal(limit)})
+	ctx, cancel := context.WithTimeout(ctx, bulkTimeout)
+	defer cancel()
+	taken, err := sendScript.Run(ctx, s.client, []string{s.clicksKey(), s.key("clicks:sender:" + sender)}, number, rows, limit).Int64()
 	if err == nil && taken == 0 {
 		return ErrClicksFull
 	}
-	return err
+	return s.failed(ctx, err)
 }
 
 // Spend uses one of a link's MaxClicks and queues the click, or reports that none is left. The token names the request.

@@ -4,13 +4,15 @@ import (
 	"hash/maphash"
 	"iter"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"shortlink.dev/shortlink/internal/link"
 )
 
-// entry is a link as the table keeps it: a record cut down to two allocations, since there may be millions.
+// entry is a link as the table keeps it: a record cut down to one allocation, since there may be millions.
 type entry struct {
 	// text is the id, the target and the domain, and then the code and the slugs on a line each.
 	text                          string
@@ -54,12 +56,35 @@ func newEntry(id link.ID, record *link.Record, digest uint64) *entry {
 		}
 	}
 	paths := strings.Join(append([]string{record.Code}, record.Slugs...), "\n")
-	e := &entry{text: string(id) + location + record.Domain + paths, digest: digest, idEnd: uint32(len(id))}
+	e := allocateEntry(string(id) + location + record.Domain + paths)
+	e.digest, e.idEnd = digest, uint32(len(id))
 	e.locationEnd = e.idEnd + uint32(len(location))
 	e.domainEnd = e.locationEnd + uint32(len(record.Domain))
 	if more.route != plainRoute || more.subpaths || more.keys != nil {
 		e.extras = new(more)
 	}
+	return e
+}
+
+// roomyEntries has the types of an entry that is followed by room for 0, 16, 32 and so on bytes.
+var roomyEntries = func() (types [29]reflect.Type) {
+	for i := range types {
+		types[i] = reflect.StructOf([]reflect.StructField{
+			{Name: "Entry", Type: reflect.TypeFor[entry]()}, {Name: "Room", Type: reflect.ArrayOf(16*i, reflect.TypeFor[byte]())},
+		})
+	}
+	return types
+}()
+
+// allocateEntry puts a text of ordinary length right behind its entry, which spares each visit a miss in the processor's cache.
+func allocateEntry(text string) *entry {
+	size := (len(text) + 15) / 16
+	if size >= len(roomyEntries) {
+		return &entry{text: text}
+	}
+	both := reflect.New(roomyEntries[size]).Elem()
+	e, room := both.Field(0).Addr().Interface().(*entry), both.Field(1).Bytes()
+	e.text = unsafe.String(unsafe.SliceData(room), copy(room, text))
 	return e
 }
 

@@ -137,7 +137,8 @@ func (m *mirror) load(ctx context.Context, start store.Head) error {
 	m.trustedUntil.Store(0)
 	started := time.Now()
 	loaded := newTable(m.table.Load())
-	head, err := m.store.Snapshot(ctx, start, loaded)
+	head, err := m.store.Snapshot(ctx, start, &pacedLoad{table: loaded, expected: start.Size})
+	collectFrom(0)
 	if err != nil {
 		return err
 	}

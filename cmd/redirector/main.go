@@ -3,8 +3,6 @@ package main
 
 import (
 	"context"
-	"os"
-	"runtime/debug"
 	"time"
 
 	"shortlink.dev/shortlink/internal/program"
@@ -22,10 +20,6 @@ func main() {
 	flags.BoolVar(&options.TrustForwardedHost, "trust-forwarded-host", false, "choose the domain by X-Forwarded-Host, for a proxy that rewrites Host")
 	flags.BoolVar(&options.AccessLog, "access-log", false, "log every request's host, path and answer; the path of a secret link is a secret")
 
-	// The heap is nearly all table, and redirects allocate nothing, so Go's default would double it for no gain.
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(30)
-	}
 	program.Main(flags, func(ctx context.Context) error {
 		redis, err := store.Open(*redisURL, *redisPrefix)
 		if err != nil {

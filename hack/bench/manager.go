@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"sync"
 	"time"
@@ -30,7 +31,7 @@ func createLinks(cluster *rig.Cluster, first, end int, then func(*v1alpha1.Short
 
 func awaitMetric(manager *rig.Manager, want int, name string, labels ...string) {
 	rig.Await(name, func() error {
-		time.Sleep(50 * time.Millisecond) // A scrape counts every link.
+		time.Sleep(100 * time.Millisecond) // A scrape counts every link.
 		reply, err := rig.Send(manager.MetricsAddr, rig.Request{Target: "/metrics"})
 		if got := rig.Metrics(reply.Body).Sum(name, labels...); err == nil && got < float64(want) {
 			return fmt.Errorf("it is %v, not %d", got, want)
@@ -111,8 +112,8 @@ func benchRestart(r *rig.Rig) {
 	compare("20,000 links: the manager's peak memory, MiB", large.memory, "2,000", small.memory)
 	compare("20,000 links: refilling an emptied Redis, s", large.refill, "2,000", small.refill)
 	show("20,000 links: writes to links in a restart and a refill", large.writes)
-	size := cluster.Metrics().Sum("apiserver_resource_size_estimate_bytes", `resource="shortlinks"`)
-	show("a link's size in etcd, bytes", series{size / float64(made)})
+	stored := rig.Must(json.Marshal(cluster.Refresh(rig.NewLink("default", "link-0000000", v1alpha1.ShortLinkSpec{}))))
+	show("a link's size as JSON, which etcd keeps, bytes", series{float64(len(stored))})
 }
 
 func (f *restartFigures) round(r *rig.Rig, cluster *rig.Cluster, redis *rig.Redis, links int) {

@@ -14,8 +14,8 @@ import (
 )
 
 var (
-	rounds   = flag.Int("rounds", 5, "how often to measure each figure")
-	duration = flag.Duration("duration", 6*time.Second, "how long each round of wrk lasts")
+	rounds   = flag.Int("rounds", 11, "how often to measure each figure; the slow ones stop at 3 or 5")
+	duration = flag.Duration("duration", 5*time.Second, "how long each round of wrk lasts")
 	only     = flag.String("only", "", "run only the parts whose names match")
 )
 

@@ -67,7 +67,7 @@ func benchCreates(*rig.Rig) {
 			return func() { publishLinks(cluster, manager, 1, links+1) }
 		}
 	}
-	for range min(*rounds, 3) {
+	for range min(*rounds, 5) {
 		timed(&bare, func(_ *rig.Rig, cluster *rig.Cluster) func() {
 			createLinks(cluster, 0, 1, markReady(cluster))
 			return func() { createLinks(cluster, 1, 5001, markReady(cluster)) }
@@ -103,7 +103,7 @@ func benchRestart(r *rig.Rig) {
 		publishLinks(cluster, manager, made, links)
 		made = links
 		manager.Stop()
-		for range *rounds {
+		for range min(*rounds, 5) {
 			figures[i].round(r, cluster, redis, links)
 		}
 	}

@@ -44,7 +44,7 @@ func (s *syncer) repair(ctx context.Context) error {
 	s.writer, s.lastAudit = writer, s.clock.Now()
 	s.log.Info("repaired Redis", "epoch", writer.Position().Epoch, "items", missing.size, "written", len(missing.items), "took", s.clock.Since(started).String())
 	repairs.Inc()
-	s.confirm(missing)
+	s.confirm(ctx, missing)
 	return nil
 }
 

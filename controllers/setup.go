@@ -2,7 +2,7 @@
 //
 // Reconcilers decide in a ledger held in memory (publisher.go). One goroutine copies the ledger to Redis
 // (syncer.go), and rebuilds Redis after a loss (repair.go). A reconciler writes status only once its
-// change is in Redis.
+// change is in Redis and the redirectors have it (followers.go).
 package controllers
 
 import (

@@ -88,7 +88,7 @@ func (s *syncer) step(ctx context.Context) error {
 		err := s.writer.Write(ctx, pending.items)
 		if err == nil {
 			s.redisWasAway = s.redisWasAway || s.clock.Since(started) > time.Second
-			s.confirm(pending)
+			s.confirm(ctx, pending)
 			return nil
 		}
 		s.abandon(err.Error())
@@ -97,10 +97,17 @@ func (s *syncer) step(ctx context.Context) error {
 }
 
 // confirm lets the links in a batch be called Ready.
-func (s *syncer) confirm(written batch) {
+func (s *syncer) confirm(ctx context.Context, written batch) {
 	if s.redisWasAway {
 		s.clock.Sleep(reconnectGrace)
 		s.redisWasAway = false
+	}
+	if len(written.items) > 0 {
+		// The batch is in Redis either way, and the next check finds a failure that lasts.
+		if err := s.awaitFollowers(ctx); err != nil && ctx.Err() == nil {
+			redisErrors.Inc()
+			s.log.Error(err, "cannot tell whether redirectors have a change")
+		}
 	}
 	s.publisher.confirm(written)
 }

@@ -40,7 +40,8 @@ func (c client) send(text string) { rig.Must(io.WriteString(c.Conn, text)) }
 
 func (c client) expect(status int, location string) {
 	c.Helper()
-	answer := rig.Must(http.ReadResponse(c.answers, nil))
+	answer, err := http.ReadResponse(c.answers, nil)
+	rig.Check(err)
 	if rig.Check(answer.Body.Close()); answer.StatusCode != status || answer.Header.Get("Location") != location {
 		c.Fatalf("the answer is %s, with %d bytes of Location", answer.Status, len(answer.Header.Get("Location")))
 	}

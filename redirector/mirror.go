@@ -12,11 +12,9 @@ import (
 )
 
 const (
-	// pollWait is how long one read of the stream blocks.
-	pollWait  = 500 * time.Millisecond
+	// pollWait is how long one read of the stream blocks. A lease covers two and some slack.
+	pollWait  = store.Lease / 3
 	retryWait = 100 * time.Millisecond
-	// trustFor is how long after a look at Redis a miss is taken at its word: two polls and some slack.
-	trustFor = 3 * pollWait
 	// catchUpWait is how long a miss may be held while the table is behind.
 	catchUpWait = 3 * time.Second
 	// reportInterval spaces out requests for a repair.
@@ -27,6 +25,8 @@ const (
 // position, so an emptied or rewound Redis cannot set it back.
 type mirror struct {
 	store *store.Store
+	// name is this process's among the followers in Redis.
+	name  string
 	table atomic.Pointer[table]
 	// trustedUntil is the uptime at which the table may start to lack a link that is Ready.
 	trustedUntil atomic.Int64
@@ -34,9 +34,10 @@ type mirror struct {
 	confirmedAt atomic.Int64
 
 	// head is where the table stands.
-	head       store.Head
-	failures   int
-	lastReport time.Time
+	head         store.Head
+	acknowledged store.Position
+	failures     int
+	lastReport   time.Time
 }
 
 func (m *mirror) run(ctx context.Context) {
@@ -69,6 +70,7 @@ func (m *mirror) run(ctx context.Context) {
 
 // step compares the table with Redis, and then loads, follows or waits.
 func (m *mirror) step(ctx context.Context) error {
+	m.acknowledge(ctx)
 	looked := time.Now()
 	head, err := m.store.Head(ctx)
 	if err != nil {
@@ -111,6 +113,7 @@ func (m *mirror) follow(ctx context.Context, head store.Head) error {
 			m.table.Load().apply(change)
 			m.head.Position = change.Position
 		}
+		m.acknowledge(ctx)
 		m.reportDamage(ctx)
 		if len(changes) == 0 {
 			if head.Position.After(m.head.Position) {
@@ -161,6 +164,18 @@ func (m *mirror) load(ctx context.Context, start store.Head) error {
 	return nil
 }
 
+// acknowledge tells the manager, once, that a position is served. If that fails, the manager waits out the lease.
+func (m *mirror) acknowledge(ctx context.Context) {
+	if m.acknowledged == m.head.Position {
+		return
+	}
+	m.acknowledged = m.head.Position
+	if err := m.store.Acknowledge(ctx, m.name, m.acknowledged); err != nil && ctx.Err() == nil {
+		redisErrors.Inc()
+		slog.Warn("cannot acknowledge a change", "error", err)
+	}
+}
+
 func (m *mirror) reportDamage(ctx context.Context) {
 	if t := m.table.Load(); t.damaged && time.Since(m.lastReport) > reportInterval && m.store.ReportDamage(ctx) == nil {
 		damageReports.Inc()
@@ -169,7 +184,7 @@ func (m *mirror) reportDamage(ctx context.Context) {
 }
 
 func (m *mirror) trust(looked time.Time) {
-	m.trustedUntil.Store(int64(looked.Sub(processStart) + trustFor))
+	m.trustedUntil.Store(int64(looked.Sub(processStart) + store.Lease))
 }
 
 func (m *mirror) confirm(looked time.Time) {

@@ -3,6 +3,7 @@ package redirector
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -43,7 +44,7 @@ func Run(ctx context.Context, redis *store.Store, options Options) error {
 	// The table and the clicks keep flowing while the server drains.
 	background, stopBackground := context.WithCancel(context.WithoutCancel(ctx))
 	defer stopBackground()
-	h := &handler{mirror: &mirror{store: redis}, counter: newCounter(), options: options}
+	h := &handler{mirror: &mirror{store: redis, name: rand.Text()}, counter: newCounter(), options: options}
 	h.mirror.registerMetrics()
 	go h.mirror.run(background)
 	clicks := newFlusher(redis, h.counter)
@@ -55,6 +56,7 @@ func Run(ctx context.Context, redis *store.Store, options Options) error {
 		deadline, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
 		defer cancel()
 		clicks.finish(deadline)
+		_ = redis.Forget(deadline, h.mirror.name) // Otherwise the manager does, after one wait.
 	}()
 
 	server := h.newServer()

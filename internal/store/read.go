@@ -6,8 +6,6 @@ import (
 	"time"
 
 	"github.com/redis/go-redis/v9"
-
-	"shortlink.dev/shortlink/internal/link"
 )
 
 const (
@@ -29,8 +27,7 @@ func (s *Store) Changes(ctx context.Context, after Position, wait time.Duration)
 	changes := make([]Change, len(messages))
 	for i, message := range messages {
 		change := &changes[i]
-		id := link.ParseCursor(message.ID)
-		change.Position = Position{Epoch: id.Millis, Revision: id.Sequence}
+		change.Position = parsePosition(message.ID)
 		for field, value := range message.Values {
 			data, _ := value.(string)
 			if item, ok := parseItem(field, data); ok {

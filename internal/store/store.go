@@ -63,6 +63,11 @@ func (p Position) Next() Position { return Position{p.Epoch, p.Revision + 1} }
 
 func (p Position) String() string { return fmt.Sprintf("%d-%d", p.Epoch, p.Revision) }
 
+func parsePosition(text string) Position {
+	id := link.ParseCursor(text)
+	return Position{Epoch: id.Millis, Revision: id.Sequence}
+}
+
 // Head describes the table. It is zero for an empty Redis.
 type Head struct {
 	Position Position

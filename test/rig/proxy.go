@@ -5,12 +5,14 @@ import (
 	"net"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 // Proxy stands in front of a Redis, so that a test can act in the middle of one command.
 type Proxy struct {
-	URL  string
-	trap atomic.Pointer[Trap]
+	URL   string
+	trap  atomic.Pointer[Trap]
+	delay atomic.Int64
 }
 
 // Trap catches the next request that holds a text and that Redis carries out.
@@ -45,6 +47,9 @@ func (p *Proxy) Set(trap *Trap) <-chan struct{} {
 	return trap.sprung
 }
 
+// Delay holds back every reply from now on.
+func (p *Proxy) Delay(by time.Duration) { p.delay.Store(int64(by)) }
+
 func (p *Proxy) relay(client net.Conn, addr string) {
 	defer func() { _ = client.Close() }()
 	server, err := net.Dial("tcp", addr)
@@ -68,6 +73,7 @@ func (p *Proxy) relay(client net.Conn, addr string) {
 		}
 	}()
 	pipe(server, client, func(reply []byte) bool {
+		time.Sleep(time.Duration(p.delay.Load()))
 		trap := caught.Swap(nil)
 		if trap == nil {
 			return true

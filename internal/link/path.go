@@ -35,6 +35,9 @@ func (p Path) Key() string {
 	return Fold(p.Text)
 }
 
+// Same reports whether two paths are one, however they are spelled.
+func (p Path) Same(other Path) bool { return p.Exact == other.Exact && p.Key() == other.Key() }
+
 // Fold maps spellings that differ only in case or Unicode composition to one text.
 func Fold(text string) string {
 	if isASCII(text) {

@@ -30,10 +30,8 @@ func expandCommand(c *cluster) *cobra.Command {
 		if ready := shorten.Ready(match.ShortLink); ready.Reason != v1alpha1.ReasonPublished {
 			command.PrintErrln("note:", cmp.Or(ready.Message, "The link's last edit is not published yet."))
 		}
-		_, err = fmt.Println(targetOf(match.ShortLink))
+		_, err = fmt.Println(shorten.TargetOf(match.ShortLink))
 		return err
 	}
 	return command
 }
-
-func targetOf(l *v1alpha1.ShortLink) string { return cmp.Or(l.Status.TargetURL, string(l.Spec.URL)) }

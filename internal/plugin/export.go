@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -98,10 +97,8 @@ func pin(l *v1alpha1.ShortLink) {
 		fmt.Fprintf(os.Stderr, "note: %s: %s\n", client.ObjectKeyFromObject(l), fmt.Sprintf(format, args...))
 	}
 	spec, held := &l.Spec, intent.HeldPaths(&l.Status)
-	ready := shorten.Ready(l)
-	stalled := meta.IsStatusConditionTrue(l.Status.Conditions, v1alpha1.ConditionStalled) && ready.Reason != ""
 	lacks := func(path link.Path) bool {
-		if !stalled || path.Text == "" || slices.ContainsFunc(held, func(h link.Path) bool { return h.Exact == path.Exact && h.Key() == path.Key() }) {
+		if !shorten.Stalled(l) || path.Text == "" || slices.ContainsFunc(held, path.Same) {
 			return false
 		}
 		note("left out %q, which it does not hold and could take from another link", path.Text)
@@ -119,7 +116,7 @@ func pin(l *v1alpha1.ShortLink) {
 		}
 	}
 	switch {
-	case ready.Reason == v1alpha1.ReasonUsedUp:
+	case shorten.Ready(l).Reason == v1alpha1.ReasonUsedUp:
 		spec.Disabled = true // An empty cluster would count from nothing.
 	case spec.MaxClicks != 0 && l.Status.Clicks > 0:
 		note("it has used %d of its maxClicks, which an empty cluster would not know", l.Status.Clicks)

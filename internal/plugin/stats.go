@@ -17,6 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/shorten"
 )
 
 const (
@@ -82,7 +83,7 @@ func showTop(ctx context.Context, c *cluster, o *output, most int) error {
 	table := printers.GetNewTabWriter(os.Stdout)
 	_, _ = fmt.Fprintln(table, "CLICKS\tNAMESPACE\tNAME\tSHORT URL\tTARGET")
 	for _, l := range top {
-		target := []rune(targetOf(l))
+		target := []rune(shorten.TargetOf(l))
 		if len(target) > targetWidth {
 			target = append(target[:targetWidth-1], '…')
 		}
@@ -92,7 +93,7 @@ func showTop(ctx context.Context, c *cluster, o *output, most int) error {
 }
 
 func writeTraffic(w io.Writer, l *v1alpha1.ShortLink) error {
-	_, _ = fmt.Fprintf(w, "%s -> %s\nClicks: %d\n", l.Status.ShortURL, targetOf(l), l.Status.Clicks)
+	_, _ = fmt.Fprintf(w, "%s -> %s\nClicks: %d\n", l.Status.ShortURL, shorten.TargetOf(l), l.Status.Clicks)
 	table, traffic := printers.GetNewTabWriter(w), l.Status.Traffic
 	writeChart(table, "DAY (UTC)", everyDay(traffic.Days))
 	writeChart(table, "PATH", traffic.Paths)

@@ -28,7 +28,7 @@ type shortLink struct {
 
 func describe(l *v1alpha1.ShortLink) shortLink {
 	described := shortLink{
-		ID: l.Status.Code, ShortURL: l.Status.ShortURL, URL: cmp.Or(l.Status.TargetURL, string(l.Spec.URL)), Clicks: l.Status.Clicks,
+		ID: l.Status.Code, ShortURL: l.Status.ShortURL, URL: shorten.TargetOf(l), Clicks: l.Status.Clicks,
 		State: cmp.Or(shorten.Ready(l).Reason, "Pending"), Slug: string(l.Spec.Slug), Domain: intent.DomainName(&l.Spec),
 		Namespace: l.Namespace, Name: l.Name,
 	}

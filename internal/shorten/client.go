@@ -7,7 +7,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/client-go/rest"
@@ -55,13 +54,4 @@ func (c *Client) Links(ctx context.Context, options ...client.ListOption) iter.S
 			}
 		}
 	}
-}
-
-// Ready returns a link's Ready condition; an empty one if the status is not for the present spec.
-func Ready(l *v1alpha1.ShortLink) metav1.Condition {
-	ready := meta.FindStatusCondition(l.Status.Conditions, v1alpha1.ConditionReady)
-	if ready == nil || l.Status.ObservedGeneration != l.Generation {
-		return metav1.Condition{}
-	}
-	return *ready
 }

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -113,7 +112,7 @@ func (c *Client) await(ctx context.Context, l, wanted *v1alpha1.ShortLink) error
 		failure := &NotReadyError{Reason: ready.Reason, Message: ready.Message}
 		if ready.Reason == "" {
 			failure.Message = "No manager has published the link in time. Check that one runs."
-		} else if meta.IsStatusConditionTrue(l.Status.Conditions, v1alpha1.ConditionStalled) || noDomain && time.Since(started) > domainGrace {
+		} else if Stalled(l) || noDomain && time.Since(started) > domainGrace {
 			failure.Lasting = true
 			return failure
 		}

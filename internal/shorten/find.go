@@ -132,7 +132,7 @@ func (c *Client) matches(ctx context.Context, scope Scope, path link.Path, only 
 			continue
 		}
 		for _, held := range intent.HeldPaths(&l.Status) {
-			if held.Exact == path.Exact && held.Key() == path.Key() {
+			if held.Same(path) {
 				matches = append(matches, Match{l, held.Text})
 			}
 		}

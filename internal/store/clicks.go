@@ -59,13 +59,11 @@ func (s *Store) SendClicks(ctx context.Context, sender string, number int64, row
 	if stopping {
 		limit = 0
 	}
-	ctx, cancel := context.WithTimeout(ctx, bulkTimeout)
-	defer cancel()
-	taken, err := sendScript.Run(ctx, s.client, []string{s.clicksKey(), s.key("clicks:sender:" + sender)}, number, rows, limit).Int64()
+	taken, err := s.run(ctx, bulkTimeout, sendScript, []string{s.clicksKey(), s.key("clicks:sender:" + sender)}, number, rows, limit)
 	if err == nil && taken == 0 {
 		return ErrClicksFull
 	}
-	return s.failed(ctx, err)
+	return err
 }
 
 // Spend uses one of a link's MaxClicks and queues the click, or reports that none is left. The token names the request.

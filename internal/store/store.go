@@ -120,11 +120,11 @@ func (s *Store) ReportDamage(ctx context.Context) error {
 	return s.failed(ctx, s.client.HIncrBy(ctx, s.tableKey(), "damaged", 1).Err())
 }
 
-// run runs a script that returns a number.
-func (s *Store) run(ctx context.Context, timeout time.Duration, script *redis.Script, keys, args []string) (int64, error) {
+// run runs a script that returns a number. A slice of strings that is the only argument stands for its items.
+func (s *Store) run(ctx context.Context, timeout time.Duration, script *redis.Script, keys []string, args ...any) (int64, error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	result, err := script.Run(ctx, s.client, keys, args).Int64()
+	result, err := script.Run(ctx, s.client, keys, args...).Int64()
 	return result, s.failed(ctx, err)
 }
 

@@ -34,10 +34,9 @@ type mirror struct {
 	confirmedAt atomic.Int64
 
 	// head is where the table stands.
-	head         store.Head
-	acknowledged store.Position
-	failures     int
-	lastReport   time.Time
+	head       store.Head
+	failures   int
+	lastReport time.Time
 }
 
 func (m *mirror) run(ctx context.Context) {
@@ -70,7 +69,6 @@ func (m *mirror) run(ctx context.Context) {
 
 // step compares the table with Redis, and then loads, follows or waits.
 func (m *mirror) step(ctx context.Context) error {
-	m.acknowledge(ctx)
 	looked := time.Now()
 	head, err := m.store.Head(ctx)
 	if err != nil {
@@ -113,7 +111,6 @@ func (m *mirror) follow(ctx context.Context, head store.Head) error {
 			m.table.Load().apply(change)
 			m.head.Position = change.Position
 		}
-		m.acknowledge(ctx)
 		m.reportDamage(ctx)
 		if len(changes) == 0 {
 			if head.Position.After(m.head.Position) {
@@ -121,6 +118,7 @@ func (m *mirror) follow(ctx context.Context, head store.Head) error {
 			}
 			return nil
 		}
+		m.acknowledge(ctx)
 		if len(changes) < store.ChangesPage {
 			m.confirm(looked)
 		}
@@ -159,18 +157,15 @@ func (m *mirror) load(ctx context.Context, start store.Head) error {
 	m.table.Store(loaded)
 	tableLoads.Inc()
 	slog.Info("loaded the table", "position", head.Position.String(), "items", loaded.Len(), "took", time.Since(started).String())
+	m.acknowledge(ctx)
 	m.reportDamage(ctx)
 	go debug.FreeOSMemory() // Redirects allocate nothing, so the old table would otherwise linger.
 	return nil
 }
 
-// acknowledge tells the manager, once, that a position is served. If that fails, the manager waits out the lease.
+// acknowledge tells the manager that a new position is served. If that fails, the manager waits out the lease.
 func (m *mirror) acknowledge(ctx context.Context) {
-	if m.acknowledged == m.head.Position {
-		return
-	}
-	m.acknowledged = m.head.Position
-	if err := m.store.Acknowledge(ctx, m.name, m.acknowledged); err != nil && ctx.Err() == nil {
+	if err := m.store.Acknowledge(ctx, m.name, m.head.Position); err != nil && ctx.Err() == nil {
 		redisErrors.Inc()
 		slog.Warn("cannot acknowledge a change", "error", err)
 	}

@@ -38,7 +38,7 @@ func main() {
 	rig.Run(cluster.Kubectl("apply", "-k", rig.Path("config", "samples")))
 	rig.Run(cluster.Kubectl("wait", "shortlinks", "--all", "--for=condition=Ready"))
 
-	kubectl := quote(rig.Path(".tools", "bin", "kubectl")) + " --kubeconfig " + quote(cluster.Kubeconfig)
+	kubectl := quote(rig.Tool("kubectl")) + " --kubeconfig " + quote(cluster.Kubeconfig)
 	fmt.Printf("\n%s\nTry these in another terminal:\n\n", rig.Run(cluster.Kubectl("get", "shortlinks")))
 	fmt.Printf("  curl -i %s/docs\n", base)
 	fmt.Printf("  %s get shortlinks\n", kubectl)

@@ -30,7 +30,7 @@ type outcome struct {
 
 // plugin runs kubectl shortlink outside the repository, with a kubeconfig that may be empty.
 func plugin(kubeconfig, stdin string, args ...string) outcome {
-	command := exec.Command(rig.Path(".tools", "bin", "kubectl"), append([]string{"shortlink"}, args...)...)
+	command := exec.Command(rig.Tool("kubectl"), append([]string{"shortlink"}, args...)...)
 	var stdout, stderr strings.Builder
 	command.Dir, command.Stdin, command.Stdout, command.Stderr = parts.Dir, strings.NewReader(stdin), &stdout, &stderr
 	command.Env = []string{"PATH=" + parts.Programs, "HOME=" + parts.Dir, "KUBECONFIG=" + kubeconfig, "GORACE=atexit_sleep_ms=0"}

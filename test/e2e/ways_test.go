@@ -22,7 +22,7 @@ type way struct {
 var ways = []way{
 	{"Helm", true, installChart, func() { helm("uninstall", "shortlink") }},
 	{"kustomize", false, func(revision int) { kubectl("apply", "--server-side", "-k", overlay(revision)) }, func() {
-		kubectl("delete", "-k", overlay(0), "-l", "app.kubernetes.io/name=shortlink")
+		kubectl("delete", "-k", overlay(0), "-l", ours)
 	}},
 }
 

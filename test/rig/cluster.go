@@ -97,12 +97,8 @@ func (c *Cluster) Kubectl(args ...string) *exec.Cmd {
 	return exec.Command(Path(".tools", "bin", "kubectl"), append([]string{"--kubeconfig", c.Kubeconfig, "--cache-dir", c.CacheDir}, args...)...)
 }
 
-// Metrics reads the API server's.
-func (c *Cluster) Metrics() Metrics {
-	return Metrics(Must(Must(kubernetes.NewForConfig(c.Config)).RESTClient().Get().AbsPath("/metrics").DoRaw(context.Background())))
-}
-
 // StatusWrites counts the writes to ShortLinks' statuses that the API server has been sent, failed ones too.
 func (c *Cluster) StatusWrites() int {
-	return int(c.Metrics().Sum("apiserver_request_total", `resource="shortlinks"`, `subresource="status"`))
+	raw := Must(Must(kubernetes.NewForConfig(c.Config)).RESTClient().Get().AbsPath("/metrics").DoRaw(context.Background()))
+	return int(Metrics(raw).Sum("apiserver_request_total", `resource="shortlinks"`, `subresource="status"`))
 }

@@ -14,7 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
-	"shortlink.dev/shortlink/internal/intent"
+	"shortlink.dev/shortlink/internal/translate"
 )
 
 // maxEventNote is just under the events API's limit, in bytes.
@@ -26,7 +26,7 @@ type readiness struct{ reason, message string }
 var outageReasons = []string{v1alpha1.ReasonRedisUnavailable, v1alpha1.ReasonRepairPending, v1alpha1.ReasonOwnerMismatch}
 
 // setOutcome reports a problem or, if that is nil, readiness.
-func setOutcome(observed *v1alpha1.Observed, generation int64, problem *intent.Problem, ready readiness) {
+func setOutcome(observed *v1alpha1.Observed, generation int64, problem *translate.Problem, ready readiness) {
 	observed.ObservedGeneration = generation
 	condition := metav1.Condition{
 		Type: v1alpha1.ConditionReady, Status: metav1.ConditionTrue, ObservedGeneration: generation,
@@ -45,7 +45,7 @@ func setOutcome(observed *v1alpha1.Observed, generation int64, problem *intent.P
 }
 
 // setOutage reports that Redis cannot be written. A settled status stays as it is, unless a person is needed.
-func setOutage(observed *v1alpha1.Observed, generation int64, outage *intent.Problem) {
+func setOutage(observed *v1alpha1.Observed, generation int64, outage *translate.Problem) {
 	ready := meta.FindStatusCondition(observed.Conditions, v1alpha1.ConditionReady)
 	settled := ready != nil && observed.ObservedGeneration == generation && !slices.Contains(outageReasons, ready.Reason)
 	if !settled || outage.Stalled {

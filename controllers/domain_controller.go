@@ -12,8 +12,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
-	"shortlink.dev/shortlink/internal/intent"
 	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/translate"
 )
 
 // leftoverInterval is how often a deleted domain is checked for whether its last link has left.
@@ -49,9 +49,9 @@ func (r *domainReconciler) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.
 	if err := r.client.List(ctx, &list); err != nil {
 		return ctrl.Result{}, err
 	}
-	var domains *intent.Domains
+	var domains *translate.Domains
 	outage := r.publisher.publish(ctx, nobody, func(st *state) []link.ID {
-		if domains = intent.ApplyDomains(st.book, r.base, list.Items); !domains.Equal(st.domains) {
+		if domains = translate.ApplyDomains(st.book, r.base, list.Items); !domains.Equal(st.domains) {
 			st.domains = domains
 			r.publisher.release(theDomains)
 			r.publisher.wakeAll()
@@ -73,7 +73,7 @@ func (r *domainReconciler) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.
 		if outage != nil {
 			setOutage(&updated.Status.Observed, object.Generation, outageFor(outage))
 		} else {
-			var problem *intent.Problem
+			var problem *translate.Problem
 			updated.Status.Hosts, problem = domains.Standing(object.Name)
 			setOutcome(&updated.Status.Observed, object.Generation, problem, readiness{v1alpha1.ReasonPublished, "The domain is published."})
 		}

@@ -20,8 +20,8 @@ import (
 
 	"shortlink.dev/shortlink/api/v1alpha1"
 	"shortlink.dev/shortlink/internal/code"
-	"shortlink.dev/shortlink/internal/intent"
 	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/translate"
 )
 
 const linkWorkers = 16
@@ -79,7 +79,7 @@ func (r *linkReconciler) Reconcile(ctx context.Context, request ctrl.Request) (c
 		return result, nil
 	case err != nil:
 		setOutage(&updated.Status.Observed, object.Generation, outageFor(err))
-		if !errors.As(err, new(*intent.Problem)) {
+		if !errors.As(err, new(*translate.Problem)) {
 			// The publisher has not seen this failure, so it will not wake the link.
 			log.FromContext(ctx).Error(err, "cannot draw a code")
 			result.RequeueAfter = time.Second
@@ -96,10 +96,10 @@ func (r *linkReconciler) Reconcile(ctx context.Context, request ctrl.Request) (c
 }
 
 // surroundings gathers what a link depends on in other objects.
-func (r *linkReconciler) surroundings(ctx context.Context, object *v1alpha1.ShortLink) (intent.Link, error) {
+func (r *linkReconciler) surroundings(ctx context.Context, object *v1alpha1.ShortLink) (translate.Link, error) {
 	var namespace corev1.Namespace
 	err := r.client.Get(ctx, client.ObjectKey{Name: object.Namespace}, &namespace)
-	l := intent.Link{Object: object, NamespaceLabels: labels.Set(namespace.Labels)}
+	l := translate.Link{Object: object, NamespaceLabels: labels.Set(namespace.Labels)}
 	if ref := object.Spec.TargetRef; err == nil && ref != nil {
 		l.Resolved, err = r.targets.resolve(ctx, object.Namespace, ref)
 	}
@@ -123,7 +123,7 @@ func (r *linkReconciler) retire(ctx context.Context, request ctrl.Request) (ctrl
 }
 
 // publish enters the link in the ledger, drawing codes until one is free.
-func (r *linkReconciler) publish(ctx context.Context, l intent.Link) (standing, error) {
+func (r *linkReconciler) publish(ctx context.Context, l translate.Link) (standing, error) {
 	for attempt := 0; ; attempt++ {
 		var s standing
 		err := r.publisher.publish(ctx, l.ID(), func(st *state) (blockers []link.ID) {
@@ -142,7 +142,7 @@ func (r *linkReconciler) publish(ctx context.Context, l intent.Link) (standing, 
 		}
 		l.NewCode, err = r.sequence.draw(ctx, domain, l.ID(), attempt)
 		if errors.Is(err, code.ErrExhausted) {
-			s.Problem = intent.Stalled(v1alpha1.ReasonCodeSpaceExhausted, "The domain %q has no free code left. Raise its codes.length, or set spec.code.", domain.Name)
+			s.Problem = translate.Stalled(v1alpha1.ReasonCodeSpaceExhausted, "The domain %q has no free code left. Raise its codes.length, or set spec.code.", domain.Name)
 			r.publisher.awaitDomains(l.ID(), domain)
 			return s, nil
 		}

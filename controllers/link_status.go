@@ -4,9 +4,9 @@ import (
 	"time"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
-	"shortlink.dev/shortlink/internal/intent"
 	"shortlink.dev/shortlink/internal/link"
-	"shortlink.dev/shortlink/internal/tally"
+	"shortlink.dev/shortlink/internal/stats"
+	"shortlink.dev/shortlink/internal/translate"
 )
 
 var phaseReadiness = map[link.Phase]readiness{
@@ -19,9 +19,9 @@ var phaseReadiness = map[link.Phase]readiness{
 
 // standing is how a link stands once Redis has it.
 type standing struct {
-	intent.Outcome
+	translate.Outcome
 	// clicks is nil if the status has nothing to learn about them.
-	clicks *tally.Tally
+	clicks *stats.Tally
 }
 
 // describe writes a link's standing into its status.

@@ -15,11 +15,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
-	"shortlink.dev/shortlink/internal/intent"
 	"shortlink.dev/shortlink/internal/ledger"
 	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/stats"
 	"shortlink.dev/shortlink/internal/store"
-	"shortlink.dev/shortlink/internal/tally"
+	"shortlink.dev/shortlink/internal/translate"
 )
 
 const listPage = 2000
@@ -40,10 +40,10 @@ func (l *loader) load(ctx context.Context, origin string, stored snapshot) (*sta
 			log.FromContext(ctx).Error(err, "cannot decode a record in Redis; rebuilding it from the cluster", "record", key.String())
 		}
 	}
-	loaded := &state{book: book, tallies: tally.NewBook()}
+	loaded := &state{book: book, tallies: stats.NewBook()}
 	err := l.store.Tallies(ctx, func(id link.ID, data string) {
 		// One that cannot be decoded starts again from the link's status.
-		if saved, err := tally.Decode(data); err == nil {
+		if saved, err := stats.Decode(data); err == nil {
 			loaded.tallies.Load(id, saved)
 		}
 	})
@@ -70,13 +70,13 @@ func (l *loader) restore(ctx context.Context, st *state) error {
 	}
 
 	now := l.clock.Now()
-	intent.Restore(st.book, objects, now)
-	st.domains = intent.ApplyDomains(st.book, l.base, domains.Items)
+	translate.Restore(st.book, objects, now)
+	st.domains = translate.ApplyDomains(st.book, l.base, domains.Items)
 	for _, object := range objects {
-		restored := intent.Link{Object: object, NamespaceLabels: namespaceLabels[object.Namespace]}
+		restored := translate.Link{Object: object, NamespaceLabels: namespaceLabels[object.Namespace]}
 		if ref := object.Spec.TargetRef; ref != nil {
 			// The last known address does until the link is reconciled, so no other kind can hold up a repair.
-			restored.Resolved = intent.Resolved{URL: object.Status.TargetURL, Problem: intent.TargetNotFound(ref)}
+			restored.Resolved = translate.Resolved{URL: object.Status.TargetURL, Problem: translate.TargetNotFound(ref)}
 		}
 		st.apply(restored, now)
 	}

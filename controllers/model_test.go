@@ -18,7 +18,8 @@ import (
 
 	"shortlink.dev/shortlink/api/v1alpha1"
 	"shortlink.dev/shortlink/internal/link"
-	"shortlink.dev/shortlink/internal/shorten"
+	"shortlink.dev/shortlink/internal/linkclient"
+	"shortlink.dev/shortlink/internal/paths"
 	"shortlink.dev/shortlink/internal/store"
 	"shortlink.dev/shortlink/test/rig"
 )
@@ -44,7 +45,7 @@ type model struct {
 	// objects are the links as they stood after the last step.
 	objects map[link.ID]*v1alpha1.ShortLink
 	// lastHolder has who last held each path, for as long as anything could remember that.
-	lastHolder map[link.Path]link.ID
+	lastHolder map[paths.Path]link.ID
 	// generated has the first owner of each generated code, for ever.
 	generated map[string]link.ID
 	edits     int
@@ -66,7 +67,7 @@ func TestPromisesHoldThroughAnyHistory(t *testing.T) {
 		redis.Do("FLUSHALL")
 		m := &model{
 			cluster: cluster, redis: redis, store: table, stop: func() {},
-			objects: map[link.ID]*v1alpha1.ShortLink{}, lastHolder: map[link.Path]link.ID{}, generated: map[string]link.ID{},
+			objects: map[link.ID]*v1alpha1.ShortLink{}, lastHolder: map[paths.Path]link.ID{}, generated: map[string]link.ID{},
 		}
 		defer func() {
 			m.stop()
@@ -184,13 +185,13 @@ func (m *model) published() map[link.ID]*link.Record {
 
 func (m *model) check(t *rapid.T) {
 	objects, records := m.settle(), m.published()
-	holders, live := map[link.Path]link.ID{}, map[link.Path]bool{}
+	holders, live := map[paths.Path]link.ID{}, map[paths.Path]bool{}
 	for id, record := range records {
 		if record.Deleted() != (objects[id] == nil) {
 			t.Fatalf("%s has the record %+v and the object %v", id, record, objects[id])
 		}
 		for held := range record.Holdings() {
-			path := link.Path{Text: held.Key(), Exact: held.Exact}
+			path := paths.Path{Text: held.Key(), Exact: held.Exact}
 			if other, taken := holders[path]; taken {
 				t.Fatalf("%s and %s both have %v", id, other, path)
 			}
@@ -204,7 +205,7 @@ func (m *model) check(t *rapid.T) {
 	}
 	for id, object := range objects {
 		m.checkLink(t, id, object, records[id])
-		for _, path := range []link.Path{link.Code(string(object.Spec.Code)), link.Slug(link.Fold(string(object.Spec.Slug)))} {
+		for _, path := range []paths.Path{paths.Code(string(object.Spec.Code)), paths.Slug(paths.Fold(string(object.Spec.Slug)))} {
 			if holder := holders[path]; path.Text != "" && !live[path] && (holder == "" || holder.Namespace() == object.Namespace) {
 				t.Fatalf("%s did not get %v, which is free", id, path)
 			}
@@ -220,7 +221,7 @@ func (m *model) checkLink(t *rapid.T, id link.ID, object *v1alpha1.ShortLink, re
 		t.Fatalf("%s has the status %+v but the record %+v", id, status, record)
 	}
 	whole := (spec.Slug == "" || len(record.Slugs) == 1) && (spec.Code == "" || record.Code == string(spec.Code))
-	if ready := shorten.Ready(object); whole != (ready.Reason == v1alpha1.ReasonPublished) {
+	if ready := linkclient.Ready(object); whole != (ready.Reason == v1alpha1.ReasonPublished) {
 		t.Fatalf("%s asks for %+v and holds %q, yet is %s", id, spec, held, ready.Reason)
 	}
 	if len(status.Code) == 7 {

@@ -4,9 +4,9 @@ import (
 	"context"
 	"sync"
 
-	"shortlink.dev/shortlink/internal/intent"
 	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/internal/store"
+	"shortlink.dev/shortlink/internal/translate"
 )
 
 // publisher is where reconcilers and the syncer meet. It guards the ledger, tracks what Redis has yet to
@@ -23,7 +23,7 @@ type publisher struct {
 	version, written uint64
 	unwritten        map[store.Key]uint64
 	// outage is why Redis cannot be written now, or nil.
-	outage *intent.Problem
+	outage *translate.Problem
 	// progress is closed and replaced whenever written or outage changes.
 	progress chan struct{}
 	// waiting has the links that wait for a change to another link, to theOutage or to theDomains.
@@ -129,7 +129,7 @@ func (p *publisher) watch(blocker, waiter link.ID) {
 }
 
 // awaitDomains wakes a link at the next change to a domain, or now if this one is already out of date.
-func (p *publisher) awaitDomains(id link.ID, seen *intent.Domain) {
+func (p *publisher) awaitDomains(id link.ID, seen *translate.Domain) {
 	p.change(func(st *state) {
 		if p.watch(theDomains, id); st.domains.Usable(seen.Name) != seen {
 			p.wake(id)
@@ -170,7 +170,7 @@ func (p *publisher) announce() {
 }
 
 // report sets or, with nil, ends the outage. It returns whether that is news.
-func (p *publisher) report(outage *intent.Problem) bool {
+func (p *publisher) report(outage *translate.Problem) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if outage == p.outage || outage != nil && p.outage != nil && *outage == *p.outage {

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
-	"shortlink.dev/shortlink/internal/intent"
 	"shortlink.dev/shortlink/internal/store"
+	"shortlink.dev/shortlink/internal/translate"
 )
 
 // repair starts a new epoch, makes Redis equal to the ledger, and seals it. It mends:
@@ -77,13 +77,13 @@ func (s *syncer) begin(ctx context.Context) (*store.Writer, error) {
 	return writer, err
 }
 
-func (s *syncer) ownership(head store.Head, owner string) *intent.Problem {
+func (s *syncer) ownership(head store.Head, owner string) *translate.Problem {
 	// Remembered, so that this manager does not snatch the prefix the moment its owner's Redis is emptied.
 	if head.Owner != "" {
 		s.seenOwner = head.Owner
 	}
 	if s.seenOwner != "" && s.seenOwner != owner {
-		return intent.Stalled(v1alpha1.ReasonOwnerMismatch,
+		return translate.Stalled(v1alpha1.ReasonOwnerMismatch,
 			"The Redis prefix belongs to another installation, so this manager writes nothing. Give it a --redis-prefix of its own; "+
 				"or, if that installation is gone, take over with --owner-id=%s", s.seenOwner)
 	}
@@ -91,7 +91,7 @@ func (s *syncer) ownership(head store.Head, owner string) *intent.Problem {
 		s.superseded = true
 	}
 	if s.superseded {
-		return intent.Stalled(v1alpha1.ReasonOwnerMismatch,
+		return translate.Stalled(v1alpha1.ReasonOwnerMismatch,
 			"A manager in another cluster has taken over the Redis prefix with --owner-id=%s, so this one writes nothing. "+
 				"Remove one of the two, and restart the other.", owner)
 	}

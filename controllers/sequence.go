@@ -7,9 +7,9 @@ import (
 	"k8s.io/utils/clock"
 
 	"shortlink.dev/shortlink/internal/code"
-	"shortlink.dev/shortlink/internal/intent"
 	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/internal/store"
+	"shortlink.dev/shortlink/internal/translate"
 )
 
 // maxBlock is how far a ceiling is raised at once: one write to the Secret for this many new links.
@@ -29,7 +29,7 @@ type sequence struct {
 }
 
 // draw returns a candidate code for a link.
-func (s *sequence) draw(ctx context.Context, domain *intent.Domain, id link.ID, attempt int) (string, error) {
+func (s *sequence) draw(ctx context.Context, domain *translate.Domain, id link.ID, attempt int) (string, error) {
 	return domain.Codes.Draw(code.Request{
 		Domain: domain.Name, Link: string(id), Attempt: attempt, Flakes: &s.flakes, Now: s.clock.Now(),
 		Key:  []byte(s.keeper.state().key),
@@ -37,7 +37,7 @@ func (s *sequence) draw(ctx context.Context, domain *intent.Domain, id link.ID, 
 	})
 }
 
-func (s *sequence) next(ctx context.Context, domain *intent.Domain) (uint64, error) {
+func (s *sequence) next(ctx context.Context, domain *translate.Domain) (uint64, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	ceiling := s.keeper.state().ceilings[domain.Name]

@@ -9,8 +9,8 @@ import (
 	"k8s.io/utils/clock"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
-	"shortlink.dev/shortlink/internal/intent"
 	"shortlink.dev/shortlink/internal/store"
+	"shortlink.dev/shortlink/internal/translate"
 )
 
 const (
@@ -143,15 +143,15 @@ func (s *syncer) abandon(cause string) {
 }
 
 // outageFor says what an error means for a link that waits.
-func outageFor(err error) *intent.Problem {
-	if problem, ok := errors.AsType[*intent.Problem](err); ok {
+func outageFor(err error) *translate.Problem {
+	if problem, ok := errors.AsType[*translate.Problem](err); ok {
 		return problem
 	}
 	if failure, ok := errors.AsType[*store.Error](err); ok {
-		return intent.Waiting(v1alpha1.ReasonRedisUnavailable, "Waiting for Redis: %s.", failure.Summary())
+		return translate.Waiting(v1alpha1.ReasonRedisUnavailable, "Waiting for Redis: %s.", failure.Summary())
 	}
 	if errors.Is(err, store.ErrNewerFormat) {
-		return intent.Waiting(v1alpha1.ReasonRepairPending, "The data in Redis was written by a newer release. Upgrade the manager.")
+		return translate.Waiting(v1alpha1.ReasonRepairPending, "The data in Redis was written by a newer release. Upgrade the manager.")
 	}
-	return intent.Waiting(v1alpha1.ReasonRepairPending, "Waiting for the manager to bring Redis in line with the cluster. If this lasts, its log names the cause.")
+	return translate.Waiting(v1alpha1.ReasonRepairPending, "Waiting for the manager to bring Redis in line with the cluster. If this lasts, its log names the cause.")
 }

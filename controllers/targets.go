@@ -19,7 +19,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
-	"shortlink.dev/shortlink/internal/intent"
+	"shortlink.dev/shortlink/internal/translate"
 )
 
 const (
@@ -54,7 +54,7 @@ func indexByTarget(object client.Object) []string {
 }
 
 // resolve returns the address that a reference stands for, or what it waits for.
-func (t *targets) resolve(ctx context.Context, namespace string, ref *v1alpha1.TargetRef) (intent.Resolved, error) {
+func (t *targets) resolve(ctx context.Context, namespace string, ref *v1alpha1.TargetRef) (translate.Resolved, error) {
 	ctx, cancel := context.WithTimeout(ctx, targetSyncTimeout)
 	defer cancel()
 	object := emptyTarget(ref.Kind)
@@ -64,17 +64,17 @@ func (t *targets) resolve(ctx context.Context, namespace string, ref *v1alpha1.T
 	}
 	switch {
 	case meta.IsNoMatchError(err):
-		return intent.Resolved{Problem: intent.Waiting(v1alpha1.ReasonGatewayAPIMissing, "This cluster has no HTTPRoute kind. Install the Gateway API, or use spec.url.")}, nil
+		return translate.Resolved{Problem: translate.Waiting(v1alpha1.ReasonGatewayAPIMissing, "This cluster has no HTTPRoute kind. Install the Gateway API, or use spec.url.")}, nil
 	case apierrors.IsNotFound(err):
-		return intent.Resolved{Problem: intent.TargetNotFound(ref)}, nil
+		return translate.Resolved{Problem: translate.TargetNotFound(ref)}, nil
 	case err != nil:
-		return intent.Resolved{}, err
+		return translate.Resolved{}, err
 	}
 	if route, ok := object.(*unstructured.Unstructured); ok {
 		hostnames, _, err := unstructured.NestedStringSlice(route.Object, "spec", "hostnames")
-		return intent.ResolveHTTPRoute(ref, hostnames), err
+		return translate.ResolveHTTPRoute(ref, hostnames), err
 	}
-	return intent.ResolveIngress(ref, &object.(*networkingv1.Ingress).Spec), nil
+	return translate.ResolveIngress(ref, &object.(*networkingv1.Ingress).Spec), nil
 }
 
 func emptyTarget(kind string) client.Object {

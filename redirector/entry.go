@@ -10,6 +10,7 @@ import (
 	"unsafe"
 
 	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/paths"
 )
 
 // entry is a link as the table keeps it: a record cut down to one allocation, since there may be millions.
@@ -46,10 +47,10 @@ func newEntry(id link.ID, record *link.Record, digest uint64) *entry {
 			more.route = record.Route
 		}
 	}
-	if len(record.Retired) > 0 || slices.ContainsFunc(record.Slugs, func(slug string) bool { return link.Fold(slug) != slug }) {
+	if len(record.Retired) > 0 || slices.ContainsFunc(record.Slugs, func(slug string) bool { return paths.Fold(slug) != slug }) {
 		more.keys = []string{record.Code}
 		for _, slug := range record.Slugs {
-			more.keys = append(more.keys, link.Fold(slug))
+			more.keys = append(more.keys, paths.Fold(slug))
 		}
 		for _, retired := range record.Retired {
 			more.keys = append(more.keys, retired.Key())
@@ -119,7 +120,7 @@ func (e *entry) doors() iter.Seq2[door, link.Holding] {
 	return func(yield func(door, link.Holding) bool) {
 		d := door{entry: e, subpaths: e.extras != nil && e.extras.subpaths}
 		for text := range strings.SplitSeq(e.text[e.domainEnd:], "\n") {
-			if text != "" && !yield(d, link.Holding{Domain: e.text[e.locationEnd:e.domainEnd], Path: link.Path{Text: text, Exact: d.place == 0}}) {
+			if text != "" && !yield(d, link.Holding{Domain: e.text[e.locationEnd:e.domainEnd], Path: paths.Path{Text: text, Exact: d.place == 0}}) {
 				return
 			}
 			d.place++

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/paths"
 )
 
 func FuzzRequestPath(f *testing.F) {
@@ -28,7 +29,7 @@ func FuzzRequestPath(f *testing.F) {
 			return
 		}
 		first, _, _ := bytes.Cut(ctx.URI().PathOriginal()[1:], []byte("/"))
-		if decoded := string(decodePath(first)); !strings.HasPrefix(decoded, "aB3") && !strings.HasPrefix(link.Fold(decoded), "café") {
+		if decoded := string(decodePath(first)); !strings.HasPrefix(decoded, "aB3") && !strings.HasPrefix(paths.Fold(decoded), "café") {
 			t.Fatalf("led to %q", location)
 		}
 		target, err := url.Parse(location)

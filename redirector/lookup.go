@@ -6,10 +6,11 @@ import (
 	"unicode/utf8"
 
 	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/paths"
 )
 
 // maxRawPath is the longest that a code or slug can be as a browser sends it, with room for decomposed accents.
-const maxRawPath = link.MaxPathLength * utf8.UTFMax * len("%00") * 2
+const maxRawPath = paths.MaxLength * utf8.UTFMax * len("%00") * 2
 
 // view is what a visitor asks to see of a link.
 type view uint8
@@ -66,7 +67,7 @@ func hostname(authority []byte) []byte {
 
 func (s *site) find(raw []byte) (door, view, []byte) {
 	// No code or slug ends in what is trimmed or cut here, so none can be hidden by it.
-	path, wanted := bytes.TrimRight(decodePath(raw), link.TrailingPunctuation+"/"), targetView
+	path, wanted := bytes.TrimRight(decodePath(raw), paths.TrailingPunctuation+"/"), targetView
 	if stem, ok := bytes.CutSuffix(path, []byte("+")); ok {
 		path, wanted = stem, previewView
 	} else if dot := len(path) - len(".qr"); dot > 0 && path[dot] == '.' && bytes.EqualFold(path[dot:], []byte(".qr")) {
@@ -89,15 +90,15 @@ func (s *site) match(path []byte) door {
 	if d := s.codes.get(path); d.entry != nil {
 		return d
 	}
-	var buffer [link.MaxPathLength]byte
+	var buffer [paths.MaxLength]byte
 	if lower, ok := lowerASCII(buffer[:], path); ok {
 		return s.slugs.get(lower)
 	}
 	// Folding is slow, and a path with many segments would ask for it again and again.
-	if utf8.RuneCount(path) > 3*link.MaxPathLength {
+	if utf8.RuneCount(path) > 3*paths.MaxLength {
 		return door{}
 	}
-	return s.slugs.get([]byte(link.Fold(string(path))))
+	return s.slugs.get([]byte(paths.Fold(string(path))))
 }
 
 // decodePath returns nil for what cannot be a code or slug.

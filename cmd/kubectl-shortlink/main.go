@@ -9,11 +9,11 @@ import (
 	"github.com/spf13/cobra"
 	_ "k8s.io/client-go/plugin/pkg/client/auth" // For kubeconfigs that log in with OIDC.
 
-	"shortlink.dev/shortlink/internal/plugin"
+	"shortlink.dev/shortlink/internal/cli"
 )
 
 func main() {
-	command := plugin.New()
+	command := cli.New()
 	// kubectl looks for a plugin's completions in a program of this name.
 	if strings.HasPrefix(filepath.Base(os.Args[0]), "kubectl_complete-") {
 		command.SetArgs(append([]string{cobra.ShellCompRequestCmd}, os.Args[1:]...))

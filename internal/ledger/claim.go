@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/paths"
 )
 
 // Want is what a link asks for.
@@ -27,7 +28,7 @@ func (l *Ledger) Claim(want Want, now time.Time) []Conflict {
 	var conflicts []Conflict
 	record := &link.Record{Origin: l.origin, Domain: want.Domain, Subpaths: want.Subpaths, Route: want.Route}
 	for i, code := range want.Codes {
-		conflict := l.Conflict(want, link.Code(code))
+		conflict := l.Conflict(want, paths.Code(code))
 		if conflict == nil {
 			record.Code = code
 			break
@@ -37,7 +38,7 @@ func (l *Ledger) Claim(want Want, now time.Time) []Conflict {
 		}
 	}
 	for _, slug := range want.Slugs {
-		if conflict := l.Conflict(want, link.Slug(slug)); conflict != nil {
+		if conflict := l.Conflict(want, paths.Slug(slug)); conflict != nil {
 			conflicts = append(conflicts, *conflict)
 		} else if !holdsSlug(record, slug) {
 			record.Slugs = append(record.Slugs, slug)
@@ -81,7 +82,7 @@ func (l *Ledger) replace(id link.ID, record *link.Record, now time.Time) {
 	if old := l.records[id]; old != nil {
 		for _, held := range slices.Concat(old.Retired, liveHoldings(old)) {
 			// A retired code would answer 410 in front of the link's own slug.
-			if live[slotOf(held.Domain, held.Path)] || live[slotOf(held.Domain, link.Slug(held.Text))] {
+			if live[slotOf(held.Domain, held.Path)] || live[slotOf(held.Domain, paths.Slug(held.Text))] {
 				continue
 			}
 			if !held.Retired() {
@@ -98,8 +99,8 @@ func liveHoldings(record *link.Record) []link.Holding {
 }
 
 func holdsSlug(record *link.Record, slug string) bool {
-	folded := link.Fold(slug)
-	return slices.ContainsFunc(record.Slugs, func(held string) bool { return link.Fold(held) == folded })
+	folded := paths.Fold(slug)
+	return slices.ContainsFunc(record.Slugs, func(held string) bool { return paths.Fold(held) == folded })
 }
 
 // Reroute changes how a live link is served, and leaves its paths alone.

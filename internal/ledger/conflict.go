@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/paths"
 )
 
 // Reservation keeps a path, and all below it, for one namespace.
@@ -15,7 +16,7 @@ type Reservation struct {
 
 // Conflict is a path that a link asked for and did not get.
 type Conflict struct {
-	Path link.Path
+	Path paths.Path
 	// Holder is the link in the way, and Held the path of its that is.
 	Holder link.ID
 	Held   link.Holding
@@ -24,7 +25,7 @@ type Conflict struct {
 }
 
 // Conflict returns what keeps a link from a path, or nil.
-func (l *Ledger) Conflict(want Want, path link.Path) *Conflict {
+func (l *Ledger) Conflict(want Want, path paths.Path) *Conflict {
 	namespace, reservedFor := want.ID.Namespace(), reservedFor(want.Reservations, path)
 	own := l.holders[slotOf(want.Domain, path)]
 	mine := own.id == want.ID && own.Path == path
@@ -49,13 +50,13 @@ func (l *Ledger) Conflict(want Want, path link.Path) *Conflict {
 
 // Unused reports whether a generated code may go to a link: unlike a chosen one, it never takes a retired path.
 func (l *Ledger) Unused(want Want, code string) bool {
-	return len(l.rivals(want.ID, want.Domain, link.Code(code))) == 0 && l.Conflict(want, link.Code(code)) == nil
+	return len(l.rivals(want.ID, want.Domain, paths.Code(code))) == 0 && l.Conflict(want, paths.Code(code)) == nil
 }
 
 // rivals returns the other links that answer for the text of a path: by that code, or by a slug that it folds to.
-func (l *Ledger) rivals(id link.ID, domain string, path link.Path) []holder {
+func (l *Ledger) rivals(id link.ID, domain string, path paths.Path) []holder {
 	var rivals []holder
-	for _, reading := range []link.Path{link.Code(path.Text), link.Slug(path.Text)} {
+	for _, reading := range []paths.Path{paths.Code(path.Text), paths.Slug(path.Text)} {
 		if rival, taken := l.holders[slotOf(domain, reading)]; taken && rival.id != id {
 			rivals = append(rivals, rival)
 		}
@@ -64,9 +65,9 @@ func (l *Ledger) rivals(id link.ID, domain string, path link.Path) []holder {
 }
 
 // parent returns the nearest link above a path that answers for subpaths.
-func (l *Ledger) parent(domain string, path link.Path) (holder, bool) {
+func (l *Ledger) parent(domain string, path paths.Path) (holder, bool) {
 	for end := strings.LastIndexByte(path.Text, '/'); end > 0; end = strings.LastIndexByte(path.Text[:end], '/') {
-		for _, above := range l.rivals("", domain, link.Code(path.Text[:end])) {
+		for _, above := range l.rivals("", domain, paths.Code(path.Text[:end])) {
 			if above.Subpaths {
 				return above, true
 			}
@@ -76,9 +77,9 @@ func (l *Ledger) parent(domain string, path link.Path) (holder, bool) {
 }
 
 // reservedFor returns the namespace of the longest reservation that covers a path.
-func reservedFor(reservations []Reservation, path link.Path) string {
+func reservedFor(reservations []Reservation, path paths.Path) string {
 	var longest Reservation
-	folded := link.Fold(path.Text) + "/"
+	folded := paths.Fold(path.Text) + "/"
 	for _, reservation := range reservations {
 		if len(reservation.Path) > len(longest.Path) && strings.HasPrefix(folded, reservation.Path+"/") {
 			longest = reservation

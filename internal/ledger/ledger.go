@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/paths"
 )
 
 // slot is a place that only one link can hold.
@@ -17,7 +18,7 @@ type slot struct {
 	exact       bool
 }
 
-func slotOf(domain string, path link.Path) slot { return slot{domain, path.Key(), path.Exact} }
+func slotOf(domain string, path paths.Path) slot { return slot{domain, path.Key(), path.Exact} }
 
 type holder struct {
 	id link.ID
@@ -58,7 +59,7 @@ func (l *Ledger) Record(id link.ID) *link.Record { return l.records[id] }
 func (l *Ledger) Records() iter.Seq2[link.ID, *link.Record] { return maps.All(l.records) }
 
 // Holder returns the link that holds a live path, or the empty ID.
-func (l *Ledger) Holder(domain string, path link.Path) link.ID {
+func (l *Ledger) Holder(domain string, path paths.Path) link.ID {
 	if held := l.holders[slotOf(domain, path)]; !held.Retired() {
 		return held.id
 	}

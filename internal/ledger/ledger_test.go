@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/paths"
 )
 
 var start = time.Unix(1_800_000_000, 0)
@@ -94,7 +95,7 @@ func TestAnUnchangedClaimChangesNothing(t *testing.T) {
 	book.Claim(want("a/1", "old", "former"), start)
 	book.Claim(want("a/1", "Abc", "docs", "DOCS"), start)
 	book.TakeChanges()
-	book.Restore([]Status{{ID: "a/1", Domain: "d", Paths: []link.Path{link.Code("Abc"), link.Slug("docs")}}}, start.Add(time.Second))
+	book.Restore([]Status{{ID: "a/1", Domain: "d", Paths: []paths.Path{paths.Code("Abc"), paths.Slug("docs")}}}, start.Add(time.Second))
 	book.Claim(want("a/1", "Abc", "docs", "DOCS"), start.Add(time.Second))
 	if changes := book.TakeChanges(); len(changes.Links) > 0 {
 		t.Errorf("changed %v", changes.Links)
@@ -106,11 +107,11 @@ func TestRestoreWeighsStatusesAgainstRecords(t *testing.T) {
 	book.Claim(want("a/stale", "one", "moved"), start)
 	book.Claim(want("a/original", "two"), start)
 	book.Restore([]Status{
-		{ID: "b/clone", Domain: "d", Paths: []link.Path{link.Code("two"), link.Slug("own")}},
-		{ID: "a/original", Domain: "d", Paths: []link.Path{link.Code("two")}},
-		{ID: "b/heir", Domain: "d", Paths: []link.Path{link.Code("three"), link.Slug("moved")}},
-		{ID: "b/late", Domain: "d", Paths: []link.Path{link.Code("three")}},
-		{ID: "a/stale", Domain: "d", Paths: []link.Path{link.Code("one")}},
+		{ID: "b/clone", Domain: "d", Paths: []paths.Path{paths.Code("two"), paths.Slug("own")}},
+		{ID: "a/original", Domain: "d", Paths: []paths.Path{paths.Code("two")}},
+		{ID: "b/heir", Domain: "d", Paths: []paths.Path{paths.Code("three"), paths.Slug("moved")}},
+		{ID: "b/late", Domain: "d", Paths: []paths.Path{paths.Code("three")}},
+		{ID: "a/stale", Domain: "d", Paths: []paths.Path{paths.Code("one")}},
 	}, start)
 	expectHolds(t, book, "a/original", "two")
 	expectHolds(t, book, "b/clone", "", "own")

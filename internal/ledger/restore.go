@@ -5,13 +5,14 @@ import (
 	"time"
 
 	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/paths"
 )
 
 // Status is what a link's status says that it holds.
 type Status struct {
 	ID     link.ID
 	Domain string
-	Paths  []link.Path
+	Paths  []paths.Path
 }
 
 // Restore gives links back what their statuses hold, after a load from a Redis that may be empty or old.

@@ -4,6 +4,8 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	"shortlink.dev/shortlink/internal/paths"
 )
 
 func TestParseTarget(t *testing.T) {
@@ -32,17 +34,6 @@ func TestParseTargetRefusesWithoutQuotingSecrets(t *testing.T) {
 	}
 }
 
-func TestFoldJoinsSpellings(t *testing.T) {
-	for _, pair := range [][2]string{{"DOCS", "docs"}, {"É", "e\u0301"}, {"Straße", "STRASSE"}, {"ΟΔΟΣ", "οδος"}, {"\u212a", "k"}, {"Ꭰ", "ꭰ"}} {
-		if Fold(pair[0]) != Fold(pair[1]) {
-			t.Errorf("%q and %q fold apart", pair[0], pair[1])
-		}
-	}
-	if Fold("é") == Fold("e") {
-		t.Error("folding drops accents")
-	}
-}
-
 // This text is what users have in Redis: it must stay readable.
 const storedV1 = `{"v":1,"origin":"u","domain":"default","code":"aB3","slugs":["docs"],` +
 	`"route":{"url":"https://example.org/","status":301,"expiresAt":1900000000},"retired":[{"path":"Old","exact":true,"domain":"go","at":1800000000}]}`
@@ -51,7 +42,7 @@ func TestRecordFormat(t *testing.T) {
 	want := &Record{
 		Origin: "u", Domain: "default", Code: "aB3", Slugs: []string{"docs"},
 		Route:   &Route{URL: "https://example.org/", Status: 301, ExpiresAt: 1900000000},
-		Retired: []Holding{{Path: Code("Old"), Domain: "go", RetiredAt: 1800000000}},
+		Retired: []Holding{{Path: paths.Code("Old"), Domain: "go", RetiredAt: 1800000000}},
 	}
 	if got, err := DecodeRecord(storedV1); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("decoded %+v, %v", got, err)

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	jsonv2 "github.com/go-json-experiment/json"
+
+	"shortlink.dev/shortlink/internal/paths"
 )
 
 // FormatVersion is the version of what is stored in Redis.
@@ -49,7 +51,7 @@ type Record struct {
 
 // Holding is a path that a link holds or has held.
 type Holding struct {
-	Path
+	paths.Path
 	Domain   string `json:"domain"`
 	Subpaths bool   `json:"subpaths,omitempty"`
 	// RetiredAt is in Unix seconds; zero for a live path.
@@ -66,11 +68,11 @@ func (r *Record) Deleted() bool { return r.Domain == "" }
 func (r *Record) Holdings() iter.Seq[Holding] {
 	return func(yield func(Holding) bool) {
 		live := Holding{Domain: r.Domain, Subpaths: r.Subpaths}
-		if live.Path = Code(r.Code); r.Code != "" && !yield(live) {
+		if live.Path = paths.Code(r.Code); r.Code != "" && !yield(live) {
 			return
 		}
 		for _, slug := range r.Slugs {
-			if live.Path = Slug(slug); !yield(live) {
+			if live.Path = paths.Slug(slug); !yield(live) {
 				return
 			}
 		}

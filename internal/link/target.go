@@ -150,3 +150,7 @@ func escape(text string, keep func(byte) bool) string {
 	}
 	return escaped.String()
 }
+
+func isASCII(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf })
+}

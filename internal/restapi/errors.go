@@ -10,7 +10,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
-	"shortlink.dev/shortlink/internal/shorten"
+	"shortlink.dev/shortlink/internal/linkclient"
 )
 
 const invalidURL = "Invalid URL format"
@@ -51,16 +51,16 @@ var statusByReason = map[string]int{
 // explain turns an error into an answer.
 func explain(err error) *failure {
 	f := &failure{status: http.StatusServiceUnavailable, Message: err.Error()}
-	notReady, isNotReady := errors.AsType[*shorten.NotReadyError](err)
+	notReady, isNotReady := errors.AsType[*linkclient.NotReadyError](err)
 	refusal, isRefusal := errors.AsType[*apierrors.StatusError](err)
 	switch {
-	case errors.Is(err, shorten.ErrInvalidURL), apierrors.IsInvalid(err) && strings.Contains(err.Error(), "spec.url:"):
+	case errors.Is(err, linkclient.ErrInvalidURL), apierrors.IsInvalid(err) && strings.Contains(err.Error(), "spec.url:"):
 		return &failure{status: http.StatusBadRequest, Message: invalidURL, Detail: err.Error()}
-	case errors.Is(err, shorten.ErrExpired), apierrors.IsInvalid(err):
+	case errors.Is(err, linkclient.ErrExpired), apierrors.IsInvalid(err):
 		f.status = http.StatusBadRequest
-	case errors.Is(err, shorten.ErrNotFound):
+	case errors.Is(err, linkclient.ErrNotFound):
 		f.status, f.Message = http.StatusNotFound, "Short URL not found"
-	case errors.Is(err, shorten.ErrAmbiguous):
+	case errors.Is(err, linkclient.ErrAmbiguous):
 		f.status = http.StatusConflict
 	case isNotReady && statusByReason[notReady.Reason] != 0:
 		f.status = statusByReason[notReady.Reason]

@@ -8,9 +8,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
-	"shortlink.dev/shortlink/internal/intent"
 	"shortlink.dev/shortlink/internal/link"
-	"shortlink.dev/shortlink/internal/shorten"
+	"shortlink.dev/shortlink/internal/linkclient"
+	"shortlink.dev/shortlink/internal/translate"
 )
 
 type shortLink struct {
@@ -28,8 +28,8 @@ type shortLink struct {
 
 func describe(l *v1alpha1.ShortLink) shortLink {
 	described := shortLink{
-		ID: l.Status.Code, ShortURL: l.Status.ShortURL, URL: shorten.TargetOf(l), Clicks: l.Status.Clicks,
-		State: cmp.Or(shorten.Ready(l).Reason, "Pending"), Slug: string(l.Spec.Slug), Domain: intent.DomainName(&l.Spec),
+		ID: l.Status.Code, ShortURL: l.Status.ShortURL, URL: linkclient.TargetOf(l), Clicks: l.Status.Clicks,
+		State: cmp.Or(linkclient.Ready(l).Reason, "Pending"), Slug: string(l.Spec.Slug), Domain: translate.DomainName(&l.Spec),
 		Namespace: l.Namespace, Name: l.Name,
 	}
 	if at := l.Spec.ExpiresAt; at != nil {
@@ -44,8 +44,8 @@ type codeQuery struct {
 	Domain    string `query:"domain" doc:"When left out: any for GET, and default for DELETE"`
 }
 
-func (h *handlers) find(ctx context.Context, in *codeQuery) (shorten.Match, error) {
-	scope := shorten.Scope{Namespace: cmp.Or(in.Namespace, h.defaultNamespace), Widen: in.Namespace == "", Domain: in.Domain}
+func (h *handlers) find(ctx context.Context, in *codeQuery) (linkclient.Match, error) {
+	scope := linkclient.Scope{Namespace: cmp.Or(in.Namespace, h.defaultNamespace), Widen: in.Namespace == "", Domain: in.Domain}
 	return h.links.FindCode(ctx, scope, in.Code)
 }
 

@@ -7,14 +7,14 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
+	"shortlink.dev/shortlink/internal/linkclient"
 	"shortlink.dev/shortlink/internal/program"
-	"shortlink.dev/shortlink/internal/shorten"
 )
 
 // maxBodyBytes holds the longest URL, even with every character escaped.
 const maxBodyBytes = 256 << 10
 
-func routes(links *shorten.Client, options Options) http.Handler {
+func routes(links *linkclient.Client, options Options) http.Handler {
 	huma.NewError = newFailure
 	config := huma.DefaultConfig("shortlink", program.Version())
 	config.Info.Description = "Each call is made to Kubernetes with your bearer token, so RBAC on ShortLinks decides what you may do."

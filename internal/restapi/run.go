@@ -17,8 +17,8 @@ import (
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/certwatcher"
 
+	"shortlink.dev/shortlink/internal/linkclient"
 	"shortlink.dev/shortlink/internal/program"
-	"shortlink.dev/shortlink/internal/shorten"
 )
 
 var requests = promauto.NewCounterVec(prometheus.CounterOpts{
@@ -39,7 +39,7 @@ type Options struct {
 
 // Run serves until the context ends. Of the config it uses the server's address and CA, and no credential.
 func Run(ctx context.Context, config *rest.Config, options Options) error {
-	links, err := shorten.NewClient(asCaller(config))
+	links, err := linkclient.NewClient(asCaller(config))
 	if err != nil {
 		return err
 	}

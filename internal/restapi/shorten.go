@@ -11,11 +11,11 @@ import (
 
 	"shortlink.dev/shortlink/api/v1alpha1"
 	"shortlink.dev/shortlink/internal/link"
-	"shortlink.dev/shortlink/internal/shorten"
+	"shortlink.dev/shortlink/internal/linkclient"
 )
 
 type handlers struct {
-	links            *shorten.Client
+	links            *linkclient.Client
 	defaultNamespace string
 }
 
@@ -63,7 +63,7 @@ func (h *handlers) shortenToCode(ctx context.Context, in *body[codeRequest]) (*b
 }
 
 func (h *handlers) create(ctx context.Context, in shortenRequest) (*v1alpha1.ShortLink, *failure) {
-	request := shorten.Request{
+	request := linkclient.Request{
 		Namespace: cmp.Or(in.Namespace, h.defaultNamespace), Unique: in.Idempotent != nil && !*in.Idempotent,
 		Spec: v1alpha1.ShortLinkSpec{URL: v1alpha1.URL(in.URL), Slug: v1alpha1.Path(in.Slug), DomainRef: &v1alpha1.DomainRef{Name: in.Domain}},
 	}
@@ -75,7 +75,7 @@ func (h *handlers) create(ctx context.Context, in shortenRequest) (*v1alpha1.Sho
 		return l, nil
 	}
 	// "htp://example.com" and "example.com:8080" have the form of a URL, with a scheme that no domain allows.
-	if refused, ok := errors.AsType[*shorten.NotReadyError](err); ok && refused.Reason == v1alpha1.ReasonTargetNotAllowed {
+	if refused, ok := errors.AsType[*linkclient.NotReadyError](err); ok && refused.Reason == v1alpha1.ReasonTargetNotAllowed {
 		if target, _ := link.ParseTarget(in.URL); !target.Web() {
 			return nil, &failure{status: http.StatusBadRequest, Message: invalidURL, Detail: err.Error()}
 		}

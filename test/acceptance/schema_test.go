@@ -11,6 +11,7 @@ import (
 
 	"shortlink.dev/shortlink/api/v1alpha1"
 	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/paths"
 	"shortlink.dev/shortlink/test/rig"
 )
 
@@ -70,11 +71,11 @@ var _ = Describe("the ShortLink schema", func() {
 		Entry(nil, "docs+", "end it with a letter"),
 		Entry(nil, "docs.QR", "end it with a letter"),
 		Entry(nil, "Robots.txt", "reserved"),
-		Entry(nil, strings.Repeat("a", link.MaxPathLength+1), "128"),
+		Entry(nil, strings.Repeat("a", paths.MaxLength+1), "128"),
 	)
 
 	It("refuses a path that ends in anything the redirector trims", func() {
-		for _, mark := range link.TrailingPunctuation {
+		for _, mark := range paths.TrailingPunctuation {
 			Expect(dryRun(spec{URL: "https://example.org/", Slug: v1alpha1.Path("docs" + string(mark))})).To(MatchError(ContainSubstring("punctuation")))
 		}
 	})

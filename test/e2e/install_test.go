@@ -10,7 +10,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
-	"shortlink.dev/shortlink/internal/shorten"
+	"shortlink.dev/shortlink/internal/linkclient"
 	"shortlink.dev/shortlink/test/rig"
 )
 
@@ -37,7 +37,7 @@ func locationOf(l v1alpha1.ShortLink) string {
 func expectAllServed(links []v1alpha1.ShortLink) {
 	GinkgoHelper()
 	for _, l := range links {
-		if shorten.Ready(&l).Reason == v1alpha1.ReasonPublished {
+		if linkclient.Ready(&l).Reason == v1alpha1.ReasonPublished {
 			Eventually(locationOf).WithArguments(l).Should(Equal(l.Status.TargetURL), l.Name)
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
-	"shortlink.dev/shortlink/internal/shorten"
+	"shortlink.dev/shortlink/internal/linkclient"
 )
 
 // NewLink returns a link that is not created yet.
@@ -52,7 +52,7 @@ func (c *Cluster) Delete(object client.Object) { Check(c.Client.Delete(context.B
 // AwaitReason waits until the Ready condition gives a reason for the link's present spec.
 func (c *Cluster) AwaitReason(l *v1alpha1.ShortLink, reason string) *v1alpha1.ShortLink {
 	Await(l.Name+" to be "+reason, func() error {
-		if ready := shorten.Ready(c.Refresh(l)); ready.Reason != reason {
+		if ready := linkclient.Ready(c.Refresh(l)); ready.Reason != reason {
 			return fmt.Errorf("it is %q: %s", ready.Reason, ready.Message)
 		}
 		return nil

@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"shortlink.dev/shortlink/internal/cli/check"
+	"shortlink.dev/shortlink/internal/link"
+)
+
+func checkCommand(c *cluster) *cobra.Command {
+	command := &cobra.Command{
+		Use: "check PATH...", Short: "Find what the cluster would refuse in manifests, and what a change would break; needs no cluster",
+		Long: "Check files, folders or, with - or no PATH, standard input, by the CRDs' schema and the manager's rules.\n" +
+			"The exit status is 1 if anything but notes is found.",
+		Example: "  kubectl shortlink check links/ --against ../main/links/\n  kustomize build overlays/prod | kubectl shortlink check -",
+	}
+	against := command.Flags().StringArray("against", nil, "the manifests as they were; may be repeated")
+	baseURL := command.Flags().String("base-url", "", "the manager's --base-url, to find links that point back at it")
+	command.RunE = func(_ *cobra.Command, paths []string) error {
+		if len(paths) == 0 && isTerminal(os.Stdin) {
+			return errors.New("name the files or folders to check")
+		} else if len(paths) == 0 {
+			paths = []string{check.Stdin}
+		}
+		if slices.Contains(paths, check.Stdin) && slices.Contains(*against, check.Stdin) {
+			return errors.New("standard input cannot be both the old and the new manifests")
+		}
+		if _, err := link.ParseBaseURL(*baseURL); *baseURL != "" && err != nil {
+			return fmt.Errorf("--base-url: %w", err)
+		}
+		namespace := cmp.Or(*c.flags.Namespace, metav1.NamespaceDefault)
+		files, err := check.Load(paths, os.Stdin, namespace)
+		if err != nil {
+			return err
+		}
+		options := check.Options{BaseURL: *baseURL, Now: time.Now()}
+		if len(*against) > 0 {
+			if options.Against, err = check.Load(*against, os.Stdin, namespace); err != nil {
+				return fmt.Errorf("--against: %w", err)
+			}
+		}
+		return report(files, files.Check(options))
+	}
+	return command
+}
+
+func report(files *check.Files, findings []check.Finding) error {
+	faults := 0
+	for _, finding := range findings {
+		if fmt.Println(finding); !finding.Note {
+			faults++
+		}
+	}
+	links, domains := files.Count()
+	switch {
+	case faults > 0:
+		return fmt.Errorf("faults found: %d", faults)
+	case links+domains == 0:
+		// Or a kustomize build that failed would pass.
+		return errors.New("found no ShortLink or ShortLinkDomain")
+	}
+	fmt.Fprintf(os.Stderr, "No faults. Links: %d. Domains: %d.\n", links, domains)
+	return nil
+}

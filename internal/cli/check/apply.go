@@ -1,0 +1,153 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/ledger"
+	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/translate"
+)
+
+// generated starts the stand-in for a generated code. No real path can hold it.
+const generated = "?"
+
+// Options is what the files do not say.
+type Options struct {
+	// BaseURL is the manager's --base-url. It may be empty.
+	BaseURL string
+	// Against is the older files, as they are applied now. It may be nil.
+	Against *Files
+	Now     time.Time
+}
+
+// rehearsal plays the manager's part, on a ledger of its own.
+type rehearsal struct {
+	Options
+	book *ledger.Ledger
+	// codes counts the stand-ins.
+	codes int
+}
+
+// Check returns the findings, by file and line.
+func (f *Files) Check(options Options) []Finding {
+	r := &rehearsal{Options: options, book: ledger.New("")}
+	if old := options.Against; old == nil {
+		r.apply(f)
+	} else {
+		r.apply(old)
+		before := published{links: maps.Collect(r.book.Records()), domains: maps.Collect(r.book.Domains())}
+		for _, id := range old.order {
+			if _, stays := f.links[id]; !stays {
+				r.book.Retire(id, r.Now)
+			}
+		}
+		r.apply(f)
+		r.compare(f, before)
+	}
+	slices.SortStableFunc(f.findings, func(a, b Finding) int { return cmp.Or(strings.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) })
+	return f.findings
+}
+
+func (r *rehearsal) apply(f *Files) {
+	domains := translate.ApplyDomains(r.book, nil, r.domainObjects(f))
+	for name, d := range f.domains {
+		if _, problem := domains.Standing(name); problem != nil && d.object != nil {
+			f.fail(d.place, cmp.Or(problem.Field, "spec.baseURL"), "%s", problem.Message)
+		}
+	}
+	// A link may be waiting for a path that a later one gives up.
+	var waiting []link.ID
+	for _, id := range f.order {
+		if l := f.links[id]; l.object != nil && r.applyLink(f, domains, l) != nil {
+			waiting = append(waiting, id)
+		}
+	}
+	for _, id := range waiting {
+		l := f.links[id]
+		// A domain's problem is reported at the domain.
+		if problem := r.applyLink(f, domains, l); problem != nil && problem.Reason != v1alpha1.ReasonDomainNotReady {
+			f.fail(l.place, cmp.Or(problem.Field, "spec"), "%s", problem.Message)
+		}
+	}
+}
+
+// domainObjects returns the domains in the files, and a stand-in with the default policy for each that links use besides.
+func (r *rehearsal) domainObjects(f *Files) []v1alpha1.ShortLinkDomain {
+	objects := map[string]v1alpha1.ShortLinkDomain{}
+	standIn := func(name string) {
+		var d v1alpha1.ShortLinkDomain
+		d.Name, d.Spec.BaseURL = name, fmt.Sprintf("https://domain-%d.invalid", len(objects))
+		if known := r.book.Domain(name); known != nil {
+			d.Spec.BaseURL = known.BaseURL
+		}
+		if name == link.DefaultDomain {
+			d.Spec.BaseURL = cmp.Or(r.BaseURL, d.Spec.BaseURL)
+		}
+		objects[name] = d
+	}
+	for name, d := range f.domains {
+		if d.object != nil {
+			objects[name] = *d.object
+		}
+	}
+	if _, found := objects[link.DefaultDomain]; !found {
+		standIn(link.DefaultDomain)
+	}
+	for _, id := range f.order {
+		if l := f.links[id]; l.object != nil {
+			if name := translate.DomainName(&l.object.Spec); objects[name].Name == "" {
+				standIn(name)
+				f.note(l.place, "spec.domainRef", "the ShortLinkDomain %q is not in these files, so its hosts and policy are not checked", name)
+			}
+		}
+	}
+	return slices.Collect(maps.Values(objects))
+}
+
+func (r *rehearsal) applyLink(f *Files, domains *translate.Domains, d declared[v1alpha1.ShortLink]) *translate.Problem {
+	l := translate.Link{Object: d.object}
+	namespace, knownTarget := d.object.Namespace, true
+	if ref := d.object.Spec.TargetRef; ref != nil {
+		l.Resolved, knownTarget = f.resolve(namespace, ref)
+	}
+	if set, known := f.namespaces[namespace]; known {
+		l.NamespaceLabels = set
+	} else if domain := f.domains[translate.DomainName(&d.object.Spec)].object; domain != nil && domain.Spec.NamespaceSelector != nil {
+		if l.NamespaceLabels = byNameAlone(domain.Spec.NamespaceSelector, namespace); l.NamespaceLabels == nil {
+			f.note(d.place, "metadata.namespace", "the Namespace %q is not in these files, so the domain's namespaceSelector is not checked", namespace)
+		}
+	}
+	outcome := domains.Apply(r.book, l, r.Now)
+	if outcome.NeedsCodeFrom != nil {
+		r.codes++
+		l.NewCode = fmt.Sprint(generated, r.codes)
+		outcome = domains.Apply(r.book, l, r.Now)
+	}
+	if !knownTarget && outcome.Problem == l.Resolved.Problem {
+		f.note(d.place, "spec.targetRef", "the %s %q is not in these files, so its host is not checked", d.object.Spec.TargetRef.Kind, d.object.Spec.TargetRef.Name)
+		return nil
+	}
+	return outcome.Problem
+}
+
+// byNameAlone returns the one label that every namespace has, if a selector looks at no other.
+func byNameAlone(selector *metav1.LabelSelector, namespace string) labels.Labels {
+	keys := slices.Collect(maps.Keys(selector.MatchLabels))
+	for _, expression := range selector.MatchExpressions {
+		keys = append(keys, expression.Key)
+	}
+	if slices.ContainsFunc(keys, func(key string) bool { return key != corev1.LabelMetadataName }) {
+		return nil
+	}
+	return labels.Set{corev1.LabelMetadataName: namespace}
+}

@@ -1,0 +1,90 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/paths"
+)
+
+// published is the ledger as the older files leave it.
+type published struct {
+	links   map[link.ID]*link.Record
+	domains map[string]*link.Domain
+}
+
+// compare reports each path that worked before, and now would not or would lead to another link's target.
+func (r *rehearsal) compare(f *Files, before published) {
+	for _, id := range r.Against.order {
+		old := before.links[id]
+		if old == nil || !r.open(old) {
+			continue
+		}
+		l, stays := f.links[id]
+		if !stays {
+			l = r.Against.links[id]
+		}
+		for held := range old.Holdings() {
+			subject := fmt.Sprintf("the path /%s", held.Text)
+			if strings.HasPrefix(held.Text, generated) {
+				if subject = "its generated code"; stays && l.object != nil && l.object.Spec.Code != "" && r.book.Record(id).Domain == old.Domain {
+					f.note(l.place, "spec.code", "spec.code must be the link's present status.code, or that code breaks")
+					continue
+				}
+				subject += ", if anyone has it,"
+			}
+			if harm := r.harm(id, old, held); harm != "" {
+				f.fail(l.place, "spec", "%s in the domain %q would %s", subject, held.Domain, harm)
+			}
+		}
+	}
+	for name, old := range before.domains {
+		if d := f.domains[name]; d.object != nil {
+			for _, host := range old.Hosts {
+				if !slices.Contains(r.book.Domain(name).Hosts, host) && !strings.HasSuffix(host, ".invalid") {
+					f.fail(d.place, "spec", "every short URL on the host %s would break: keep it in additionalHosts", host)
+				}
+			}
+		}
+	}
+}
+
+// open reports whether a link leads somewhere, now or later. One with no route has a target that is not in the files.
+func (r *rehearsal) open(record *link.Record) bool {
+	if record.Route == nil {
+		return true
+	}
+	phase := record.Route.PhaseAt(r.Now.Unix())
+	return phase == link.Active || phase == link.Scheduled || record.Route.FallbackURL != ""
+}
+
+// harm says what would happen to a path, or nothing if its visitors would not notice.
+func (r *rehearsal) harm(id link.ID, old *link.Record, held link.Holding) string {
+	heir := r.book.Holder(held.Domain, paths.Code(held.Text))
+	bySlug := r.book.Holder(held.Domain, paths.Slug(held.Text))
+	if heir == "" {
+		heir = bySlug
+	}
+	now := r.book.Record(heir)
+	switch {
+	case heir == "" && r.book.Record(id).Deleted():
+		return "break, since the link is deleted or renamed"
+	case heir == "" && r.book.Record(id).Domain != held.Domain:
+		return "break, since the link moves to another domain"
+	case heir == "":
+		return "break: keep it in spec.aliases"
+	case heir != id && (old.Route == nil || now.Route == nil || old.Route.URL != now.Route.URL):
+		return fmt.Sprintf("lead elsewhere, since %s takes it", heir)
+	case !held.Exact && bySlug == "":
+		return "work only in this spelling, since it becomes a code"
+	case old.Subpaths && !now.Subpaths:
+		return "no longer answer for the paths below it, since subpathURL is gone"
+	case !r.open(now):
+		return "answer 410, since the link is disabled or expired and has no fallbackURL"
+	case now.Route != nil && now.Route.PhaseAt(r.Now.Unix()) == link.Scheduled && old.Route != nil && old.Route.PhaseAt(r.Now.Unix()) == link.Active:
+		return "answer 404 until spec.startsAt"
+	}
+	return ""
+}

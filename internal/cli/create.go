@@ -1,0 +1,136 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/linkclient"
+	"shortlink.dev/shortlink/internal/manifest"
+	"shortlink.dev/shortlink/internal/schema"
+)
+
+type creation struct {
+	*cluster
+	*output
+	request           linkclient.Request
+	aliases           []string
+	expiresAt, dryRun string
+	idempotent        bool
+	timeout           time.Duration
+}
+
+func createCommand(c *cluster) *cobra.Command {
+	o := &creation{cluster: c}
+	command := &cobra.Command{
+		Use: "create URL", Short: "Shorten a URL, and print the short URL once it works",
+		Long: "Shorten a URL. The same URL with the same options in the same namespace gives the same link.\nA link that cannot become Ready is deleted again.",
+		Example: "  kubectl shortlink create https://example.com/handbook --slug handbook\n" +
+			"  kubectl shortlink create https://example.com/handbook --name handbook --dry-run=client -o yaml",
+		Args: cobra.ExactArgs(1), ValidArgsFunction: cobra.NoFileCompletions, RunE: o.run,
+	}
+	o.output = addOutput(command)
+	flags, spec := command.Flags(), &o.request.Spec
+	spec.DomainRef = &v1alpha1.DomainRef{}
+	flags.StringVar(&o.request.Name, "name", "", "the ShortLink's name (default: made from the URL and the options)")
+	flags.StringVar((*string)(&spec.Slug), "slug", "", "a chosen path that works beside the code")
+	flags.StringArrayVar(&o.aliases, "alias", nil, "a further slug; may be repeated")
+	flags.StringVar(&spec.DomainRef.Name, "domain", link.DefaultDomain, "the ShortLinkDomain")
+	flags.StringVar(&spec.Description, "description", "", "what the link is for; visitors see it on the preview page")
+	flags.StringVar(&o.expiresAt, "expires-at", "", "when the link ends, as in 2030-06-01T10:00:00Z")
+	flags.Int64Var(&spec.MaxClicks, "max-clicks", 0, "end the link after this many clicks; such a link is always a new one")
+	flags.Int32Var(&spec.RedirectStatus, "redirect-status", 302, "301, 302, 307 or 308")
+	flags.BoolVar(&spec.ForwardQuery, "forward-query", false, "add the visitor's query to the target")
+	flags.BoolVar(&o.idempotent, "idempotent", true, "false makes a new link even if an equal one exists")
+	flags.StringVar(&o.dryRun, "dry-run", "none", "client or server: check the link and print its manifest, and create nothing")
+	flags.DurationVar(&o.timeout, "timeout", 30*time.Second, "how long to wait for the link to become Ready")
+	return command
+}
+
+func (o *creation) run(command *cobra.Command, args []string) error {
+	if err := o.complete(args[0]); err != nil {
+		return err
+	}
+	if o.dryRun != "none" {
+		return o.rehearse(command.Context())
+	}
+	links, scope, err := o.connect()
+	if err != nil {
+		return err
+	}
+	o.request.Namespace = scope.Namespace
+	// After Ctrl-C, a link that is not Ready is still deleted.
+	ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	ctx, cancel := context.WithTimeout(ctx, o.timeout)
+	defer cancel()
+	l, err := links.Shorten(ctx, o.request)
+	if err != nil {
+		return err
+	}
+	if o.chosen() {
+		return o.link(os.Stdout, l)
+	}
+	_, err = fmt.Println(l.Status.ShortURL)
+	return err
+}
+
+func (o *creation) complete(url string) error {
+	if !slices.Contains([]string{"none", "client", "server"}, o.dryRun) {
+		return errors.New("--dry-run must be none, client or server")
+	}
+	spec := &o.request.Spec
+	spec.URL = v1alpha1.URL(url)
+	for _, alias := range o.aliases {
+		spec.Aliases = append(spec.Aliases, v1alpha1.Path(alias))
+	}
+	if o.expiresAt != "" {
+		at, err := time.Parse(time.RFC3339, o.expiresAt)
+		if err != nil {
+			return errors.New("--expires-at must be a time with a zone, as in 2030-06-01T10:00:00Z")
+		}
+		spec.ExpiresAt = &metav1.Time{Time: at}
+	}
+	// Two people must not be handed the same one-time link.
+	o.request.Unique = !o.idempotent || spec.MaxClicks != 0
+	return nil
+}
+
+// rehearse prints the manifest, which has a namespace only if one was asked for.
+func (o *creation) rehearse(ctx context.Context) error {
+	o.request.Namespace = *o.cluster.flags.Namespace
+	l, err := o.request.Object(time.Now())
+	if err != nil {
+		return err
+	}
+	object := manifest.Link(l)
+	if errs := schema.ShortLink().CheckObject(object); len(errs) > 0 {
+		return errors.New(schema.Describe(errs[0]))
+	}
+	if o.dryRun == "server" {
+		links, scope, err := o.connect()
+		if err != nil {
+			return err
+		}
+		l.Namespace = scope.Namespace
+		if err := client.IgnoreAlreadyExists(links.Create(ctx, l, client.DryRunAll)); err != nil {
+			return err
+		}
+	}
+	if o.chosen() {
+		return o.printer.PrintObj(object, os.Stdout)
+	}
+	return o.objects(os.Stdout, slices.Values([]*unstructured.Unstructured{object}))
+}

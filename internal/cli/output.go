@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"bufio"
+	"io"
+	"iter"
+
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/cli-runtime/pkg/genericclioptions"
+	"k8s.io/cli-runtime/pkg/printers"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/manifest"
+)
+
+// output is -o, with kubectl's formats.
+type output struct {
+	flags *genericclioptions.PrintFlags
+	// printer is nil if no format is asked for.
+	printer printers.ResourcePrinter
+}
+
+// addOutput also has the command refuse an unknown format before it does anything.
+func addOutput(command *cobra.Command) *output {
+	o := &output{flags: genericclioptions.NewPrintFlags("")}
+	o.flags.AddFlags(command)
+	command.PreRunE = func(*cobra.Command, []string) (err error) {
+		if *o.flags.OutputFormat != "" || *o.flags.TemplatePrinterFlags.TemplateArgument != "" {
+			o.printer, err = o.flags.ToPrinter()
+		}
+		return err
+	}
+	return o
+}
+
+func (o *output) chosen() bool { return o.printer != nil }
+
+func (o *output) link(w io.Writer, l *v1alpha1.ShortLink) error {
+	return o.printer.PrintObj(asUnstructured(l), w)
+}
+
+func asUnstructured(l *v1alpha1.ShortLink) *unstructured.Unstructured {
+	l.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind(v1alpha1.KindShortLink))
+	fields, _ := runtime.DefaultUnstructuredConverter.ToUnstructured(l) // Our own type always converts.
+	return &unstructured.Unstructured{Object: fields}
+}
+
+// objects writes a stream of YAML or, in another format, a List.
+func (o *output) objects(w io.Writer, objects iter.Seq[*unstructured.Unstructured]) error {
+	if o.chosen() && *o.flags.OutputFormat != "yaml" {
+		list := &unstructured.UnstructuredList{}
+		list.SetAPIVersion("v1")
+		list.SetKind("List")
+		for object := range objects {
+			list.Items = append(list.Items, *object)
+		}
+		return o.printer.PrintObj(list, w)
+	}
+	buffered := bufio.NewWriter(w)
+	for object := range objects {
+		if err := manifest.WriteYAML(buffered, object); err != nil {
+			return err
+		}
+	}
+	return buffered.Flush()
+}

@@ -1,0 +1,88 @@
+// Package cli is the commands of kubectl shortlink, one in each file.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/go-logr/logr"
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/cli-runtime/pkg/genericclioptions"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/linkclient"
+	"shortlink.dev/shortlink/internal/program"
+)
+
+// New returns the root command.
+func New() *cobra.Command {
+	log.SetLogger(logr.Discard())
+	c := &cluster{flags: genericclioptions.NewConfigFlags(true)}
+	root := &cobra.Command{
+		Use: "kubectl-shortlink", Short: "Make, find, move and check short links",
+		Annotations: map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl shortlink"},
+		Version:     program.Version(), SilenceUsage: true,
+	}
+	root.SetErrPrefix("error:")
+	c.flags.AddFlags(root.PersistentFlags())
+	root.AddCommand(createCommand(c), expandCommand(c), statsCommand(c), qrCommand(c), exportCommand(c), importCommand(c), checkCommand(c))
+	c.completeFlags(root)
+	return root
+}
+
+// cluster is the flags that say where to look. Nothing is read until a command connects.
+type cluster struct {
+	flags         *genericclioptions.ConfigFlags
+	allNamespaces bool
+	domain        string
+}
+
+func (c *cluster) addScopeFlags(command *cobra.Command) {
+	command.Flags().BoolVarP(&c.allNamespaces, "all-namespaces", "A", false, "look in all namespaces")
+	command.Flags().StringVar(&c.domain, "domain", "", "look only in this ShortLinkDomain")
+}
+
+func (c *cluster) connect() (*linkclient.Client, linkclient.Scope, error) {
+	config, err := c.flags.ToRESTConfig()
+	if err != nil {
+		return nil, linkclient.Scope{}, err
+	}
+	namespace, chosen, err := c.flags.ToRawKubeConfigLoader().Namespace()
+	if err != nil {
+		return nil, linkclient.Scope{}, err
+	}
+	scope := linkclient.Scope{Namespace: namespace, Widen: !chosen, Domain: c.domain}
+	if c.allNamespaces {
+		scope.Namespace, scope.Widen = "", false
+	}
+	links, err := linkclient.NewClient(config)
+	return links, scope, err
+}
+
+// find returns the link with a name in the namespace, or else with a code, slug or short URL.
+func (c *cluster) find(ctx context.Context, text string, byName bool) (linkclient.Match, error) {
+	links, scope, err := c.connect()
+	if err != nil {
+		return linkclient.Match{}, err
+	}
+	if byName && scope.Namespace != "" && scope.Domain == "" && len(validation.IsDNS1123Subdomain(text)) == 0 {
+		l := &v1alpha1.ShortLink{}
+		if err := links.Get(ctx, client.ObjectKey{Namespace: scope.Namespace, Name: text}, l); !apierrors.IsNotFound(err) && !apierrors.IsForbidden(err) {
+			return linkclient.Match{ShortLink: l}, err
+		}
+	}
+	match, err := links.Find(ctx, scope, text)
+	if errors.Is(err, linkclient.ErrNotFound) || errors.Is(err, linkclient.ErrAmbiguous) {
+		err = fmt.Errorf("%s: %w", text, err)
+	}
+	return match, err
+}
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }

@@ -1,0 +1,57 @@
+// Package linkclient makes and finds links through the Kubernetes API, for the REST API and the plugin alike.
+package linkclient
+
+import (
+	"context"
+	"iter"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+)
+
+const pageSize = 500
+
+// Client knows links, domains and namespaces.
+type Client struct{ client.Client }
+
+// NewClient calls no server. It needs no discovery, so every call is one that its caller asked for.
+func NewClient(config *rest.Config) (*Client, error) {
+	scheme := runtime.NewScheme()
+	utilruntime.Must(v1alpha1.AddToScheme(scheme))
+	utilruntime.Must(corev1.AddToScheme(scheme))
+	mapper := meta.NewDefaultRESTMapper(nil)
+	mapper.Add(v1alpha1.GroupVersion.WithKind(v1alpha1.KindShortLink), meta.RESTScopeNamespace)
+	mapper.Add(v1alpha1.GroupVersion.WithKind(v1alpha1.KindShortLinkDomain), meta.RESTScopeRoot)
+	mapper.Add(corev1.SchemeGroupVersion.WithKind("Namespace"), meta.RESTScopeRoot)
+	config = rest.CopyConfig(config)
+	config.QPS = -1 // The API server's own fairness sets the pace.
+	kube, err := client.New(config, client.Options{Scheme: scheme, Mapper: mapper})
+	return &Client{kube}, err
+}
+
+// Links yields the links that the options select, a page at a time, and then any error.
+func (c *Client) Links(ctx context.Context, options ...client.ListOption) iter.Seq2[*v1alpha1.ShortLink, error] {
+	return func(yield func(*v1alpha1.ShortLink, error) bool) {
+		for next := ""; ; {
+			var page v1alpha1.ShortLinkList
+			if err := c.List(ctx, &page, append(options, client.Limit(pageSize), client.Continue(next))...); err != nil {
+				yield(nil, err)
+				return
+			}
+			for _, item := range page.Items {
+				if !yield(&item, nil) {
+					return
+				}
+			}
+			if next = page.Continue; next == "" {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,162 @@
+package linkclient
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+)
+
+const (
+	// freeNamesInARow ends the search for an equal link. Deleting an edited one leaves a gap before its successor.
+	freeNamesInARow = 3
+	// domainGrace is how long a domain that was just created may take to reach the manager.
+	domainGrace = time.Second
+	// writeTimeout bounds the calls that go on when their caller has left.
+	writeTimeout = 10 * time.Second
+)
+
+// NotReadyError is why a link did not become Ready.
+type NotReadyError struct {
+	// Reason is empty if no manager has seen the link.
+	Reason, Message string
+	// Lasting is false if a second try may work.
+	Lasting bool
+}
+
+func (e *NotReadyError) Error() string { return e.Message }
+
+// Shorten returns a Ready link for a request, and makes one unless an equal one exists. If its own link
+// is not Ready by the end of the context, or cannot become so, it deletes that again.
+func (c *Client) Shorten(ctx context.Context, request Request) (*v1alpha1.ShortLink, error) {
+	wanted, err := request.Object(time.Now())
+	if err != nil {
+		return nil, err
+	}
+	for {
+		l, exists, err := c.choose(ctx, wanted, request.Name != "")
+		if err != nil {
+			return nil, err
+		}
+		if !exists {
+			// A create that was cut off might still happen, with no one to clean up.
+			if err = detached(ctx, func(ctx context.Context) error { return c.Create(ctx, l) }); apierrors.IsAlreadyExists(err) {
+				continue
+			} else if err != nil {
+				return nil, err
+			}
+		}
+		if err = c.await(ctx, l, wanted); errors.Is(err, errReplaced) {
+			continue
+		}
+		if err != nil && !exists {
+			err = detached(ctx, func(ctx context.Context) error { return c.withdraw(ctx, l, wanted, err) })
+		}
+		return l, err
+	}
+}
+
+func detached(ctx context.Context, call func(context.Context) error) error {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), writeTimeout)
+	defer cancel()
+	return call(ctx)
+}
+
+// choose returns an equal link, or the one to create. A name whose link was edited is passed over for NAME-2, and so on.
+func (c *Client) choose(ctx context.Context, wanted *v1alpha1.ShortLink, named bool) (l *v1alpha1.ShortLink, exists bool, err error) {
+	var free []string
+	for n := 1; len(free) < freeNamesInARow; n++ {
+		key := client.ObjectKeyFromObject(wanted)
+		if n > 1 {
+			key.Name = fmt.Sprintf("%s-%d", key.Name, n)
+		}
+		l = &v1alpha1.ShortLink{}
+		switch err := c.Get(ctx, key, l); {
+		case apierrors.IsNotFound(err) && named:
+			return wanted.DeepCopy(), false, nil
+		case apierrors.IsNotFound(err):
+			free = append(free, key.Name)
+		case err != nil:
+			return nil, false, err
+		case serves(l, wanted):
+			return l, true, nil
+		case named:
+			return nil, false, apierrors.NewAlreadyExists(schema.GroupResource{Resource: "a different shortlink"}, key.Name)
+		default:
+			free = nil
+		}
+	}
+	l = wanted.DeepCopy()
+	l.Name = free[0]
+	return l, false, nil
+}
+
+var errReplaced = errors.New("the link was edited or deleted meanwhile")
+
+// await polls, so that its caller needs no right to watch.
+func (c *Client) await(ctx context.Context, l, wanted *v1alpha1.ShortLink) error {
+	started := time.Now()
+	for pause := 5 * time.Millisecond; ; pause = min(pause*3/2, 250*time.Millisecond) {
+		ready := Ready(l)
+		if ready.Status == metav1.ConditionTrue {
+			return nil
+		}
+		noDomain := ready.Reason == v1alpha1.ReasonDomainNotFound || ready.Reason == v1alpha1.ReasonDomainNotReady
+		failure := &NotReadyError{Reason: ready.Reason, Message: ready.Message}
+		if ready.Reason == "" {
+			failure.Message = "No manager has published the link in time. Check that one runs."
+		} else if Stalled(l) || noDomain && time.Since(started) > domainGrace {
+			failure.Lasting = true
+			return failure
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(pause):
+		}
+		if err := c.refresh(ctx, l, wanted); err != nil && ctx.Err() != nil {
+			return failure
+		} else if err != nil {
+			return err
+		}
+	}
+}
+
+func (c *Client) refresh(ctx context.Context, l, wanted *v1alpha1.ShortLink) error {
+	var fresh v1alpha1.ShortLink
+	err := c.Get(ctx, client.ObjectKeyFromObject(l), &fresh)
+	if apierrors.IsNotFound(err) || err == nil && !serves(&fresh, wanted) {
+		return errReplaced
+	}
+	if err == nil {
+		*l = fresh
+	}
+	return err
+}
+
+// withdraw deletes a link that failed, and returns the failure. It spares a link that has become Ready after
+// all, since another caller may have been given it.
+func (c *Client) withdraw(ctx context.Context, l, wanted *v1alpha1.ShortLink, failure error) error {
+	for Ready(l).Status != metav1.ConditionTrue {
+		err := c.Delete(ctx, l, client.Preconditions{ResourceVersion: &l.ResourceVersion})
+		if err == nil || apierrors.IsNotFound(err) {
+			return failure
+		}
+		if apierrors.IsConflict(err) {
+			err = c.refresh(ctx, l, wanted)
+		}
+		if errors.Is(err, errReplaced) {
+			return failure
+		}
+		if err != nil {
+			return fmt.Errorf("%w The ShortLink %s remains, since it could not be deleted: %s", failure, client.ObjectKeyFromObject(l), err.Error())
+		}
+	}
+	return nil
+}

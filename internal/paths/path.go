@@ -1,0 +1,53 @@
+// Package paths knows which requests a code or slug matches, and whether two overlap. Nothing else does.
+package paths
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+)
+
+// MaxLength is the most characters in a code or slug.
+const MaxLength = 128
+
+// TrailingPunctuation is what a sentence may leave stuck to a pasted link. No code or slug ends in it.
+const TrailingPunctuation = `.,;:!)]>"'`
+
+// Path is a code or a slug.
+type Path struct {
+	Text string `json:"path"`
+	// Exact is true of a code, which is case-sensitive.
+	Exact bool `json:"exact,omitempty"`
+}
+
+// Code returns a path that is matched exactly.
+func Code(text string) Path { return Path{Text: text, Exact: true} }
+
+// Slug returns a path that is matched after folding.
+func Slug(text string) Path { return Path{Text: text} }
+
+// Key returns the text under which the path is looked up.
+func (p Path) Key() string {
+	if p.Exact {
+		return p.Text
+	}
+	return Fold(p.Text)
+}
+
+// Same reports whether two paths are one, however they are spelled.
+func (p Path) Same(other Path) bool { return p.Exact == other.Exact && p.Key() == other.Key() }
+
+// Fold maps spellings that differ only in case or Unicode composition to one text.
+func Fold(text string) string {
+	if isASCII(text) {
+		return strings.ToLower(text)
+	}
+	// Case folding swaps the two cases of Cherokee; lowering afterwards joins them.
+	return norm.NFC.String(strings.ToLower(cases.Fold().String(norm.NFD.String(text))))
+}
+
+func isASCII(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf })
+}

@@ -1,0 +1,62 @@
+package translate
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	networkingv1 "k8s.io/api/networking/v1"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+)
+
+// Resolved is the address that a targetRef stands for, or why there is none.
+type Resolved struct {
+	URL     string
+	Problem *Problem
+}
+
+// TargetNotFound is the problem of a targetRef whose object does not exist.
+func TargetNotFound(ref *v1alpha1.TargetRef) *Problem {
+	return Waiting(v1alpha1.ReasonTargetNotFound, "Waiting for the %s %q in this namespace. Create it, or correct spec.targetRef.", ref.Kind, ref.Name)
+}
+
+// ResolveIngress takes the first host of the rules, or else of the TLS entries, with https if TLS covers it.
+func ResolveIngress(ref *v1alpha1.TargetRef, spec *networkingv1.IngressSpec) Resolved {
+	var hosts []string
+	for _, rule := range spec.Rules {
+		hosts = append(hosts, rule.Host)
+	}
+	for _, tls := range spec.TLS {
+		hosts = append(hosts, tls.Hosts...)
+	}
+	host, scheme := firstHost(hosts), "http"
+	_, parent, _ := strings.Cut(host, ".")
+	for _, tls := range spec.TLS {
+		if len(tls.Hosts) == 0 || slices.Contains(tls.Hosts, host) || slices.Contains(tls.Hosts, "*."+parent) {
+			scheme = "https"
+		}
+	}
+	return resolve(ref, scheme, host)
+}
+
+// ResolveHTTPRoute takes the first host name, with https: a route does not say how its Gateway listens.
+func ResolveHTTPRoute(ref *v1alpha1.TargetRef, hostnames []string) Resolved {
+	return resolve(ref, "https", firstHost(hostnames))
+}
+
+func firstHost(hosts []string) string {
+	for _, host := range hosts {
+		if host != "" && !strings.HasPrefix(host, "*") {
+			return host
+		}
+	}
+	return ""
+}
+
+func resolve(ref *v1alpha1.TargetRef, scheme, host string) Resolved {
+	if host == "" {
+		return Resolved{Problem: Waiting(v1alpha1.ReasonTargetNotFound, "The %s %q names no host, or only wildcards. Give it one.", ref.Kind, ref.Name)}
+	}
+	return Resolved{URL: cmp.Or(ref.Scheme, scheme) + "://" + host + cmp.Or(ref.Path, "/")}
+}

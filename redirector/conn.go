@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/valyala/fasthttp"
+
+	"shortlink.dev/shortlink/internal/program"
 )
 
 const (
@@ -55,14 +57,9 @@ func (c *conn) Read(buffer []byte) (int, error) {
 }
 
 func (c *conn) Write(data []byte) (int, error) {
-	if now := uptime(); now >= c.renewAt {
+	if now := program.Uptime(); now >= c.renewAt {
 		c.renewAt, c.setLimit = now+time.Second, 0
 		_ = c.SetWriteDeadline(time.Now().Add(transferLimit))
 	}
 	return c.Conn.Write(data)
 }
-
-var processStart = time.Now()
-
-// uptime reads the monotonic clock alone, at half the cost of time.Now.
-func uptime() time.Duration { return time.Since(processStart) }

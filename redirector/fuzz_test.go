@@ -29,7 +29,7 @@ func FuzzRequestPath(f *testing.F) {
 			return
 		}
 		first, _, _ := bytes.Cut(ctx.URI().PathOriginal()[1:], []byte("/"))
-		if decoded := string(decodePath(first)); !strings.HasPrefix(decoded, "aB3") && !strings.HasPrefix(paths.Fold(decoded), "café") {
+		if decoded, _ := url.PathUnescape(string(first)); !strings.HasPrefix(decoded, "aB3") && !strings.HasPrefix(paths.Fold(decoded), "café") {
 			t.Fatalf("led to %q", location)
 		}
 		target, err := url.Parse(location)

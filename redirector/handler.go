@@ -10,6 +10,11 @@ import (
 	"time"
 
 	"github.com/valyala/fasthttp"
+
+	"shortlink.dev/shortlink/internal/resolve"
+	"shortlink.dev/shortlink/internal/store"
+	"shortlink.dev/shortlink/redirector/clicks"
+	"shortlink.dev/shortlink/redirector/table"
 )
 
 const (
@@ -21,10 +26,16 @@ const (
 	latencySampling = 32
 )
 
-// handler carries requests between fasthttp and the mirror.
+// finder looks requests up, and fails if it has no table to trust.
+type finder interface {
+	Find(host, path []byte) (table.Found, bool)
+}
+
+// handler carries requests between fasthttp and the table.
 type handler struct {
-	mirror  *mirror
-	counter *counter
+	links   finder
+	store   *store.Store
+	counter *clicks.Counter
 	options Options
 	// draining is set once the process has been told to stop.
 	draining atomic.Bool
@@ -52,25 +63,23 @@ func (h *handler) serve(ctx *fasthttp.RequestCtx) {
 	if (ctx.ConnID()+ctx.ConnRequestNum())%latencySampling == 0 {
 		defer observeLatency(time.Now())
 	}
-	r := h.read(ctx)
-	a := answer{result: unavailable}
-	f, ok := h.mirror.find(&r)
-	if ok {
-		a = decide(&r, &f, time.Now)
+	request := h.read(ctx)
+	answer := resolve.Answer{Result: resolve.Unavailable}
+	found, trusted := h.links.Find(request.Host, request.Path)
+	if trusted {
+		answer = resolve.Decide(&request, &found.Match, time.Now)
 	}
-	if a.click && f.entry.route().MaxClicks != 0 {
-		a = h.spend(&r, f.door, a, ctx.Referer())
-	} else if a.click {
-		h.counter.add(f.door, a.platform, ctx.Referer())
+	if answer.Click {
+		answer = h.click(&request, &found, answer, ctx.Referer())
 	}
-	f.site.count(a.result)
-	if err := respond(ctx, &f, &a); err != nil {
+	found.CountAnswer(answer.Result)
+	if err := respond(ctx, &found, &answer); err != nil {
 		fail(ctx, "error", err)
 	}
 	if h.options.AccessLog {
 		// Neither the query nor the target, which may hold tokens.
-		slog.Info("request", "method", string(r.method), "host", string(r.host), "path", "/"+string(r.path),
-			"status", ctx.Response.StatusCode(), "result", resultNames[a.result])
+		slog.Info("request", "method", string(request.Method), "host", string(request.Host), "path", "/"+string(request.Path),
+			"status", ctx.Response.StatusCode(), "result", answer.Result.String())
 	}
 
 	if ctx.Request.Header.ContentLength() != 0 && ctx.RequestBodyStream() != nil {
@@ -81,19 +90,37 @@ func (h *handler) serve(ctx *fasthttp.RequestCtx) {
 	}
 }
 
-func (h *handler) read(ctx *fasthttp.RequestCtx) request {
+// click counts a redirect. A link with MaxClicks gives it only if Redis has a click left.
+func (h *handler) click(request *resolve.Request, found *table.Found, redirect resolve.Answer, referer []byte) resolve.Answer {
+	if found.Route.MaxClicks == 0 {
+		h.counter.Add(found.Holding, redirect.Platform, referer)
+		return redirect
+	}
+	admitted, err := clicks.Spend(h.store, found, redirect.Platform, referer)
+	switch {
+	case err != nil:
+		redisErrors.Inc()
+		slog.Debug("cannot spend a click", "link", found.Holding.Entry.ID(), "error", err)
+		return resolve.Answer{Result: resolve.Unavailable}
+	case !admitted:
+		return resolve.Ended(request, found.Route)
+	}
+	return redirect
+}
+
+func (h *handler) read(ctx *fasthttp.RequestCtx) resolve.Request {
 	uri, header := ctx.URI(), &ctx.Request.Header
-	r := request{
-		method: header.Method(), host: uri.Host(), userAgent: header.UserAgent(), headers: header,
+	r := resolve.Request{
+		Method: header.Method(), Host: uri.Host(), UserAgent: header.UserAgent(), Headers: header, Classify: classify,
 		// Path() would decode %2F and collapse //.
-		path: bytes.TrimPrefix(uri.PathOriginal(), []byte("/")), query: uri.QueryString(),
+		Path: bytes.TrimPrefix(uri.PathOriginal(), []byte("/")), Query: uri.QueryString(),
 	}
 	for _, name := range purposeHeaders {
-		r.prefetch = r.prefetch || bytes.HasPrefix(header.PeekCanonical(name), []byte("pre"))
+		r.Prefetch = r.Prefetch || bytes.HasPrefix(header.PeekCanonical(name), []byte("pre"))
 	}
 	if h.options.TrustForwardedHost {
 		if host, _, _ := bytes.Cut(header.Peek(fasthttp.HeaderXForwardedHost), []byte(",")); len(host) > 0 {
-			r.host = bytes.TrimSpace(host)
+			r.Host = bytes.TrimSpace(host)
 		}
 	}
 	return r
@@ -112,5 +139,5 @@ func recoverRequest(ctx *fasthttp.RequestCtx) {
 func fail(ctx *fasthttp.RequestCtx, kind string, cause error) {
 	slog.Error("cannot answer a request", kind, cause)
 	ctx.Response.Reset()
-	_ = respond(ctx, nil, &answer{result: unavailable}) // A notice cannot fail.
+	_ = respond(ctx, nil, &resolve.Answer{Result: resolve.Unavailable}) // A notice cannot fail.
 }

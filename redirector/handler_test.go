@@ -1,13 +1,14 @@
 package redirector
 
 import (
-	"math"
 	"testing"
 
 	"github.com/valyala/fasthttp"
 
 	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/internal/store"
+	"shortlink.dev/shortlink/redirector/clicks"
+	"shortlink.dev/shortlink/redirector/table"
 )
 
 func linkItem(id string, record link.Record) store.Item {
@@ -16,14 +17,18 @@ func linkItem(id string, record link.Record) store.Item {
 }
 
 func handlerWith(items ...store.Item) *handler {
-	t := newTable(nil)
+	t := table.New(nil)
 	domain := link.Domain{BaseURL: "https://s.example.com", Hosts: []string{"s.example.com"}}
 	t.Put(store.Item{Key: store.Key{Kind: store.KindDomain, Name: link.DefaultDomain}, Data: domain.Encode()})
-	t.apply(store.Change{Items: items})
-	h := &handler{mirror: &mirror{}, counter: newCounter()}
-	h.mirror.table.Store(t)
-	h.mirror.trustedUntil.Store(math.MaxInt64)
-	return h
+	t.Apply(store.Change{Items: items})
+	return &handler{links: fixedTable{t}, counter: clicks.NewCounter()}
+}
+
+// fixedTable is a table that follows no Redis.
+type fixedTable struct{ links *table.Table }
+
+func (f fixedTable) Find(host, path []byte) (table.Found, bool) {
+	return f.links.Find(host, path), true
 }
 
 func browse(target string) *fasthttp.RequestCtx {

@@ -3,7 +3,6 @@ package redirector
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -14,6 +13,8 @@ import (
 
 	"shortlink.dev/shortlink/internal/program"
 	"shortlink.dev/shortlink/internal/store"
+	"shortlink.dev/shortlink/redirector/clicks"
+	"shortlink.dev/shortlink/redirector/mirror"
 )
 
 // shutdownTimeout bounds both the wait for open requests and the last flush of clicks.
@@ -44,23 +45,25 @@ func Run(ctx context.Context, redis *store.Store, options Options) error {
 	// The table and the clicks keep flowing while the server drains.
 	background, stopBackground := context.WithCancel(context.WithoutCancel(ctx))
 	defer stopBackground()
-	h := &handler{mirror: &mirror{store: redis, name: rand.Text()}, counter: newCounter(), options: options}
-	h.mirror.registerMetrics()
-	go h.mirror.run(background)
-	clicks := newFlusher(redis, h.counter)
+	links := mirror.New(redis, redisErrors)
+	links.RegisterMetrics()
+	go links.Run(background)
+	h := &handler{links: links, store: redis, counter: clicks.NewCounter(), options: options}
+	flusher := clicks.NewFlusher(redis, h.counter, redisErrors)
 	var flushing sync.WaitGroup
-	flushing.Go(func() { clicks.run(background) })
+	flushing.Go(func() { flusher.Run(background) })
 	defer func() {
 		stopBackground()
 		flushing.Wait()
 		deadline, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
 		defer cancel()
-		clicks.finish(deadline)
-		_ = redis.Forget(deadline, h.mirror.name) // Otherwise the manager does, after one wait.
+		flusher.Finish(deadline)
+		links.Leave(deadline)
 	}()
 
 	server := h.newServer()
-	admin := &http.Server{Handler: program.AdminRoutes(h.unready), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute}
+	unready := func() error { return whyUnready(h, links) }
+	admin := &http.Server{Handler: program.AdminRoutes(unready), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute}
 	defer func() { _ = admin.Close() }()
 	failed := make(chan error, 2)
 	go func() { failed <- server.Serve(listener{public}) }()
@@ -83,11 +86,11 @@ func Run(ctx context.Context, redis *store.Store, options Options) error {
 	return nil
 }
 
-func (h *handler) unready() error {
+func whyUnready(h *handler, links *mirror.Mirror) error {
 	switch {
 	case h.draining.Load():
 		return errors.New("stopping")
-	case h.mirror.table.Load() == nil:
+	case !links.Ready():
 		return errors.New("waiting for a sealed table in Redis")
 	}
 	return nil

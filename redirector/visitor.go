@@ -9,18 +9,13 @@ import (
 	"golang.org/x/time/rate"
 
 	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/resolve"
 )
 
 const (
 	maxUserAgent   = 384
 	maxKnownAgents = 8192
 )
-
-// visitor is what a User-Agent tells.
-type visitor struct {
-	platform link.Platform
-	crawler  bool
-}
 
 var (
 	// The crawler list has these too, but a person or a program that follows a link on purpose is behind them.
@@ -32,11 +27,11 @@ var (
 	listBudget = rate.NewLimiter(50, 500)
 
 	agentsMu    sync.RWMutex
-	knownAgents = map[string]visitor{}
+	knownAgents = map[string]resolve.Visitor{}
 )
 
 // classify reads a User-Agent. With thorough set, it consults the crawler list whatever the cost.
-func classify(userAgent []byte, thorough bool) visitor {
+func classify(userAgent []byte, thorough bool) resolve.Visitor {
 	userAgent = userAgent[:min(len(userAgent), maxUserAgent)]
 	agentsMu.RLock()
 	v, known := knownAgents[string(userAgent)]
@@ -45,13 +40,13 @@ func classify(userAgent []byte, thorough bool) visitor {
 		return v
 	}
 	agent := string(userAgent)
-	v.platform = platformOf(agent)
+	v.Platform = platformOf(agent)
 	switch {
 	case httpClients.MatchString(agent):
 	case thorough || listBudget.Allow():
-		v.crawler = crawlerdetect.IsCrawler(agent)
+		v.Crawler = crawlerdetect.IsCrawler(agent)
 	default:
-		v.crawler = plainCrawlers.MatchString(strings.ToLower(agent))
+		v.Crawler = plainCrawlers.MatchString(strings.ToLower(agent))
 		return v
 	}
 	agentsMu.Lock()

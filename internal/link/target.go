@@ -121,7 +121,7 @@ func ParseHost(written string) (string, error) {
 	}
 	host, err := browserIDNA.ToASCII(written)
 	host = strings.TrimSuffix(host, ".")
-	if err != nil || !utf8.ValidString(written) || len(host) > 253 || !hostPattern.MatchString(host) {
+	if err != nil || !utf8.ValidString(written) || len(host) > MaxHostLength || !hostPattern.MatchString(host) {
 		return "", fmt.Errorf("its host %.80q is not a host name", written)
 	}
 	// Browsers read a host that ends in a number as IPv4, in forms such as 0x7f.1 that would slip past policy.

@@ -1,4 +1,4 @@
-package redirector
+package table
 
 import (
 	"hash/maphash"
@@ -13,13 +13,13 @@ import (
 	"shortlink.dev/shortlink/internal/paths"
 )
 
-// entry is a link as the table keeps it: a record cut down to one allocation, since there may be millions.
-type entry struct {
+// Entry is a link as the table keeps it: a record cut down to one allocation, since there may be millions.
+type Entry struct {
 	// text is the id, the target and the domain, and then the code and the slugs on a line each.
 	text                          string
 	idEnd, locationEnd, domainEnd uint32
-	// clickRow is a hint that the counter keeps, under its own lock. Nothing else in an entry ever changes.
-	clickRow uint32
+	// ClickRow is a hint that the click counter keeps, under its own lock. Nothing else in an entry ever changes.
+	ClickRow uint32
 	// digest is of the stored form, so that a new table can reuse the entry.
 	digest uint64
 	// extras is nil for most links.
@@ -38,7 +38,7 @@ var plainRoute = &link.Route{}
 
 func digestOf(data string) uint64 { return maphash.String(hashSeed, data) }
 
-func newEntry(id link.ID, record *link.Record, digest uint64) *entry {
+func newEntry(id link.ID, record *link.Record, digest uint64) *Entry {
 	var location string
 	more := extras{route: plainRoute, subpaths: record.Subpaths, retired: record.Retired}
 	if record.Route != nil {
@@ -56,8 +56,8 @@ func newEntry(id link.ID, record *link.Record, digest uint64) *entry {
 			more.keys = append(more.keys, retired.Key())
 		}
 	}
-	paths := strings.Join(append([]string{record.Code}, record.Slugs...), "\n")
-	e := allocateEntry(string(id) + location + record.Domain + paths)
+	lines := strings.Join(append([]string{record.Code}, record.Slugs...), "\n")
+	e := allocateEntry(string(id) + location + record.Domain + lines)
 	e.digest, e.idEnd = digest, uint32(len(id))
 	e.locationEnd = e.idEnd + uint32(len(location))
 	e.domainEnd = e.locationEnd + uint32(len(record.Domain))
@@ -71,40 +71,41 @@ func newEntry(id link.ID, record *link.Record, digest uint64) *entry {
 var roomyEntries = func() (types [29]reflect.Type) {
 	for i := range types {
 		types[i] = reflect.StructOf([]reflect.StructField{
-			{Name: "Entry", Type: reflect.TypeFor[entry]()}, {Name: "Room", Type: reflect.ArrayOf(16*i, reflect.TypeFor[byte]())},
+			{Name: "Entry", Type: reflect.TypeFor[Entry]()}, {Name: "Room", Type: reflect.ArrayOf(16*i, reflect.TypeFor[byte]())},
 		})
 	}
 	return types
 }()
 
 // allocateEntry puts a text of ordinary length right behind its entry, which spares each visit a miss in the processor's cache.
-func allocateEntry(text string) *entry {
+func allocateEntry(text string) *Entry {
 	size := (len(text) + 15) / 16
 	if size >= len(roomyEntries) {
-		return &entry{text: text}
+		return &Entry{text: text}
 	}
 	both := reflect.New(roomyEntries[size]).Elem()
-	e, room := both.Field(0).Addr().Interface().(*entry), both.Field(1).Bytes()
+	e, room := both.Field(0).Addr().Interface().(*Entry), both.Field(1).Bytes()
 	e.text = unsafe.String(unsafe.SliceData(room), copy(room, text))
 	return e
 }
 
-func (e *entry) id() link.ID { return link.ID(e.text[:e.idEnd]) }
+// ID returns the link's identity.
+func (e *Entry) ID() link.ID { return link.ID(e.text[:e.idEnd]) }
 
 // location returns the target; empty if the link is not served.
-func (e *entry) location() string { return e.text[e.idEnd:e.locationEnd] }
+func (e *Entry) location() string { return e.text[e.idEnd:e.locationEnd] }
 
 // route returns the link's options. Its URL is not set for a plain link: use location.
-func (e *entry) route() *link.Route {
+func (e *Entry) route() *link.Route {
 	if e.extras == nil {
 		return plainRoute
 	}
 	return e.extras.route
 }
 
-// door is one way to an entry, in 16 bytes.
-type door struct {
-	entry *entry
+// Holding is one path of an entry, in 16 bytes.
+type Holding struct {
+	Entry *Entry
 	// hash is the index's.
 	hash uint32
 	// place is 0 for the code, and counts on through the slugs and the retired paths.
@@ -112,46 +113,58 @@ type door struct {
 	retired, subpaths bool
 }
 
-// byID is the place of the door that has the link's id for its key.
+// byID is the place of the holding that has the link's id for its key.
 const byID = math.MaxUint16
 
-// doors yields a door for each of the link's paths.
-func (e *entry) doors() iter.Seq2[door, link.Holding] {
-	return func(yield func(door, link.Holding) bool) {
-		d := door{entry: e, subpaths: e.extras != nil && e.extras.subpaths}
+// holdings yields a holding for each of the link's paths.
+func (e *Entry) holdings() iter.Seq2[Holding, link.Holding] {
+	return func(yield func(Holding, link.Holding) bool) {
+		h := Holding{Entry: e, subpaths: e.extras != nil && e.extras.subpaths}
 		for text := range strings.SplitSeq(e.text[e.domainEnd:], "\n") {
-			if text != "" && !yield(d, link.Holding{Domain: e.text[e.locationEnd:e.domainEnd], Path: paths.Path{Text: text, Exact: d.place == 0}}) {
+			if text != "" && !yield(h, link.Holding{Domain: e.text[e.locationEnd:e.domainEnd], Path: paths.Path{Text: text, Exact: h.place == 0}}) {
 				return
 			}
-			d.place++
+			h.place++
 		}
 		if e.extras == nil {
 			return
 		}
 		for _, retired := range e.extras.retired {
-			if d.retired, d.subpaths = true, retired.Subpaths; d.place == byID || !yield(d, retired) {
+			if h.retired, h.subpaths = true, retired.Subpaths; h.place == byID || !yield(h, retired) {
 				return
 			}
-			d.place++
+			h.place++
 		}
 	}
 }
 
-// path returns a live path as it was written.
-func (d door) path() string {
-	line, rest, _ := strings.Cut(d.entry.text[d.entry.domainEnd:], "\n")
-	for range d.place {
+// Retired implements resolve.Holder.
+func (h Holding) Retired() bool { return h.retired }
+
+// Served implements resolve.Holder.
+func (h Holding) Served() (string, *link.Route) { return h.Entry.location(), h.Entry.route() }
+
+// Place tells apart the paths of one entry.
+func (h Holding) Place() uint16 { return h.place }
+
+// Path returns a live path as it was written.
+func (h Holding) Path() string { return h.Entry.PathAt(h.place) }
+
+// PathAt returns the live path at a place.
+func (e *Entry) PathAt(place uint16) string {
+	line, rest, _ := strings.Cut(e.text[e.domainEnd:], "\n")
+	for range place {
 		line, rest, _ = strings.Cut(rest, "\n")
 	}
 	return line
 }
 
-func (d door) key() string {
-	switch extras := d.entry.extras; {
-	case d.place == byID:
-		return string(d.entry.id())
+func (h Holding) key() string {
+	switch extras := h.Entry.extras; {
+	case h.place == byID:
+		return string(h.Entry.ID())
 	case extras != nil && extras.keys != nil:
-		return extras.keys[d.place]
+		return extras.keys[h.place]
 	}
-	return d.path()
+	return h.Path()
 }

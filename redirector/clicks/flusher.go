@@ -1,4 +1,4 @@
-package redirector
+package clicks
 
 import (
 	"context"
@@ -6,15 +6,21 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/prometheus/client_golang/prometheus"
+
 	"shortlink.dev/shortlink/internal/store"
 )
 
-const flushInterval = 5 * time.Second
+const (
+	flushInterval = 5 * time.Second
+	retryWait     = 100 * time.Millisecond
+)
 
-// flusher sends the counter's clicks to Redis, each batch once.
-type flusher struct {
-	store   *store.Store
-	counter *counter
+// Flusher sends the counter's clicks to Redis, each batch once.
+type Flusher struct {
+	store       *store.Store
+	counter     *Counter
+	redisErrors prometheus.Counter
 	// sender names this process to Redis, which remembers the number of its last batch.
 	sender string
 	sent   int64
@@ -25,12 +31,13 @@ type flusher struct {
 	batch []byte
 }
 
-func newFlusher(redis *store.Store, c *counter) *flusher {
-	return &flusher{store: redis, counter: c, sender: rand.Text(), spare: newClickSet()}
+// NewFlusher returns a flusher that counts its failed exchanges with Redis.
+func NewFlusher(redis *store.Store, c *Counter, redisErrors prometheus.Counter) *Flusher {
+	return &Flusher{store: redis, redisErrors: redisErrors, counter: c, sender: rand.Text(), spare: newClickSet()}
 }
 
-// run flushes until the context ends.
-func (f *flusher) run(ctx context.Context) {
+// Run flushes until the context ends.
+func (f *Flusher) Run(ctx context.Context) {
 	seconds := time.NewTicker(time.Second)
 	defer seconds.Stop()
 	filling := f.counter.filling
@@ -53,8 +60,8 @@ func (f *flusher) run(ctx context.Context) {
 	}
 }
 
-// finish sends all that is left, and keeps trying until the context ends.
-func (f *flusher) finish(ctx context.Context) {
+// Finish sends all that is left, and keeps trying until the context ends.
+func (f *Flusher) Finish(ctx context.Context) {
 	for err := f.flush(ctx, true); err != nil; err = f.flush(ctx, true) {
 		select {
 		case <-ctx.Done():
@@ -65,7 +72,7 @@ func (f *flusher) finish(ctx context.Context) {
 	}
 }
 
-func (f *flusher) flush(ctx context.Context, stopping bool) error {
+func (f *Flusher) flush(ctx context.Context, stopping bool) error {
 	err := f.send(ctx, stopping)
 	if err != nil {
 		return err
@@ -91,10 +98,10 @@ func (f *flusher) flush(ctx context.Context, stopping bool) error {
 	return err
 }
 
-func (f *flusher) send(ctx context.Context, stopping bool) error {
+func (f *Flusher) send(ctx context.Context, stopping bool) error {
 	for ; len(f.unsent) > 0; f.unsent = f.unsent[1:] {
 		if err := f.store.SendClicks(ctx, f.sender, f.sent+1, f.unsent[0], stopping); err != nil {
-			redisErrors.Inc()
+			f.redisErrors.Inc()
 			return err
 		}
 		f.sent++

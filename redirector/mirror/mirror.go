@@ -1,14 +1,20 @@
-package redirector
+// Package mirror keeps a redirector's table in step with Redis.
+package mirror
 
 import (
 	"context"
+	"crypto/rand"
 	"log/slog"
 	"math"
 	"runtime/debug"
 	"sync/atomic"
 	"time"
 
+	"github.com/prometheus/client_golang/prometheus"
+
+	"shortlink.dev/shortlink/internal/program"
 	"shortlink.dev/shortlink/internal/store"
+	"shortlink.dev/shortlink/redirector/table"
 )
 
 const (
@@ -21,13 +27,14 @@ const (
 	reportInterval = 10 * time.Second
 )
 
-// mirror keeps a table in step with Redis. It only ever moves forward, to a sealed table at a later
+// Mirror keeps a table in step with Redis. It only ever moves forward, to a sealed table at a later
 // position, so an emptied or rewound Redis cannot set it back.
-type mirror struct {
-	store *store.Store
+type Mirror struct {
+	store       *store.Store
+	redisErrors prometheus.Counter
 	// name is this process's among the followers in Redis.
 	name  string
-	table atomic.Pointer[table]
+	table atomic.Pointer[table.Table]
 	// trustedUntil is the uptime at which the table may start to lack a link that is Ready.
 	trustedUntil atomic.Int64
 	// confirmedAt is when, in Unix seconds, the table was last known to equal Redis.
@@ -39,7 +46,21 @@ type mirror struct {
 	lastReport time.Time
 }
 
-func (m *mirror) run(ctx context.Context) {
+// New returns a mirror with no table yet. It counts its failed exchanges with Redis.
+func New(redis *store.Store, redisErrors prometheus.Counter) *Mirror {
+	m := &Mirror{store: redis, redisErrors: redisErrors, name: rand.Text()}
+	m.confirmedAt.Store(time.Now().Unix())
+	return m
+}
+
+// Ready reports whether there is a table. That never changes back.
+func (m *Mirror) Ready() bool { return m.table.Load() != nil }
+
+// Leave tells the manager not to wait for this mirror any more. If that fails, the manager finds out after one wait.
+func (m *Mirror) Leave(ctx context.Context) { _ = m.store.Forget(ctx, m.name) }
+
+// Run follows Redis until the context ends.
+func (m *Mirror) Run(ctx context.Context) {
 	for ctx.Err() == nil {
 		retry := time.After(retryWait) // Counted from now, so that a timeout is followed by no pause.
 		err := m.step(ctx)
@@ -53,7 +74,7 @@ func (m *mirror) run(ctx context.Context) {
 		if ctx.Err() != nil {
 			return
 		}
-		redisErrors.Inc()
+		m.redisErrors.Inc()
 		if m.failures++; m.failures == 1 {
 			slog.Error("cannot follow Redis; serving from memory", "error", err)
 		} else {
@@ -68,7 +89,7 @@ func (m *mirror) run(ctx context.Context) {
 }
 
 // step compares the table with Redis, and then loads, follows or waits.
-func (m *mirror) step(ctx context.Context) error {
+func (m *Mirror) step(ctx context.Context) error {
 	looked := time.Now()
 	head, err := m.store.Head(ctx)
 	if err != nil {
@@ -94,7 +115,7 @@ func (m *mirror) step(ctx context.Context) error {
 }
 
 // follow applies the stream's changes until it falls quiet.
-func (m *mirror) follow(ctx context.Context, head store.Head) error {
+func (m *Mirror) follow(ctx context.Context, head store.Head) error {
 	for {
 		looked := time.Now()
 		changes, err := m.store.Changes(ctx, m.head.Position, pollWait)
@@ -108,7 +129,7 @@ func (m *mirror) follow(ctx context.Context, head store.Head) error {
 			if change.Position != m.head.Position.Next() {
 				return m.reload(ctx)
 			}
-			m.table.Load().apply(change)
+			m.table.Load().Apply(change)
 			m.head.Position = change.Position
 		}
 		m.reportDamage(ctx)
@@ -126,7 +147,7 @@ func (m *mirror) follow(ctx context.Context, head store.Head) error {
 }
 
 // reload gets past changes that the stream no longer has.
-func (m *mirror) reload(ctx context.Context) error {
+func (m *Mirror) reload(ctx context.Context) error {
 	head, err := m.store.Head(ctx)
 	if err != nil || !head.Sealed() || !head.Position.After(m.head.Position) {
 		return err
@@ -134,21 +155,21 @@ func (m *mirror) reload(ctx context.Context) error {
 	return m.load(ctx, head)
 }
 
-func (m *mirror) load(ctx context.Context, start store.Head) error {
+func (m *Mirror) load(ctx context.Context, start store.Head) error {
 	m.trustedUntil.Store(0)
 	started := time.Now()
-	loaded := newTable(m.table.Load())
-	head, err := m.store.Snapshot(ctx, start, &pacedLoad{table: loaded, expected: start.Size})
+	loaded := table.New(m.table.Load())
+	head, err := m.store.Snapshot(ctx, start, &pacedLoad{Table: loaded, expected: start.Size})
 	collectFrom(0)
 	if err != nil {
 		return err
 	}
-	loaded.previous = loaded
+	loaded.Detach()
 	if loaded.Len() < head.Size {
-		loaded.damaged = true
+		loaded.Damaged = true
 		if m.table.Load() != nil {
 			// Links are missing from Redis, and the table in use still has them.
-			m.table.Load().damaged = true
+			m.table.Load().Damaged = true
 			m.reportDamage(ctx)
 			return store.ErrInterrupted
 		}
@@ -164,41 +185,41 @@ func (m *mirror) load(ctx context.Context, start store.Head) error {
 }
 
 // acknowledge tells the manager that a new position is served. If that fails, the manager waits out the lease.
-func (m *mirror) acknowledge(ctx context.Context) {
+func (m *Mirror) acknowledge(ctx context.Context) {
 	if err := m.store.Acknowledge(ctx, m.name, m.head.Position); err != nil && ctx.Err() == nil {
-		redisErrors.Inc()
+		m.redisErrors.Inc()
 		slog.Warn("cannot acknowledge a change", "error", err)
 	}
 }
 
-func (m *mirror) reportDamage(ctx context.Context) {
-	if t := m.table.Load(); t.damaged && time.Since(m.lastReport) > reportInterval && m.store.ReportDamage(ctx) == nil {
+func (m *Mirror) reportDamage(ctx context.Context) {
+	if t := m.table.Load(); t.Damaged && time.Since(m.lastReport) > reportInterval && m.store.ReportDamage(ctx) == nil {
 		damageReports.Inc()
-		t.damaged, m.lastReport = false, time.Now()
+		t.Damaged, m.lastReport = false, time.Now()
 	}
 }
 
-func (m *mirror) trust(looked time.Time) {
-	m.trustedUntil.Store(int64(looked.Sub(processStart) + store.Lease))
+func (m *Mirror) trust(looked time.Time) {
+	m.trustedUntil.Store(int64(program.Uptime() - time.Since(looked) + store.Lease))
 }
 
-func (m *mirror) confirm(looked time.Time) {
+func (m *Mirror) confirm(looked time.Time) {
 	m.trust(looked)
 	m.confirmedAt.Store(looked.Unix())
 }
 
-func (m *mirror) trusted() bool {
-	return uptime() < time.Duration(m.trustedUntil.Load())
+func (m *Mirror) trusted() bool {
+	return program.Uptime() < time.Duration(m.trustedUntil.Load())
 }
 
-// find looks a request up, and fails if there is no table to trust. While the table is known to be behind,
+// Find looks a request up, and fails if there is no table to trust. While the table is known to be behind,
 // a miss may be a link that is already Ready, so it waits for the mirror rather than answer a false 404.
-func (m *mirror) find(r *request) (f found, ok bool) {
+func (m *Mirror) Find(host, path []byte) (f table.Found, ok bool) {
 	t := m.table.Load()
 	if t == nil {
 		return f, false
 	}
-	if f = t.find(r.host, r.path); f.entry != nil || m.trusted() && m.table.Load() == t {
+	if f = t.Find(host, path); f.Held || m.trusted() && m.table.Load() == t {
 		return f, true
 	}
 	for deadline := time.Now().Add(catchUpWait); !m.trusted(); time.Sleep(5 * time.Millisecond) {
@@ -206,5 +227,5 @@ func (m *mirror) find(r *request) (f found, ok bool) {
 			return f, false
 		}
 	}
-	return m.table.Load().find(r.host, r.path), true
+	return m.table.Load().Find(host, path), true
 }

@@ -1,10 +1,11 @@
-package redirector
+package mirror
 
 import (
 	"runtime/metrics"
 
 	"shortlink.dev/shortlink/internal/program"
 	"shortlink.dev/shortlink/internal/store"
+	"shortlink.dev/shortlink/redirector/table"
 )
 
 const (
@@ -17,7 +18,7 @@ const (
 // pacedLoad is a table that is being loaded. Decoding makes much garbage, and at gcPercent alone, collecting it would take
 // half the time. So the collector waits until the heap is as large as the whole table will make it anyway.
 type pacedLoad struct {
-	*table
+	*table.Table
 	expected, puts int
 }
 
@@ -26,7 +27,7 @@ func (l *pacedLoad) Put(item store.Item) {
 	if l.puts++; l.puts%1024 == 0 {
 		collectFrom(uint64(l.expected) * heapPerLink)
 	}
-	l.table.Put(item)
+	l.Table.Put(item)
 }
 
 // collectFrom has the collector leave a smaller heap alone, as far as it can tell from the last collection.

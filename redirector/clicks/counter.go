@@ -1,4 +1,5 @@
-package redirector
+// Package clicks counts a redirector's clicks, and sends them to Redis.
+package clicks
 
 import (
 	"bytes"
@@ -8,6 +9,7 @@ import (
 	"time"
 
 	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/redirector/table"
 )
 
 const (
@@ -20,7 +22,7 @@ var siteName = regexp.MustCompile(`^[a-z0-9._-]{1,100}$`)
 
 // clickKind is clicks that are alike, in 16 bytes.
 type clickKind struct {
-	entry *entry
+	entry *table.Entry
 	// day is zero once the details are lost.
 	day      uint16
 	referrer uint16
@@ -46,8 +48,8 @@ func newClickSet() *clickSet {
 	return &clickSet{laterRows: map[clickKind]uint32{}, referrers: map[string]uint16{}}
 }
 
-// counter counts clicks in memory.
-type counter struct {
+// Counter counts clicks in memory.
+type Counter struct {
 	// filling asks for an early flush.
 	filling chan struct{}
 
@@ -57,24 +59,26 @@ type counter struct {
 	today uint16
 }
 
-func newCounter() *counter {
-	c := &counter{set: newClickSet(), filling: make(chan struct{}, 1)}
+// NewCounter returns an empty counter.
+func NewCounter() *Counter {
+	c := &Counter{set: newClickSet(), filling: make(chan struct{}, 1)}
 	c.setDay(time.Now())
 	return c
 }
 
 func dayOf(now time.Time) int64 { return now.Unix() / link.SecondsPerDay }
 
-func (c *counter) setDay(now time.Time) {
+func (c *Counter) setDay(now time.Time) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.today = uint16(dayOf(now))
 }
 
-func (c *counter) add(d door, platform link.Platform, referer []byte) {
+// Add counts a click on a path.
+func (c *Counter) Add(held table.Holding, platform link.Platform, referer []byte) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	kind := clickKind{entry: d.entry, day: c.today, place: d.place, platform: platform}
+	kind := clickKind{entry: held.Entry, day: c.today, place: held.Place(), platform: platform}
 	if len(referer) > 0 {
 		kind.referrer = c.set.number(referer)
 	}
@@ -86,7 +90,7 @@ func (c *counter) add(d door, platform link.Platform, referer []byte) {
 	}
 	row := c.set.find(kind)
 	if row == nil && len(c.set.rows) >= maxClickKinds {
-		kind = clickKind{entry: d.entry}
+		kind = clickKind{entry: held.Entry}
 		row = c.set.find(kind)
 	}
 	if row == nil {
@@ -96,9 +100,9 @@ func (c *counter) add(d door, platform link.Platform, referer []byte) {
 }
 
 // first returns a link's first row, or nil. The entry's hint may be left over from another set.
-func (s *clickSet) first(e *entry) *clickRow {
-	if int(e.clickRow) < len(s.rows) && s.rows[e.clickRow].entry == e {
-		return &s.rows[e.clickRow]
+func (s *clickSet) first(e *table.Entry) *clickRow {
+	if int(e.ClickRow) < len(s.rows) && s.rows[e.ClickRow].entry == e {
+		return &s.rows[e.ClickRow]
 	}
 	return nil
 }
@@ -116,7 +120,7 @@ func (s *clickSet) find(kind clickKind) *clickRow {
 func (s *clickSet) open(kind clickKind) *clickRow {
 	at := uint32(len(s.rows))
 	if s.first(kind.entry) == nil {
-		kind.entry.clickRow = at
+		kind.entry.ClickRow = at
 	} else {
 		s.laterRows[kind] = at
 	}
@@ -125,7 +129,7 @@ func (s *clickSet) open(kind clickKind) *clickRow {
 }
 
 // swap returns the clicks so far, and goes on in an empty set.
-func (c *counter) swap(empty *clickSet) *clickSet {
+func (c *Counter) swap(empty *clickSet) *clickSet {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	full := c.set
@@ -135,7 +139,7 @@ func (c *counter) swap(empty *clickSet) *clickSet {
 
 // number returns the number of a Referer's site, or zero.
 func (s *clickSet) number(referer []byte) uint16 {
-	var buffer [maxHost]byte
+	var buffer [link.MaxHostLength]byte
 	site := referringSite(buffer[:], referer)
 	number, known := s.referrers[string(site)]
 	if !known && len(s.referrers) < maxReferrers {
@@ -153,8 +157,7 @@ func referringSite(buffer, referer []byte) []byte {
 	if end := bytes.IndexAny(authority, "/?#"); end >= 0 {
 		authority = authority[:end]
 	}
-	site, _ := lowerASCII(buffer, hostname(authority[bytes.LastIndexByte(authority, '@')+1:]))
-	return site
+	return link.HostOf(buffer, authority[bytes.LastIndexByte(authority, '@')+1:])
 }
 
 // drain yields the clicks and empties the set, which keeps its memory for the next round.
@@ -165,9 +168,9 @@ func (s *clickSet) drain(now time.Time) iter.Seq[link.Clicks] {
 			sites[number] = site
 		}
 		for _, row := range s.rows {
-			clicks := link.Clicks{Link: row.entry.id(), Count: row.count, Day: dayOf(now)}
+			clicks := link.Clicks{Link: row.entry.ID(), Count: row.count, Day: dayOf(now)}
 			if row.day != 0 {
-				clicks.Day, clicks.Path = int64(row.day), door{entry: row.entry, place: row.place}.path()
+				clicks.Day, clicks.Path = int64(row.day), row.entry.PathAt(row.place)
 				clicks.Platform, clicks.Referrer = row.platform.String(), sites[row.referrer]
 			}
 			if !yield(clicks) {

@@ -1,0 +1,51 @@
+// Package resolve turns a request into an answer. It knows no server and keeps no links: the redirector,
+// the plugin and the tests each bring a table, and so all give the same answers.
+package resolve
+
+import (
+	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/paths"
+)
+
+// Holder is what a table has at a path.
+type Holder interface {
+	// Retired reports whether the path was given up, and is only kept from other namespaces.
+	Retired() bool
+	// Served returns the link's target and options. The target is empty if the link is not served.
+	Served() (location string, route *link.Route)
+}
+
+// Table is one domain's paths.
+type Table[H Holder] interface {
+	// Lookup returns who holds the code or slug of a reading, in that reading's view.
+	Lookup(paths.Reading) (H, bool)
+}
+
+// Match is what a table has for a request.
+type Match struct {
+	// Domain is nil if no domain answers the host.
+	Domain *link.Domain
+	// Held is false if no link has or had the path. The other fields are then empty.
+	Held, Retired bool
+	// Location is the link's target, and empty if the link is not served. Route.URL may be left out.
+	Location string
+	Route    *link.Route
+	View     paths.View
+	// Subpath is what follows the link's path, as sent.
+	Subpath []byte
+}
+
+// Find returns the holder that answers for a path, which is as sent and without its leading slash.
+func Find[H Holder](domain *link.Domain, table Table[H], path []byte) (holder H, match Match) {
+	match.Domain = domain
+	for reading := range paths.Readings(path) {
+		found, held := table.Lookup(reading)
+		if !held {
+			continue
+		}
+		match.Held, match.Retired, match.View, match.Subpath = true, found.Retired(), reading.View, reading.Rest
+		match.Location, match.Route = found.Served()
+		return found, match
+	}
+	return holder, match
+}

@@ -1,0 +1,39 @@
+package resolve
+
+import "shortlink.dev/shortlink/internal/link"
+
+// Hosts chooses a domain by a request's host. A domain is known by a value of the caller's.
+type Hosts[D any] struct {
+	byHost map[string]D
+	// fallback answers the hosts that no domain has. It may be zero.
+	fallback D
+}
+
+// NewHosts indexes the domains. A nil one stands for a domain whose record is damaged.
+func NewHosts[D any](domains map[string]*link.Domain, valueOf func(name string) D) Hosts[D] {
+	hosts := Hosts[D]{byHost: map[string]D{}}
+	allKnown := true
+	for name, domain := range domains {
+		if domain == nil {
+			allKnown = false
+			continue
+		}
+		for _, host := range domain.Hosts {
+			hosts.byHost[host] = valueOf(name)
+		}
+	}
+	// A host that is missing only through damage must not get another domain's links.
+	if allKnown && domains[link.DefaultDomain] != nil {
+		hosts.fallback = valueOf(link.DefaultDomain)
+	}
+	return hosts
+}
+
+// Choose returns the domain for a Host header, in any case and with any port; zero if none answers.
+func (h Hosts[D]) Choose(header []byte) D {
+	var buffer [link.MaxHostLength]byte
+	if domain, found := h.byHost[string(link.HostOf(buffer[:], header))]; found {
+		return domain
+	}
+	return h.fallback
+}

@@ -1,0 +1,66 @@
+package clicks
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"testing"
+	"time"
+
+	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/store"
+	"shortlink.dev/shortlink/redirector/table"
+)
+
+// someHoldings returns the code and the slug of each of a number of links.
+func someHoldings(count int) (holdings []table.Holding) {
+	links, domain := table.New(nil), link.Domain{BaseURL: "https://s.example.com"}
+	links.Put(store.Item{Key: store.Key{Kind: store.KindDomain, Name: link.DefaultDomain}, Data: domain.Encode()})
+	for i := range count {
+		record := link.Record{Domain: link.DefaultDomain, Code: fmt.Sprint("c", i), Slugs: []string{fmt.Sprint("s", i)}}
+		links.Put(store.Item{Key: store.Key{Kind: store.KindLink, Name: fmt.Sprint("a/", i)}, Data: record.Encode()})
+		holdings = append(holdings, links.Find(nil, []byte(record.Code)).Holding, links.Find(nil, []byte(record.Slugs[0])).Holding)
+	}
+	return holdings
+}
+
+func TestEachFlushHasItsClicksInOneRowForEachKind(t *testing.T) {
+	random, holdings := rand.New(rand.NewPCG(1, 0)), someHoldings(20)
+	c, spare := NewCounter(), newClickSet()
+	for round := range 50 {
+		want, got := map[link.Clicks]int64{}, map[link.Clicks]int64{}
+		for range random.IntN(200) {
+			held := holdings[random.IntN(len(holdings))]
+			platform, site := link.Platform(random.IntN(2)), []string{"", "a.example", "b.example"}[random.IntN(3)]
+			c.Add(held, platform, []byte("https://"+site))
+			want[link.Clicks{Link: held.Entry.ID(), Day: int64(c.today), Path: held.Path(), Platform: platform.String(), Referrer: site}]++
+		}
+		spare = c.swap(spare)
+		for row := range spare.drain(time.Now()) {
+			count := row.Count
+			row.Count = 0
+			got[row] = count
+		}
+		if !maps.Equal(got, want) {
+			t.Fatalf("flush %d has %v; want %v", round, got, want)
+		}
+	}
+}
+
+func TestTheCounterKeepsEveryClickInBoundedMemory(t *testing.T) {
+	c, holdings := NewCounter(), someHoldings(100)
+	const clicks = 2 * maxClickKinds
+	for i := range clicks {
+		c.Add(holdings[i%len(holdings)], link.IOS, fmt.Appendf(nil, "https://site-%d.example/private", i/len(holdings)))
+	}
+	if len(c.set.rows) > maxClickKinds+len(holdings) || len(c.set.referrers) > maxReferrers {
+		t.Errorf("it keeps %d kinds and %d sites", len(c.set.rows), len(c.set.referrers))
+	}
+	total := int64(0)
+	for _, row := range c.set.rows {
+		total += row.count
+	}
+	if total != clicks {
+		t.Errorf("it has %d of %d clicks", total, clicks)
+	}
+}

@@ -1,0 +1,40 @@
+package mirror
+
+import (
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+)
+
+var (
+	tableLoads = promauto.NewCounter(prometheus.CounterOpts{
+		Name: "shortlink_redirector_table_loads_total", Help: "Loads of the whole table.",
+	})
+	damageReports = promauto.NewCounter(prometheus.CounterOpts{
+		Name: "shortlink_redirector_damage_reports_total", Help: "Repairs asked for because a record was missing or could not be decoded.",
+	})
+)
+
+// RegisterMetrics adds the gauges that describe this mirror. Call it once in a process.
+func (m *Mirror) RegisterMetrics() {
+	promauto.NewGaugeFunc(prometheus.GaugeOpts{
+		Name: "shortlink_redirector_table_links", Help: "Links in memory, counting deleted ones whose paths are still reserved.",
+	}, func() float64 {
+		if !m.Ready() {
+			return 0
+		}
+		return float64(m.table.Load().Links())
+	})
+	promauto.NewGaugeFunc(prometheus.GaugeOpts{
+		Name: "shortlink_redirector_ready", Help: "1 once the redirector has a table, else 0.",
+	}, func() float64 {
+		if !m.Ready() {
+			return 0
+		}
+		return 1
+	})
+	promauto.NewGaugeFunc(prometheus.GaugeOpts{
+		Name: "shortlink_redirector_table_age_seconds", Help: "Time since the table was last known to equal Redis.",
+	}, func() float64 { return float64(time.Now().Unix() - m.confirmedAt.Load()) })
+}

@@ -1,0 +1,72 @@
+// Package pages draws what visitors see when they get no redirect.
+package pages
+
+import (
+	"bytes"
+	"crypto/sha256"
+	_ "embed"
+	"encoding/base64"
+	"fmt"
+	"html/template"
+	"net/http"
+
+	"shortlink.dev/shortlink/internal/resolve"
+)
+
+var (
+	//go:embed page.html
+	pageSource string
+	//go:embed page.css
+	pageStyle string
+
+	pageTemplate = template.Must(template.New("page").Parse(pageSource))
+	styleHash    = sha256.Sum256([]byte(pageStyle))
+
+	// SecurityPolicy is the Content-Security-Policy of every page.
+	SecurityPolicy = "default-src 'none'; style-src 'sha256-" + base64.StdEncoding.EncodeToString(styleHash[:]) +
+		"'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+)
+
+// page fills the one template that all pages share.
+type page struct {
+	Title, Text string
+	// Retry offers to ask for the same address again.
+	Retry   bool
+	Preview *preview
+}
+
+// Style returns the sheet that the policy's hash allows.
+func (page) Style() template.CSS { return template.CSS(pageStyle) }
+
+func (p page) render() []byte {
+	var html bytes.Buffer
+	if err := pageTemplate.Execute(&html, p); err != nil {
+		panic(err)
+	}
+	return html.Bytes()
+}
+
+// Notice is an answer that is the same for every visitor.
+type Notice struct {
+	Status     int
+	Page, JSON []byte
+}
+
+func newNotice(status int, message, title, text string) *Notice {
+	return &Notice{Status: status, Page: page{Title: title, Text: text}.render(), JSON: fmt.Appendf(nil, `{"error": %q}`+"\n", message)}
+}
+
+// Neutral stands in for a link with MaxClicks when the visit is no click. A browser may show it if it had prefetched it.
+var Neutral = page{Title: "A shared link", Text: "Open it in a browser to continue.", Retry: true}.render()
+
+// Notices has the notice for each result that is an error.
+var Notices = [resolve.ResultCount]*Notice{
+	resolve.NotFound: newNotice(http.StatusNotFound, "Short URL not found",
+		"Link not found", "There is no link at this address. Check it for typing mistakes: capital letters can matter."),
+	resolve.Gone: newNotice(http.StatusGone, "Short URL is no longer available",
+		"This link has ended", "It has expired or was withdrawn. Whoever gave it to you may have a new one."),
+	resolve.WrongMethod: newNotice(http.StatusMethodNotAllowed, "Method not allowed",
+		"This link can only be opened", "Forms and uploads cannot be sent to it."),
+	resolve.Unavailable: newNotice(http.StatusServiceUnavailable, "Temporarily unavailable",
+		"Try again in a moment", "This link cannot be opened just now."),
+}

@@ -1,0 +1,45 @@
+package table
+
+import (
+	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/paths"
+	"shortlink.dev/shortlink/internal/resolve"
+)
+
+// site is one domain's paths.
+type site struct {
+	// domain is nil until its item arrives.
+	domain       *link.Domain
+	codes, slugs index
+	answers      *answerCounters
+}
+
+// Lookup implements resolve.Table.
+func (s *site) Lookup(reading paths.Reading) (Holding, bool) {
+	holdings := &s.slugs
+	if reading.Exact {
+		holdings = &s.codes
+	}
+	h := holdings.get(reading.Key)
+	return h, h.Entry != nil && (h.subpaths || reading.View != paths.Subpath)
+}
+
+// Found is what the table has for a request. It stays valid after the table changes.
+type Found struct {
+	resolve.Match
+	// Holding has no entry unless the path is held.
+	Holding Holding
+	// site is nil if no domain answers the host.
+	site *site
+}
+
+// Find looks up a request's host and path.
+func (t *Table) Find(host, path []byte) (f Found) {
+	t.mu.RLock()
+	defer t.mu.RUnlock()
+	f.site = t.hosts.Choose(host)
+	if f.site != nil {
+		f.Holding, f.Match = resolve.Find(f.site.domain, f.site, path)
+	}
+	return f
+}

@@ -62,7 +62,7 @@ lint: $(TOOLS)/golangci-lint ## Run go vet and golangci-lint
 .PHONY: generate
 generate: $(TOOLS)/controller-gen ## Regenerate the CRDs, RBAC, deep-copy code and the chart's copies, and tidy go.mod
 	$(TOOLS)/controller-gen object crd rbac:roleName=shortlink-manager \
-		paths='{./api/...,./controllers/...,./cmd/manager/...}' output:crd:artifacts:config=config/crd/bases
+		paths='{./api/...,./controllers/...,./internal/durable/...,./cmd/manager/...}' output:crd:artifacts:config=config/crd/bases
 	hack/sync-chart.sh
 	go mod tidy
 

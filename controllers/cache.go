@@ -21,6 +21,9 @@ import (
 	"shortlink.dev/shortlink/api/v1alpha1"
 )
 
+// retryInterval is the pause between calls to an API server that is away.
+const retryInterval = 500 * time.Millisecond
+
 // NewScheme returns the types that the controllers use.
 func NewScheme() *runtime.Scheme {
 	scheme := runtime.NewScheme()
@@ -60,7 +63,7 @@ func newPatientInformer(source toolscache.ListerWatcher, example runtime.Object,
 
 func patiently[T any](call func(context.Context, metav1.ListOptions) (T, error)) func(context.Context, metav1.ListOptions) (T, error) {
 	return func(ctx context.Context, options metav1.ListOptions) (result T, err error) {
-		_ = wait.PollUntilContextCancel(ctx, checkInterval, true, func(ctx context.Context) (bool, error) {
+		_ = wait.PollUntilContextCancel(ctx, retryInterval, true, func(ctx context.Context) (bool, error) {
 			result, err = call(ctx, options)
 			away := errors.As(err, new(*net.OpError)) || apierrors.IsServiceUnavailable(err) || apierrors.IsTooManyRequests(err)
 			return !away, nil

@@ -20,7 +20,10 @@ import (
 
 	"shortlink.dev/shortlink/api/v1alpha1"
 	"shortlink.dev/shortlink/internal/code"
+	"shortlink.dev/shortlink/internal/durable"
 	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/publish"
+	"shortlink.dev/shortlink/internal/stats"
 	"shortlink.dev/shortlink/internal/translate"
 )
 
@@ -28,12 +31,13 @@ const linkWorkers = 16
 
 // linkReconciler publishes ShortLinks and reports on them. It never writes spec or metadata.
 type linkReconciler struct {
-	waker
+	wakeups   wakeups
 	client    client.Client
 	uncached  client.Reader
 	events    events.EventRecorder
-	publisher *publisher
-	sequence  *sequence
+	publisher *publish.Publisher
+	codes     *publish.Codes
+	tallies   *stats.Tallies
 	targets   *targets
 	clock     clock.PassiveClock
 }
@@ -55,7 +59,7 @@ func (r *linkReconciler) setup(ctx context.Context, mgr ctrl.Manager) (err error
 	r.targets.controller, err = ctrl.NewControllerManagedBy(mgr).
 		For(&v1alpha1.ShortLink{}).
 		Watches(&corev1.Namespace{}, inhabitants, builder.WithPredicates(predicate.LabelChangedPredicate{})).
-		WatchesRawSource(&r.waker).
+		WatchesRawSource(&r.wakeups).
 		WithOptions(controller.Options{MaxConcurrentReconciles: linkWorkers, RateLimiter: quickRetries()}).
 		Build(r)
 	return err
@@ -74,17 +78,19 @@ func (r *linkReconciler) Reconcile(ctx context.Context, request ctrl.Request) (c
 		return ctrl.Result{}, err
 	}
 	updated, result := object.DeepCopy(), ctrl.Result{}
-	switch published, err := r.publish(ctx, l); {
-	case ctx.Err() != nil || errors.Is(err, errDeposed):
+	outcome, err := r.publish(ctx, l)
+	switch {
+	case ctx.Err() != nil || errors.Is(err, publish.ErrPending) || errors.Is(err, durable.ErrDeposed):
 		return result, nil
 	case err != nil:
-		setOutage(&updated.Status.Observed, object.Generation, outageFor(err))
+		setOutage(&updated.Status.Observed, object.Generation, publish.OutageFor(err))
 		if !errors.As(err, new(*translate.Problem)) {
 			// The publisher has not seen this failure, so it will not wake the link.
 			log.FromContext(ctx).Error(err, "cannot draw a code")
 			result.RequeueAfter = time.Second
 		}
 	default:
+		published := standing{Outcome: outcome, clicks: r.tallies.Reported(l.ID())}
 		now := r.clock.Now()
 		published.describe(updated, now)
 		result.RequeueAfter = published.lasts(now)
@@ -113,41 +119,26 @@ func (r *linkReconciler) retire(ctx context.Context, request ctrl.Request) (ctrl
 	} else if !apierrors.IsNotFound(err) {
 		return ctrl.Result{}, err
 	}
-	id := link.NewID(request.Namespace, request.Name)
-	// After an outage the publisher wakes the link again, so the error needs no handling.
-	_ = r.publisher.publish(ctx, id, func(st *state) []link.ID {
-		st.book.Retire(id, r.clock.Now())
-		return nil
-	})
+	r.publisher.Retire(link.NewID(request.Namespace, request.Name))
 	return ctrl.Result{}, nil
 }
 
 // publish enters the link in the ledger, drawing codes until one is free.
-func (r *linkReconciler) publish(ctx context.Context, l translate.Link) (standing, error) {
+func (r *linkReconciler) publish(ctx context.Context, l translate.Link) (translate.Outcome, error) {
 	for attempt := 0; ; attempt++ {
-		var s standing
-		err := r.publisher.publish(ctx, l.ID(), func(st *state) (blockers []link.ID) {
-			s = st.apply(l, r.clock.Now())
-			for _, conflict := range s.Conflicts {
-				blockers = append(blockers, conflict.Holder)
-			}
-			if s.Record == nil && s.Problem != nil {
-				blockers = append(blockers, theDomains) // With no record, it is not among those that a change wakes.
-			}
-			return blockers
-		})
-		domain := s.NeedsCodeFrom
-		if err != nil || domain == nil {
-			return s, err
+		outcome, err := r.publisher.Apply(l)
+		domain := outcome.NeedsCodeFrom
+		if domain == nil || err != nil && !errors.Is(err, publish.ErrPending) {
+			return outcome, err
 		}
-		l.NewCode, err = r.sequence.draw(ctx, domain, l.ID(), attempt)
+		l.NewCode, err = r.codes.Draw(ctx, domain, l.ID(), attempt)
 		if errors.Is(err, code.ErrExhausted) {
-			s.Problem = translate.Stalled(v1alpha1.ReasonCodeSpaceExhausted, "The domain %q has no free code left. Raise its codes.length, or set spec.code.", domain.Name)
-			r.publisher.awaitDomains(l.ID(), domain)
-			return s, nil
+			outcome.Problem = translate.Stalled(v1alpha1.ReasonCodeSpaceExhausted, "The domain %q has no free code left. Raise its codes.length, or set spec.code.", domain.Name)
+			r.publisher.AwaitDomains(l.ID(), domain)
+			return outcome, nil
 		}
 		if err != nil {
-			return s, err
+			return outcome, err
 		}
 	}
 }

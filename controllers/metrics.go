@@ -5,58 +5,53 @@ import (
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/client_golang/prometheus/promauto"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/publish"
+	"shortlink.dev/shortlink/internal/stats"
 )
 
 var (
-	repairs = promauto.With(metrics.Registry).NewCounter(prometheus.CounterOpts{
-		Name: "shortlink_manager_repairs_total", Help: "Finished repairs of Redis, counting the one at each leader's start.",
-	})
-	redisErrors = promauto.With(metrics.Registry).NewCounter(prometheus.CounterOpts{
-		Name: "shortlink_manager_redis_errors_total", Help: "Failed attempts to check or repair Redis.",
-	})
-
 	linksMetric      = prometheus.NewDesc("shortlink_manager_links", "ShortLinks, by state: ready, waiting or stalled.", []string{"state"}, nil)
 	publishingMetric = prometheus.NewDesc("shortlink_manager_publishing", "1 while the leader can write to Redis, else 0.", nil, nil)
 	orphansMetric    = prometheus.NewDesc("shortlink_manager_orphaned_links", "Links from an earlier cluster that have no object in this one.", nil, nil)
 	backlogMetric    = prometheus.NewDesc("shortlink_manager_click_backlog_links", "Links whose clicks wait to be written to status.", nil, nil)
 )
 
-// census counts links at each scrape.
-type census struct {
+// linkMetrics counts links at each scrape.
+type linkMetrics struct {
 	cache     client.Reader
-	publisher *publisher
+	publisher *publish.Publisher
+	tallies   *stats.Tallies
 }
 
-// Start registers the census once this manager leads, so that replicas do not count links twice.
-func (c *census) Start(context.Context) error { return metrics.Registry.Register(c) }
+// Start registers the metrics once this manager leads, so that replicas do not count links twice.
+func (c *linkMetrics) Start(context.Context) error { return metrics.Registry.Register(c) }
 
 // Describe implements prometheus.Collector.
-func (c *census) Describe(descriptions chan<- *prometheus.Desc) {
+func (c *linkMetrics) Describe(descriptions chan<- *prometheus.Desc) {
 	for _, description := range []*prometheus.Desc{linksMetric, publishingMetric, orphansMetric, backlogMetric} {
 		descriptions <- description
 	}
 }
 
 // Collect implements prometheus.Collector.
-func (c *census) Collect(samples chan<- prometheus.Metric) {
+func (c *linkMetrics) Collect(samples chan<- prometheus.Metric) {
 	gauge := func(description *prometheus.Desc, value int, labels ...string) {
 		samples <- prometheus.MustNewConstMetric(description, prometheus.GaugeValue, float64(value), labels...)
 	}
-	var publishing, orphans, backlog int
-	if c.publisher.healthy() {
+	publishing := 0
+	if c.publisher.Healthy() {
 		publishing = 1
 	}
-	c.publisher.change(func(st *state) { orphans, backlog = len(st.book.Orphans()), st.tallies.Behind() })
+	orphans, _ := c.publisher.Orphans()
 	gauge(publishingMetric, publishing)
-	gauge(orphansMetric, orphans)
-	gauge(backlogMetric, backlog)
+	gauge(orphansMetric, len(orphans))
+	gauge(backlogMetric, c.tallies.Behind())
 
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()

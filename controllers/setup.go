@@ -1,8 +1,5 @@
-// Package controllers is the manager: it keeps Redis in line with the ShortLinks in the cluster.
-//
-// Reconcilers decide in a ledger held in memory (publisher.go). One goroutine copies the ledger to Redis
-// (syncer.go), and rebuilds Redis after a loss (repair.go). A reconciler writes status only once its
-// change is in Redis and the redirectors have it (followers.go).
+// Package controllers has the manager's reconcilers. They hand objects to the publisher, and write what
+// it says into their statuses.
 package controllers
 
 import (
@@ -13,7 +10,10 @@ import (
 	"k8s.io/utils/clock"
 	ctrl "sigs.k8s.io/controller-runtime"
 
+	"shortlink.dev/shortlink/internal/durable"
 	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/publish"
+	"shortlink.dev/shortlink/internal/stats"
 	"shortlink.dev/shortlink/internal/store"
 )
 
@@ -30,26 +30,26 @@ type Options struct {
 
 // Setup adds every controller to a manager. All run on the leader alone.
 func Setup(ctx context.Context, mgr ctrl.Manager, options Options) error {
-	wall := clock.RealClock{}
-	links := &linkReconciler{client: mgr.GetClient(), uncached: mgr.GetAPIReader(), events: mgr.GetEventRecorder("shortlink-manager"), clock: wall}
-	publisher := newPublisher(links.enqueue)
-	keeper := &keeper{
-		reader: mgr.GetAPIReader(), writer: mgr.GetClient(), clock: wall, ownerID: options.OwnerID,
-		name: types.NamespacedName{Namespace: options.Namespace, Name: stateSecretName},
-	}
-	links.publisher = publisher
-	links.sequence = &sequence{store: options.Store, keeper: keeper, clock: wall, last: map[string]uint64{}}
-	loader := &loader{reader: mgr.GetAPIReader(), store: options.Store, base: options.BaseURL, clock: wall}
-	syncer := &syncer{
-		store: options.Store, keeper: keeper, publisher: publisher, loader: loader, clock: wall,
-		log: mgr.GetLogger().WithName("redis"),
-	}
-	orphanage := &orphanage{
-		reader: mgr.GetAPIReader(), writer: mgr.GetClient(), publisher: publisher, clock: wall,
-		name: types.NamespacedName{Namespace: options.Namespace, Name: orphansName},
-	}
-	collector := &collector{store: options.Store, keeper: keeper, publisher: publisher, clock: wall}
-	domains := &domainReconciler{client: mgr.GetClient(), events: links.events, publisher: publisher, base: options.BaseURL}
-	return errors.Join(mgr.Add(keeper), mgr.Add(syncer), mgr.Add(orphanage), mgr.Add(collector),
-		mgr.Add(&census{cache: mgr.GetCache(), publisher: publisher}), links.setup(ctx, mgr), domains.setup(mgr))
+	wall, events := clock.RealClock{}, mgr.GetEventRecorder("shortlink-manager")
+	api := durable.API{Reader: mgr.GetAPIReader(), Writer: mgr.GetClient(), Namespace: options.Namespace}
+	secret := durable.NewSecret(api, options.OwnerID, wall)
+	tallies := stats.NewTallies()
+
+	links := &linkReconciler{client: mgr.GetClient(), uncached: mgr.GetAPIReader(), events: events, tallies: tallies, clock: wall}
+	domains := &domainReconciler{client: mgr.GetClient(), events: events}
+	publisher := publish.New(publish.Options{
+		BaseURL: options.BaseURL, Tallies: tallies, Clock: wall, WakeLink: links.wakeups.addLink, WakeDomains: domains.wake,
+	})
+	links.publisher, domains.publisher = publisher, publisher
+	links.codes = publish.NewCodes(options.Store, secret, wall)
+
+	return errors.Join(
+		mgr.Add(secret),
+		mgr.Add(publish.NewWriter(publisher, options.Store, secret, mgr.GetAPIReader(), mgr.GetLogger().WithName("redis"))),
+		mgr.Add(&stats.Collector{Store: options.Store, Tallies: tallies, Links: publisher, Epoch: secret.Epoch, Clock: wall}),
+		mgr.Add(&orphanReport{api: api, publisher: publisher, name: types.NamespacedName{Namespace: options.Namespace, Name: orphansName}}),
+		mgr.Add(&linkMetrics{cache: mgr.GetCache(), publisher: publisher, tallies: tallies}),
+		links.setup(ctx, mgr),
+		domains.setup(mgr),
+	)
 }

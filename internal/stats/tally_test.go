@@ -25,41 +25,44 @@ func TestASummaryStaysSmallAndKeepsTheHeavyNames(t *testing.T) {
 	}
 }
 
-func batch(millis uint64, ids ...link.ID) link.ClickBatch {
-	var rows []byte
+// count adds a batch with one click for each link.
+func count(tallies *Tallies, millis uint64, ids ...link.ID) {
+	var rows []link.Clicks
 	for _, id := range ids {
-		rows = link.Clicks{Link: id, Count: 1, Day: 20000}.AppendRow(rows)
+		rows = append(rows, link.Clicks{Link: id, Count: 1, Day: 20000})
 	}
-	return link.ClickBatch{Cursor: link.Cursor{Millis: millis}, Rows: string(rows) + "not a row\n"}
+	tallies.Count(link.ClickBatch{Cursor: link.Cursor{Millis: millis}}, rows)
 }
 
-func known(id link.ID) bool { return id != "unknown" }
+func total(tallies *Tallies, id link.ID) int64 {
+	return tallies.Observe(id, &v1alpha1.ShortLinkStatus{})
+}
 
 func TestABatchCountsOnceForEachLink(t *testing.T) {
-	book := NewBook()
-	book.Observe("a", &v1alpha1.ShortLinkStatus{Clicks: 50, Traffic: v1alpha1.Traffic{Cursor: "9-0"}})
+	tallies := NewTallies()
+	tallies.Observe("a", &v1alpha1.ShortLinkStatus{Clicks: 50, Traffic: v1alpha1.Traffic{Cursor: "9-0"}})
 	for range 2 {
-		book.Count(batch(9, "a", "b", "b", "unknown"), known)
-		book.Count(batch(10, "a"), known)
+		count(tallies, 9, "a", "b", "b")
+		count(tallies, 10, "a")
 	}
-	if got := [3]int64{book.Clicks("a"), book.Clicks("b"), book.Clicks("unknown")}; got != [3]int64{51, 2, 0} {
+	if got := [2]int64{total(tallies, "a"), total(tallies, "b")}; got != [2]int64{51, 2} {
 		t.Errorf("counted %v", got)
 	}
-	saved, err := Decode(book.TakeUnsaved(false, known)["b"])
+	saved, err := Decode(tallies.TakeUnsaved(false, nil)["b"])
 	if err != nil || saved.Clicks != 2 || !saved.Has(link.Cursor{Millis: 9}) {
 		t.Errorf("saved %+v, %v", saved, err)
 	}
 }
 
 func TestABusyLinkDoesNotKeepOthersFromBeingReported(t *testing.T) {
-	book := NewBook()
-	book.Count(batch(1, "busy", "b", "c"), known)
+	tallies := NewTallies()
+	count(tallies, 1, "busy", "b", "c")
 	var order []link.ID
 	for i := range uint64(4) {
-		order = append(order, book.ReportNext(1)...)
-		book.Count(batch(2+i, "busy"), known)
+		order = append(order, tallies.ReportNext(1)...)
+		count(tallies, 2+i, "busy")
 	}
-	if !slices.Equal(order, []link.ID{"busy", "b", "c", "busy"}) || book.Reported("busy").Clicks != 4 {
-		t.Errorf("reported %v, and %+v", order, book.Reported("busy"))
+	if !slices.Equal(order, []link.ID{"busy", "b", "c", "busy"}) || tallies.Reported("busy").Clicks != 4 {
+		t.Errorf("reported %v, and %+v", order, tallies.Reported("busy"))
 	}
 }

@@ -1,4 +1,4 @@
-package controllers
+package publish
 
 import (
 	"context"
@@ -10,7 +10,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
@@ -24,63 +23,62 @@ import (
 
 const listPage = 2000
 
-// loader builds a new leader's state from Redis and the cluster.
+// loader builds a new leader's ledger from Redis and the cluster.
 type loader struct {
 	// reader is uncached: a link missing from a stale list would be retired.
 	reader client.Reader
 	store  *store.Store
-	base   *link.Target
-	clock  clock.PassiveClock
+	Options
 }
 
-func (l *loader) load(ctx context.Context, origin string, stored snapshot) (*state, error) {
+func (l *loader) load(ctx context.Context, origin string, stored snapshot) (*ledger.Ledger, *translate.Domains, error) {
 	book := ledger.New(origin)
 	for _, key := range slices.SortedFunc(maps.Keys(stored), func(a, b store.Key) int { return strings.Compare(a.Name, b.Name) }) {
 		if err := loadItem(book, key, stored[key]); err != nil {
 			log.FromContext(ctx).Error(err, "cannot decode a record in Redis; rebuilding it from the cluster", "record", key.String())
 		}
 	}
-	loaded := &state{book: book, tallies: stats.NewBook()}
 	err := l.store.Tallies(ctx, func(id link.ID, data string) {
 		// One that cannot be decoded starts again from the link's status.
 		if saved, err := stats.Decode(data); err == nil {
-			loaded.tallies.Load(id, saved)
+			l.Tallies.Load(id, saved)
 		}
 	})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return loaded, l.restore(ctx, loaded)
+	domains, err := l.restore(ctx, book)
+	return book, domains, err
 }
 
-// restore brings a state in line with the cluster.
-func (l *loader) restore(ctx context.Context, st *state) error {
+// restore brings a ledger in line with the cluster.
+func (l *loader) restore(ctx context.Context, book *ledger.Ledger) (*translate.Domains, error) {
 	objects, err := l.listLinks(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var domains v1alpha1.ShortLinkDomainList
 	var namespaces corev1.NamespaceList
 	if err := errors.Join(l.reader.List(ctx, &domains), l.reader.List(ctx, &namespaces)); err != nil {
-		return fmt.Errorf("listing domains and namespaces: %w", err)
+		return nil, fmt.Errorf("listing domains and namespaces: %w", err)
 	}
 	namespaceLabels := map[string]labels.Set{}
 	for _, namespace := range namespaces.Items {
 		namespaceLabels[namespace.Name] = namespace.Labels
 	}
 
-	now := l.clock.Now()
-	translate.Restore(st.book, objects, now)
-	st.domains = translate.ApplyDomains(st.book, l.base, domains.Items)
+	now := l.Clock.Now()
+	translate.Restore(book, objects, now)
+	inForce := translate.ApplyDomains(book, l.BaseURL, domains.Items)
 	for _, object := range objects {
 		restored := translate.Link{Object: object, NamespaceLabels: namespaceLabels[object.Namespace]}
 		if ref := object.Spec.TargetRef; ref != nil {
 			// The last known address does until the link is reconciled, so no other kind can hold up a repair.
 			restored.Resolved = translate.Resolved{URL: object.Status.TargetURL, Problem: translate.TargetNotFound(ref)}
 		}
-		st.apply(restored, now)
+		applyLink(book, inForce, l.Tallies, restored, now)
 	}
-	return nil
+	return inForce, nil
 }
 
 func loadItem(book *ledger.Ledger, key store.Key, data string) error {
@@ -106,7 +104,7 @@ func (l *loader) listLinks(ctx context.Context) ([]*v1alpha1.ShortLink, error) {
 			return nil, fmt.Errorf("listing ShortLinks: %w", err)
 		}
 		for i := range page.Items {
-			slim(&page.Items[i])
+			page.Items[i].ManagedFields, page.Items[i].Annotations = nil, nil // They are larger than the link itself.
 			objects = append(objects, &page.Items[i])
 		}
 		if next = page.Continue; next == "" {

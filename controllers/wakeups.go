@@ -13,8 +13,8 @@ import (
 
 type queue = workqueue.TypedRateLimitingInterface[reconcile.Request]
 
-// waker is a source that lets other parts of the manager ask for a reconcile without blocking.
-type waker struct {
+// wakeups is a source that lets other parts of the manager ask for a reconcile without blocking.
+type wakeups struct {
 	mu    sync.Mutex
 	queue queue
 	// early has what was asked for before the controller started.
@@ -22,7 +22,7 @@ type waker struct {
 }
 
 // Start implements source.Source.
-func (w *waker) Start(_ context.Context, q queue) error {
+func (w *wakeups) Start(_ context.Context, q queue) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for _, request := range w.early {
@@ -32,13 +32,17 @@ func (w *waker) Start(_ context.Context, q queue) error {
 	return nil
 }
 
-func (w *waker) String() string { return "the manager's own wake-ups" }
+func (w *wakeups) String() string { return "the manager's own wake-ups" }
 
-func (w *waker) enqueue(id link.ID) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
+func (w *wakeups) addLink(id link.ID) {
 	var request reconcile.Request
 	request.Namespace, request.Name = id.Split()
+	w.add(request)
+}
+
+func (w *wakeups) add(request reconcile.Request) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	if w.queue == nil {
 		w.early = append(w.early, request)
 		return

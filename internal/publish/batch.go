@@ -1,8 +1,7 @@
-package controllers
+package publish
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"shortlink.dev/shortlink/internal/link"
@@ -17,19 +16,8 @@ type batch struct {
 	size int
 }
 
-// adopt starts the publisher on a loaded state.
-func (p *publisher) adopt(loaded *state) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.state = loaded
-	p.version++ // Nothing counts as written until the repair has finished.
-	p.collect()
-	p.announce()
-	p.wakeAll() // A link deleted just after the loader listed it may bring no event.
-}
-
 // pending returns what has changed since the last write.
-func (p *publisher) pending() batch {
+func (p *Publisher) pending() batch {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	var items []store.Item
@@ -40,7 +28,7 @@ func (p *publisher) pending() batch {
 }
 
 // difference returns what turns a copy of Redis into the ledger, and how many of those items no change explains.
-func (p *publisher) difference(stored snapshot) (b batch, unexplained int) {
+func (p *Publisher) difference(stored snapshot) (b batch, unexplained int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	var items []store.Item
@@ -53,10 +41,10 @@ func (p *publisher) difference(stored snapshot) (b batch, unexplained int) {
 		}
 		delete(stored, key)
 	}
-	for name := range p.state.book.Domains() {
+	for name := range p.ledger.Domains() {
 		compare(domainKey(name))
 	}
-	for id := range p.state.book.Records() {
+	for id := range p.ledger.Records() {
 		compare(linkKey(id))
 	}
 	for key := range stored {
@@ -66,20 +54,20 @@ func (p *publisher) difference(stored snapshot) (b batch, unexplained int) {
 }
 
 // batchOf puts domains before their links, and otherwise keeps the order of the changes, in case it is split.
-func (p *publisher) batchOf(items []store.Item) batch {
+func (p *Publisher) batchOf(items []store.Item) batch {
 	slices.SortFunc(items, func(a, b store.Item) int {
 		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(p.unwritten[a.Key], p.unwritten[b.Key]))
 	})
-	return batch{items: items, version: p.version, size: p.state.book.Len()}
+	return batch{items: items, version: p.version, size: p.ledger.Len()}
 }
 
-func (p *publisher) item(key store.Key) store.Item {
+func (p *Publisher) item(key store.Key) store.Item {
 	item := store.Item{Key: key}
 	if key.Kind == store.KindDomain {
-		if domain := p.state.book.Domain(key.Name); domain != nil {
+		if domain := p.ledger.Domain(key.Name); domain != nil {
 			item.Data = domain.Encode()
 		}
-	} else if record := p.state.book.Record(link.ID(key.Name)); record != nil {
+	} else if record := p.ledger.Record(link.ID(key.Name)); record != nil {
 		item.Data = record.Encode()
 		if route := record.Route; route != nil && route.MaxClicks != 0 {
 			item.Spent = &route.Spent
@@ -88,16 +76,11 @@ func (p *publisher) item(key store.Key) store.Item {
 	return item
 }
 
-// confirm notes that Redis has a batch.
-func (p *publisher) confirm(b batch) {
+// markWritten notes that Redis has every change up to a version.
+func (p *Publisher) markWritten(version uint64) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	maps.DeleteFunc(p.unwritten, func(_ store.Key, version uint64) bool { return version <= b.version })
-	if len(p.unwritten) == 0 {
-		p.unwritten = map[store.Key]uint64{} // An emptied map stays as slow to walk as it was when full.
-	}
-	p.written = b.version
-	p.announce()
+	p.unwritten = withoutVersionsUpTo(p.unwritten, version, nil)
 }
 
 // snapshot is a copy of the items in Redis.

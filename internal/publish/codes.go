@@ -1,0 +1,67 @@
+package publish
+
+import (
+	"context"
+	"sync"
+
+	"k8s.io/utils/clock"
+
+	"shortlink.dev/shortlink/internal/code"
+	"shortlink.dev/shortlink/internal/durable"
+	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/store"
+	"shortlink.dev/shortlink/internal/translate"
+)
+
+// maxBlock is how far a ceiling is raised at once: one write to the Secret for this many new links.
+const maxBlock = 1000
+
+// Codes draws new codes. It hands out each domain's numbers, never the same one twice. Redis counts; the floor
+// covers a Redis that has lost count, and the ceiling in the Secret covers a restart on top of that.
+type Codes struct {
+	store  *store.Store
+	secret *durable.Secret
+
+	clock  clock.PassiveClock
+	flakes code.Flakes
+
+	mu   sync.Mutex
+	last map[string]uint64
+}
+
+// NewCodes calls no server.
+func NewCodes(redis *store.Store, secret *durable.Secret, clock clock.PassiveClock) *Codes {
+	return &Codes{store: redis, secret: secret, clock: clock, last: map[string]uint64{}}
+}
+
+// Draw returns a candidate code for a link.
+func (c *Codes) Draw(ctx context.Context, domain *translate.Domain, id link.ID, attempt int) (string, error) {
+	return domain.Codes.Draw(code.Request{
+		Domain: domain.Name, Link: string(id), Attempt: attempt, Flakes: &c.flakes, Now: c.clock.Now(),
+		Key:  []byte(c.secret.State().Key),
+		Next: func() (uint64, error) { return c.next(ctx, domain) },
+	})
+}
+
+func (c *Codes) next(ctx context.Context, domain *translate.Domain) (uint64, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	ceiling := c.secret.State().Ceilings[domain.Name]
+	floor, started := c.last[domain.Name]
+	if !started {
+		floor = ceiling
+	}
+	number, err := c.store.Next(ctx, domain.Name, floor)
+	if err != nil {
+		return 0, err
+	}
+	if number > ceiling {
+		// A restart skips the rest of the block, so a small code space gets small blocks.
+		spare := min(domain.Codes.Capacity()/1000, maxBlock-1)
+		if err := c.secret.RaiseCeiling(ctx, domain.Name, number+spare); err != nil {
+			return 0, err
+		}
+	}
+	c.last[domain.Name] = number
+	return number, nil
+}

@@ -1,0 +1,100 @@
+package publish
+
+import (
+	"context"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/store"
+	"shortlink.dev/shortlink/internal/translate"
+)
+
+// repair starts a new epoch, makes Redis equal to the ledger, and seals it. It mends:
+//   - a Redis that is empty, rewound or damaged, or that may or may not have the last write: from the ledger;
+//   - a new leader that has no ledger: from Redis and the objects' statuses, with no write to any link;
+//   - a link deleted while no manager ran: it is retired;
+//   - a Secret that was replaced: records move to its UID.
+func (w *Writer) repair(ctx context.Context) error {
+	started := w.clock.Now()
+	table, err := w.begin(ctx)
+	if err != nil {
+		return err
+	}
+	stored := snapshot{}
+	if _, err := w.store.Snapshot(ctx, store.Head{Position: table.Position()}, stored); err != nil {
+		return err
+	}
+	origin := w.secret.State().Origin
+	if w.origin == "" {
+		book, domains, err := w.loader.load(ctx, origin, stored)
+		if err != nil {
+			return err
+		}
+		w.publisher.adopt(book, domains)
+	}
+	w.origin = origin
+	w.publisher.setOrigin(origin)
+
+	missing, _ := w.publisher.difference(stored)
+	if err := table.Write(ctx, missing.items); err != nil {
+		return err
+	}
+	if err := table.Seal(ctx, missing.size); err != nil {
+		return err
+	}
+	w.table, w.lastAudit = table, w.clock.Now()
+	w.log.Info("repaired Redis", "epoch", table.Position().Epoch, "items", missing.size, "written", len(missing.items), "took", w.clock.Since(started).String())
+	repairs.Inc()
+	w.publisher.markWritten(missing.version)
+	w.announce(missing.version)
+	return nil
+}
+
+// begin takes an epoch and fences the table with it, if the table is ours to write.
+func (w *Writer) begin(ctx context.Context) (*store.Writer, error) {
+	head, err := w.store.Head(ctx)
+	if err != nil {
+		return nil, err
+	}
+	owner, err := w.secret.Owner(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if problem := w.ownership(head, owner); problem != nil {
+		return nil, problem
+	}
+	if w.spareEpoch <= head.Position.Epoch {
+		// With Redis empty too, nothing shows whether the Secret is from an old backup whose numbers were used.
+		newKey := w.origin == "" && head.Position.Epoch == 0
+		epoch, err := w.secret.TakeEpoch(ctx, head.Position.Epoch, newKey)
+		if err != nil {
+			return nil, err
+		}
+		w.spareEpoch = epoch
+	}
+	table, err := w.store.Begin(ctx, w.spareEpoch, owner)
+	if err == nil {
+		w.spareEpoch = 0
+	}
+	return table, err
+}
+
+func (w *Writer) ownership(head store.Head, owner string) *translate.Problem {
+	// Remembered, so that this manager does not snatch the prefix the moment its owner's Redis is emptied.
+	if head.Owner != "" {
+		w.seenOwner = head.Owner
+	}
+	if w.seenOwner != "" && w.seenOwner != owner {
+		return translate.Stalled(v1alpha1.ReasonOwnerMismatch,
+			"The Redis prefix belongs to another installation, so this manager writes nothing. Give it a --redis-prefix of its own; "+
+				"or, if that installation is gone, take over with --owner-id=%s", w.seenOwner)
+	}
+	if epoch := w.secret.Epoch(); w.origin != "" && head.Position.Epoch > epoch {
+		w.superseded = true
+	}
+	if w.superseded {
+		return translate.Stalled(v1alpha1.ReasonOwnerMismatch,
+			"A manager in another cluster has taken over the Redis prefix with --owner-id=%s, so this one writes nothing. "+
+				"Remove one of the two, and restart the other.", owner)
+	}
+	return nil
+}

@@ -1,0 +1,134 @@
+package publish
+
+import (
+	"maps"
+
+	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/translate"
+)
+
+// linkSet is ready for use when nil.
+type linkSet map[link.ID]struct{}
+
+func (s *linkSet) add(id link.ID) {
+	if *s == nil {
+		*s = linkSet{}
+	}
+	(*s)[id] = struct{}{}
+}
+
+// waitlist has the links that are to be woken, by what they wait for. Each is woken once, and signs up
+// again if it must wait longer.
+type waitlist struct {
+	wake func(link.ID)
+	// byHolder has the links that wait for a path of another.
+	byHolder map[link.ID]linkSet
+	// forOutage waits for the first load, or for an outage to change or end.
+	forOutage, forDomains linkSet
+	// forVersion has the version that each link waits to see served.
+	forVersion map[link.ID]uint64
+	// domains is true while the domains' statuses wait for a version or an outage.
+	domains bool
+}
+
+func newWaitlist(wake func(link.ID)) waitlist {
+	return waitlist{wake: wake, byHolder: map[link.ID]linkSet{}, forVersion: map[link.ID]uint64{}}
+}
+
+func (w *waitlist) forHolder(holder, waiter link.ID) {
+	if holder == "" {
+		return // A reservation is in the way, and that changes with the domain.
+	}
+	waiters := w.byHolder[holder]
+	waiters.add(waiter)
+	w.byHolder[holder] = waiters
+}
+
+func (w *waitlist) holderChanged(holder link.ID) {
+	waiters := w.byHolder[holder]
+	delete(w.byHolder, holder)
+	w.release(&waiters)
+}
+
+func (w *waitlist) release(waiters *linkSet) {
+	for id := range *waiters {
+		w.wake(id)
+	}
+	*waiters = nil
+}
+
+func (w *waitlist) releaseUpTo(served uint64) {
+	w.forVersion = withoutVersionsUpTo(w.forVersion, served, w.wake)
+}
+
+// withoutVersionsUpTo removes the keys whose version is reached, and hands each to removed, which may be nil.
+func withoutVersionsUpTo[K comparable](versions map[K]uint64, reached uint64, removed func(K)) map[K]uint64 {
+	maps.DeleteFunc(versions, func(key K, version uint64) bool {
+		if version <= reached && removed != nil {
+			removed(key)
+		}
+		return version <= reached
+	})
+	if len(versions) == 0 {
+		return map[K]uint64{} // An emptied map stays as slow to walk as it was when full.
+	}
+	return versions
+}
+
+// progress returns nil if a version is served, and otherwise why it is not.
+func (p *Publisher) progress(version uint64) error {
+	switch {
+	case p.outage != nil:
+		return p.outage
+	case p.ledger == nil || p.served < version:
+		return ErrPending
+	}
+	return nil
+}
+
+// linkProgress is progress for all that a link depends on. It signs the link up for the next news.
+func (p *Publisher) linkProgress(id link.ID) error {
+	version := max(p.unserved[id], p.domainsVersion)
+	err := p.progress(version)
+	switch {
+	case p.outage != nil || p.ledger == nil:
+		p.waiting.forOutage.add(id)
+	case err != nil:
+		p.waiting.forVersion[id] = version
+	}
+	return err
+}
+
+// markServed notes that the redirectors have every change up to a version.
+func (p *Publisher) markServed(version uint64) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.served = version
+	p.unserved = withoutVersionsUpTo(p.unserved, version, nil)
+	p.waiting.releaseUpTo(version)
+	p.wakeDomains()
+}
+
+// setOutage starts an outage or, with nil, ends it. It returns whether that is news.
+func (p *Publisher) setOutage(outage *translate.Problem) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if outage == p.outage || outage != nil && p.outage != nil && *outage == *p.outage {
+		return false
+	}
+	p.outage = outage
+	p.waiting.release(&p.waiting.forOutage)
+	p.waiting.releaseUpTo(p.version)
+	p.wakeDomains()
+	if outage != nil && outage.Stalled && p.ledger != nil {
+		p.wakeAll()
+	}
+	return true
+}
+
+func (p *Publisher) wakeDomains() {
+	if p.waiting.domains {
+		p.waiting.domains = false
+		p.options.WakeDomains()
+	}
+}

@@ -1,0 +1,172 @@
+package publish
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/go-logr/logr"
+	"k8s.io/utils/clock"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/durable"
+	"shortlink.dev/shortlink/internal/store"
+	"shortlink.dev/shortlink/internal/translate"
+)
+
+const (
+	checkInterval = 500 * time.Millisecond
+	auditInterval = time.Minute
+)
+
+// Writer alone writes the table in Redis. It has one write in flight, which carries whatever has gathered.
+type Writer struct {
+	store     *store.Store
+	secret    *durable.Secret
+	publisher *Publisher
+	loader    *loader
+	clock     clock.Clock
+	log       logr.Logger
+
+	// table is nil when it needs a repair.
+	table *store.Writer
+	// origin is the one in the ledger; empty until it is loaded.
+	origin string
+	// spareEpoch was taken but Redis has not accepted it, so a retry need not write the Secret again.
+	spareEpoch uint64
+	// seenOwner is the last owner seen in Redis.
+	seenOwner string
+	// superseded is true once a manager elsewhere has written with our owner id.
+	superseded bool
+
+	// redisWasAway is true from a failure of Redis to the next success.
+	redisWasAway bool
+	graceUntil   time.Time
+	milestones   chan milestone
+
+	lastCheck, lastAudit time.Time
+}
+
+// NewWriter returns the Writer for a Publisher. The reader is uncached.
+func NewWriter(publisher *Publisher, redis *store.Store, secret *durable.Secret, reader client.Reader, log logr.Logger) *Writer {
+	return &Writer{
+		store: redis, secret: secret, publisher: publisher, clock: publisher.options.Clock, log: log,
+		loader: &loader{reader: reader, store: redis, Options: publisher.options}, milestones: make(chan milestone, 1),
+	}
+}
+
+// Start keeps Redis in line with the ledger until the manager stops or is deposed.
+func (w *Writer) Start(ctx context.Context) error {
+	var background sync.WaitGroup
+	defer background.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	background.Go(func() { w.confirmServed(ctx) })
+
+	for ctx.Err() == nil {
+		changed := w.publisher.changed
+		err := w.step(ctx)
+		if errors.Is(err, durable.ErrDeposed) {
+			return err
+		}
+		if ctx.Err() == nil {
+			w.report(err)
+		}
+		if err != nil {
+			changed = nil // Only the timer brings another try.
+		}
+		select {
+		case <-ctx.Done():
+		case <-changed:
+		case <-w.clock.After(checkInterval):
+		}
+	}
+	return nil
+}
+
+// report tells the links, and once the log, how a step went.
+func (w *Writer) report(err error) {
+	if err == nil {
+		if news := w.publisher.setOutage(nil); news {
+			w.log.Info("publishing links again")
+		}
+		return
+	}
+	if news := w.publisher.setOutage(OutageFor(err)); news {
+		w.log.Error(err, "cannot publish links")
+	}
+	if errors.As(err, new(*store.Error)) {
+		w.redisWasAway = true
+		redisErrors.Inc()
+	}
+}
+
+func (w *Writer) step(ctx context.Context) error {
+	if w.table != nil && w.clock.Since(w.lastCheck) >= checkInterval {
+		w.publisher.sweep()
+		if err := w.check(ctx); err != nil {
+			return err
+		}
+		w.lastCheck = w.clock.Now()
+	}
+	if w.table != nil {
+		pending, started := w.publisher.pending(), w.clock.Now()
+		err := w.table.Write(ctx, pending.items)
+		if err == nil {
+			w.redisWasAway = w.redisWasAway || w.clock.Since(started) > time.Second
+			if len(pending.items) > 0 || w.redisWasAway {
+				w.publisher.markWritten(pending.version)
+				w.announce(pending.version)
+			}
+			return nil
+		}
+		w.abandon(err.Error())
+	}
+	return w.repair(ctx)
+}
+
+// check looks for a loss that no write has run into yet.
+func (w *Writer) check(ctx context.Context) error {
+	head, err := w.store.Head(ctx)
+	switch {
+	case err != nil:
+		return err
+	case head.Position != w.table.Position() || !head.Sealed():
+		w.abandon("Redis is at " + head.Position.String() + ", not at " + w.table.Position().String())
+	case head.Damaged:
+		w.abandon("a redirector found the table damaged")
+	case w.secret.State().Origin != w.origin:
+		w.abandon("the manager's Secret was replaced")
+	case w.clock.Since(w.lastAudit) >= auditInterval:
+		stored := snapshot{}
+		if err := w.store.Scan(ctx, stored.Put); err != nil {
+			return err
+		}
+		w.lastAudit = w.clock.Now()
+		if _, unexplained := w.publisher.difference(stored); unexplained > 0 {
+			w.abandon("records in Redis differ from what was written")
+		}
+	}
+	return nil
+}
+
+func (w *Writer) abandon(cause string) {
+	w.log.Info("Redis needs a repair", "cause", cause)
+	w.table = nil
+}
+
+// OutageFor says what an error means for a link that waits.
+func OutageFor(err error) *translate.Problem {
+	if problem, ok := errors.AsType[*translate.Problem](err); ok {
+		return problem
+	}
+	if failure, ok := errors.AsType[*store.Error](err); ok {
+		return translate.Waiting(v1alpha1.ReasonRedisUnavailable, "Waiting for Redis: %s.", failure.Summary())
+	}
+	if errors.Is(err, store.ErrNewerFormat) {
+		return translate.Waiting(v1alpha1.ReasonRepairPending, "The data in Redis was written by a newer release. Upgrade the manager.")
+	}
+	return translate.Waiting(v1alpha1.ReasonRepairPending, "Waiting for the manager to bring Redis in line with the cluster. If this lasts, its log names the cause.")
+}

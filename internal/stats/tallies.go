@@ -1,0 +1,157 @@
+package stats
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/link"
+)
+
+// account is one link's tally, and how far it has been passed on.
+type account struct {
+	*Tally
+	// reported is what the link's status should show.
+	reported        *Tally
+	queued, unsaved bool
+}
+
+// Tallies is every link's tally. It queues the links whose status is behind, oldest first, so that they can
+// be reported at a fixed rate.
+type Tallies struct {
+	mu       sync.Mutex
+	accounts map[link.ID]*account
+	behind   []link.ID
+}
+
+// NewTallies returns no tallies yet.
+func NewTallies() *Tallies { return &Tallies{accounts: map[link.ID]*account{}} }
+
+// Load takes in a saved tally.
+func (t *Tallies) Load(id link.ID, saved *Tally) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.accounts[id] = &account{Tally: saved}
+}
+
+// Observe compares a link's status with its tally, and returns the link's total. A status that is ahead
+// restores what Redis has lost.
+func (t *Tallies) Observe(id link.ID, status *v1alpha1.ShortLinkStatus) int64 {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	a, counted := t.accounts[id], int64(0)
+	if a != nil {
+		counted = a.Clicks
+	}
+	switch {
+	case status.Clicks > counted:
+		restored := Of(status)
+		if a != nil && a.Has(link.ParseCursor(restored.Cursor)) {
+			restored.Cursor = a.Cursor
+		}
+		t.accounts[id] = &account{Tally: restored, unsaved: true}
+	case a != nil && a.reported == nil && status.Clicks < a.Clicks:
+		t.queue(id, a)
+	}
+	return max(counted, status.Clicks)
+}
+
+// Count adds a batch's rows to the tallies that do not have them yet, and returns their new totals.
+func (t *Tallies) Count(batch link.ClickBatch, rows []link.Clicks) map[link.ID]int64 {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	counted := map[link.ID]int64{}
+	for _, row := range rows {
+		a := t.accounts[row.Link]
+		if a != nil && a.Has(batch.Cursor) {
+			continue
+		}
+		id := link.ID(strings.Clone(string(row.Link)))
+		if a == nil {
+			a = &account{Tally: &Tally{}}
+			t.accounts[id] = a
+		}
+		a.Add(row)
+		a.Clicks, a.unsaved = max(a.Clicks, batch.Spent), true
+		t.queue(id, a)
+		counted[id] = a.Clicks
+	}
+	cursor := batch.Cursor.String()
+	for id := range counted {
+		t.accounts[id].Cursor = cursor
+	}
+	return counted
+}
+
+func (t *Tallies) queue(id link.ID, a *account) {
+	if !a.queued {
+		a.queued, t.behind = true, append(t.behind, id)
+	}
+}
+
+// Behind counts the links that wait to be reported.
+func (t *Tallies) Behind() int {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return len(t.behind)
+}
+
+// ReportNext brings up to date what is reported for the links that have waited longest, and returns them.
+func (t *Tallies) ReportNext(most int) []link.ID {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	next := t.behind[:min(most, len(t.behind))]
+	t.behind = t.behind[len(next):]
+	for _, id := range next {
+		if a := t.accounts[id]; a != nil {
+			a.queued, a.reported = false, a.Summary()
+		}
+	}
+	return next
+}
+
+// Report brings up to date what is reported for one link, out of turn.
+func (t *Tallies) Report(id link.ID) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if a := t.accounts[id]; a != nil {
+		a.reported = a.Summary()
+	}
+}
+
+// Reported returns what a link's status should show, or nil to leave it. The caller must not change it.
+func (t *Tallies) Reported(id link.ID) *Tally {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if a := t.accounts[id]; a != nil {
+		return a.reported
+	}
+	return nil
+}
+
+// Links returns the links that have a tally.
+func (t *Tallies) Links() []link.ID {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return slices.Collect(maps.Keys(t.accounts))
+}
+
+// TakeUnsaved returns the stored form of the tallies that have changed, or of all. It forgets the links
+// that are gone, and returns them with no data.
+func (t *Tallies) TakeUnsaved(all bool, gone []link.ID) map[link.ID]string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	unsaved := map[link.ID]string{}
+	for _, id := range gone {
+		delete(t.accounts, id)
+		unsaved[id] = ""
+	}
+	for id, a := range t.accounts {
+		if all || a.unsaved {
+			a.unsaved, unsaved[id] = false, a.Encode()
+		}
+	}
+	return unsaved
+}

@@ -11,14 +11,17 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/apimachinery/pkg/util/wait"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	toolscache "k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/durable"
 )
 
 // retryInterval is the pause between calls to an API server that is away.
@@ -32,14 +35,22 @@ func NewScheme() *runtime.Scheme {
 	return scheme
 }
 
-// CacheOptions keeps the cache small, and quick to resume.
-func CacheOptions() cache.Options {
-	return cache.Options{NewInformer: newPatientInformer, DefaultTransform: func(cached any) (any, error) {
-		if object, ok := cached.(metav1.Object); ok {
-			slim(object)
-		}
-		return cached, nil
-	}}
+// CacheOptions keeps the cache small, and quick to resume. The namespace is the manager's own.
+func CacheOptions(namespace string) cache.Options {
+	orders := cache.ByObject{
+		Namespaces: map[string]cache.Config{namespace: {}},
+		Label:      labels.SelectorFromSet(labels.Set{durable.RoleLabel: durable.RoleRelease}),
+	}
+	return cache.Options{
+		NewInformer: newPatientInformer,
+		ByObject:    map[client.Object]cache.ByObject{&corev1.ConfigMap{}: orders},
+		DefaultTransform: func(cached any) (any, error) {
+			if object, ok := cached.(metav1.Object); ok {
+				slim(object)
+			}
+			return cached, nil
+		},
+	}
 }
 
 // slim drops the metadata that is larger than a link itself and that nothing here reads.

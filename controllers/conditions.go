@@ -20,36 +20,14 @@ import (
 // maxEventNote is just under the events API's limit, in bytes.
 const maxEventNote = 1023
 
-// readiness is why an object is Ready.
-type readiness struct{ reason, message string }
-
 var outageReasons = []string{v1alpha1.ReasonRedisUnavailable, v1alpha1.ReasonRepairPending, v1alpha1.ReasonOwnerMismatch}
-
-// setOutcome reports a problem or, if that is nil, readiness.
-func setOutcome(observed *v1alpha1.Observed, generation int64, problem *translate.Problem, ready readiness) {
-	observed.ObservedGeneration = generation
-	condition := metav1.Condition{
-		Type: v1alpha1.ConditionReady, Status: metav1.ConditionTrue, ObservedGeneration: generation,
-		Reason: ready.reason, Message: ready.message,
-	}
-	if problem != nil {
-		condition.Status, condition.Reason, condition.Message = metav1.ConditionFalse, problem.Reason, problem.Message
-	}
-	meta.SetStatusCondition(&observed.Conditions, condition)
-	if problem == nil || !problem.Stalled {
-		meta.RemoveStatusCondition(&observed.Conditions, v1alpha1.ConditionStalled)
-		return
-	}
-	condition.Type, condition.Status = v1alpha1.ConditionStalled, metav1.ConditionTrue
-	meta.SetStatusCondition(&observed.Conditions, condition)
-}
 
 // setOutage reports that Redis cannot be written. A settled status stays as it is, unless a person is needed.
 func setOutage(observed *v1alpha1.Observed, generation int64, outage *translate.Problem) {
 	ready := meta.FindStatusCondition(observed.Conditions, v1alpha1.ConditionReady)
 	settled := ready != nil && observed.ObservedGeneration == generation && !slices.Contains(outageReasons, ready.Reason)
 	if !settled || outage.Stalled {
-		setOutcome(observed, generation, outage, readiness{})
+		translate.SetConditions(observed, generation, outage, translate.Readiness{})
 	}
 }
 

@@ -16,8 +16,8 @@ import (
 	"shortlink.dev/shortlink/internal/translate"
 )
 
-// leftoverInterval is how often a deleted domain is checked for whether its last link has left.
-const leftoverInterval = 2 * time.Second
+// emptyingInterval is how often a deleted domain is checked for whether its last link has left.
+const emptyingInterval = 2 * time.Second
 
 // domainReconciler publishes ShortLinkDomains. They compete for hosts, so it settles all of them at once.
 type domainReconciler struct {
@@ -25,6 +25,7 @@ type domainReconciler struct {
 	client    client.Client
 	events    events.EventRecorder
 	publisher *publish.Publisher
+	source    *domainSource
 }
 
 // +kubebuilder:rbac:groups=shortlink.dev,resources=shortlinkdomains,verbs=get;list;watch
@@ -46,27 +47,27 @@ func (r *domainReconciler) wake() { r.wakeups.add(ctrl.Request{}) }
 
 // Reconcile publishes every domain, and writes the statuses that have changed.
 func (r *domainReconciler) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.Result, error) {
-	var list v1alpha1.ShortLinkDomainList
-	if err := r.client.List(ctx, &list); err != nil {
+	objects, err := r.source.refresh(ctx)
+	if err != nil {
 		return ctrl.Result{}, err
 	}
-	domains, outage := r.publisher.SetDomains(list.Items)
+	domains, outage := r.publisher.Domains()
 	if errors.Is(outage, publish.ErrPending) {
 		return ctrl.Result{}, nil
 	}
 	var result ctrl.Result
-	if outage == nil && domains.HasLeftovers() {
-		result.RequeueAfter = leftoverInterval
+	if outage == nil && domains.Emptying() {
+		result.RequeueAfter = emptyingInterval
 	}
 	var failures []error
-	for _, object := range list.Items {
+	for _, object := range objects {
 		updated := object.DeepCopy()
 		if outage != nil {
 			setOutage(&updated.Status.Observed, object.Generation, publish.OutageFor(outage))
 		} else {
 			var problem *translate.Problem
 			updated.Status.Hosts, problem = domains.Standing(object.Name)
-			setOutcome(&updated.Status.Observed, object.Generation, problem, readiness{v1alpha1.ReasonPublished, "The domain is published."})
+			translate.SetConditions(&updated.Status.Observed, object.Generation, problem, translate.Readiness{Reason: v1alpha1.ReasonPublished, Message: "The domain is published."})
 		}
 		failures = append(failures, patchStatus(ctx, r.client, r.events, &object, updated, object.Status.Conditions, updated.Status.Conditions))
 	}

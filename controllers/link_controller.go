@@ -39,6 +39,7 @@ type linkReconciler struct {
 	codes     *publish.Codes
 	tallies   *stats.Tallies
 	targets   *targets
+	domains   *domainSource
 	clock     clock.PassiveClock
 }
 
@@ -57,7 +58,7 @@ func (r *linkReconciler) setup(ctx context.Context, mgr ctrl.Manager) (err error
 	r.targets = &targets{cache: mgr.GetCache(), mapper: mgr.GetRESTMapper(), watched: map[string]bool{}}
 	// Links have no generation predicate: a restore writes status.code in a call of its own.
 	r.targets.controller, err = ctrl.NewControllerManagedBy(mgr).
-		For(&v1alpha1.ShortLink{}).
+		For(&v1alpha1.ShortLink{}, builder.WithPredicates(predicate.NewPredicateFuncs(r.domains.noteLink))).
 		Watches(&corev1.Namespace{}, inhabitants, builder.WithPredicates(predicate.LabelChangedPredicate{})).
 		WatchesRawSource(&r.wakeups).
 		WithOptions(controller.Options{MaxConcurrentReconciles: linkWorkers, RateLimiter: quickRetries()}).
@@ -72,6 +73,11 @@ func (r *linkReconciler) Reconcile(ctx context.Context, request ctrl.Request) (c
 		return r.retire(ctx, request)
 	} else if err != nil {
 		return ctrl.Result{}, err
+	}
+	if object.Status.ObservedGeneration != object.Generation {
+		if err := r.domains.catchUp(ctx, object); err != nil {
+			return ctrl.Result{}, err
+		}
 	}
 	l, err := r.surroundings(ctx, object)
 	if err != nil {
@@ -90,10 +96,9 @@ func (r *linkReconciler) Reconcile(ctx context.Context, request ctrl.Request) (c
 			result.RequeueAfter = time.Second
 		}
 	default:
-		published := standing{Outcome: outcome, clicks: r.tallies.Reported(l.ID())}
 		now := r.clock.Now()
-		published.describe(updated, now)
-		result.RequeueAfter = published.lasts(now)
+		r.describe(updated, outcome, now)
+		result.RequeueAfter = lasts(outcome, now)
 	}
 	if err := patchStatus(ctx, r.client, r.events, object, updated, object.Status.Conditions, updated.Status.Conditions); err != nil {
 		return ctrl.Result{}, err

@@ -19,6 +19,8 @@ var (
 	linksMetric      = prometheus.NewDesc("shortlink_manager_links", "ShortLinks, by state: ready, waiting or stalled.", []string{"state"}, nil)
 	publishingMetric = prometheus.NewDesc("shortlink_manager_publishing", "1 while the leader can write to Redis, else 0.", nil, nil)
 	orphansMetric    = prometheus.NewDesc("shortlink_manager_orphaned_links", "Links from an earlier cluster that have no object in this one.", nil, nil)
+	followersMetric  = prometheus.NewDesc("shortlink_manager_followers", "Redirectors that serve what the leader last published.", nil, nil)
+	retiredMetric    = prometheus.NewDesc("shortlink_manager_retired_paths", "Paths that were given up and are kept for their namespaces.", nil, nil)
 	backlogMetric    = prometheus.NewDesc("shortlink_manager_click_backlog_links", "Links whose clicks wait to be written to status.", nil, nil)
 )
 
@@ -34,7 +36,7 @@ func (c *linkMetrics) Start(context.Context) error { return metrics.Registry.Reg
 
 // Describe implements prometheus.Collector.
 func (c *linkMetrics) Describe(descriptions chan<- *prometheus.Desc) {
-	for _, description := range []*prometheus.Desc{linksMetric, publishingMetric, orphansMetric, backlogMetric} {
+	for _, description := range []*prometheus.Desc{linksMetric, publishingMetric, orphansMetric, followersMetric, retiredMetric, backlogMetric} {
 		descriptions <- description
 	}
 }
@@ -48,9 +50,11 @@ func (c *linkMetrics) Collect(samples chan<- prometheus.Metric) {
 	if c.publisher.Healthy() {
 		publishing = 1
 	}
-	orphans, _ := c.publisher.Orphans()
+	figures := c.publisher.Figures()
 	gauge(publishingMetric, publishing)
-	gauge(orphansMetric, len(orphans))
+	gauge(orphansMetric, figures.Orphans)
+	gauge(followersMetric, figures.Followers)
+	gauge(retiredMetric, figures.RetiredPaths)
 	gauge(backlogMetric, c.tallies.Behind())
 
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)

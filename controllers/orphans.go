@@ -37,18 +37,19 @@ type orphanReport struct {
 	publisher *publish.Publisher
 }
 
-// +kubebuilder:rbac:groups="",namespace=shortlink-system,resources=configmaps,verbs=create
-// +kubebuilder:rbac:groups="",namespace=shortlink-system,resources=configmaps,resourceNames=shortlink-orphans,verbs=get;update;delete
-
-// Start keeps the list until it is empty: orphans only come with a leader's first repair.
+// Start keeps the list until the manager stops.
 func (o *orphanReport) Start(ctx context.Context) error {
-	_ = wait.PollUntilContextCancel(ctx, orphansInterval, true, func(ctx context.Context) (bool, error) {
+	absent := false
+	wait.UntilWithContext(ctx, func(ctx context.Context) {
+		if absent && o.publisher.Figures().Orphans == 0 {
+			return
+		}
 		done, err := o.sync(ctx)
 		if err != nil && ctx.Err() == nil {
 			log.FromContext(ctx).Error(err, "cannot keep the list of orphaned links", "configMap", o.name.String())
 		}
-		return done && err == nil, nil
-	})
+		absent = done && err == nil
+	}, orphansInterval)
 	return nil
 }
 

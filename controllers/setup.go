@@ -39,17 +39,22 @@ func Setup(ctx context.Context, mgr ctrl.Manager, options Options) error {
 	domains := &domainReconciler{client: mgr.GetClient(), events: events}
 	publisher := publish.New(publish.Options{
 		BaseURL: options.BaseURL, Tallies: tallies, Clock: wall, WakeLink: links.wakeups.addLink, WakeDomains: domains.wake,
+		Log: mgr.GetLogger().WithName("paths"),
 	})
 	links.publisher, domains.publisher = publisher, publisher
+	source := &domainSource{uncached: mgr.GetAPIReader(), publisher: publisher}
+	links.domains, domains.source = source, source
+	releases := &releaseReconciler{client: mgr.GetClient(), publisher: publisher}
 	links.codes = publish.NewCodes(options.Store, secret, wall)
 
 	return errors.Join(
 		mgr.Add(secret),
-		mgr.Add(publish.NewWriter(publisher, options.Store, secret, mgr.GetAPIReader(), mgr.GetLogger().WithName("redis"))),
+		mgr.Add(publish.NewWriter(publisher, options.Store, api, secret, mgr.GetLogger().WithName("redis"))),
 		mgr.Add(&stats.Collector{Store: options.Store, Tallies: tallies, Links: publisher, Epoch: secret.Epoch, Clock: wall}),
 		mgr.Add(&orphanReport{api: api, publisher: publisher, name: types.NamespacedName{Namespace: options.Namespace, Name: orphansName}}),
 		mgr.Add(&linkMetrics{cache: mgr.GetCache(), publisher: publisher, tallies: tallies}),
 		links.setup(ctx, mgr),
 		domains.setup(mgr),
+		releases.setup(mgr),
 	)
 }

@@ -11,15 +11,15 @@ import (
 	"shortlink.dev/shortlink/redirector/table"
 )
 
-func linkItem(id string, record link.Record) store.Item {
+func linkItem(id string, record link.Record) link.Item {
 	record.Domain = link.DefaultDomain
-	return store.Item{Key: store.Key{Kind: store.KindLink, Name: id}, Data: record.Encode()}
+	return link.Item{Key: link.Key{Kind: link.KindLink, Name: id}, Data: record.Encode()}
 }
 
-func handlerWith(items ...store.Item) *handler {
+func handlerWith(items ...link.Item) *handler {
 	t := table.New(nil)
 	domain := link.Domain{BaseURL: "https://s.example.com", Hosts: []string{"s.example.com"}}
-	t.Put(store.Item{Key: store.Key{Kind: store.KindDomain, Name: link.DefaultDomain}, Data: domain.Encode()})
+	t.Put(link.Item{Key: link.Key{Kind: link.KindDomain, Name: link.DefaultDomain}, Data: domain.Encode()})
 	t.Apply(store.Change{Items: items})
 	return &handler{links: fixedTable{t}, counter: clicks.NewCounter()}
 }

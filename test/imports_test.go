@@ -19,29 +19,29 @@ var mayImport = map[string][]string{
 	"internal/link":         {"internal/paths"},
 	"internal/resolve":      {"internal/paths", "internal/link"},
 	"redirector/table":      {"internal/paths", "internal/link", "internal/resolve", "internal/store"},
-	"redirector/mirror":     {"redirector/table", "internal/store", "internal/program"},
+	"redirector/mirror":     {"internal/link", "redirector/table", "internal/store", "internal/program"},
 	"redirector/clicks":     {"redirector/table", "internal/link", "internal/store"},
 	"redirector/pages":      {"internal/link", "internal/resolve", "internal/qr"},
 	"internal/code":         {},
 	"internal/program":      {},
 	"internal/store":        {"internal/link"},
 	"internal/qr":           {"internal/link"},
-	"internal/ledger":       {"internal/paths", "internal/link"},
+	"internal/ledger":       {"internal/resolve", "internal/paths", "internal/link"},
 	"internal/stats":        {"internal/store", "api/v1alpha1", "internal/link"},
 	"internal/translate":    {"internal/paths", "api/v1alpha1", "internal/link", "internal/code", "internal/ledger"},
-	"internal/linkclient":   {"internal/paths", "api/v1alpha1", "internal/link", "internal/translate"},
+	"internal/linkclient":   {"internal/ledger", "internal/resolve", "internal/paths", "api/v1alpha1", "internal/link", "internal/translate"},
 	"internal/manifest":     {"api/v1alpha1"},
 	"internal/schema":       {"config/crd"},
-	"internal/cli/importer": {"api/v1alpha1", "internal/link", "internal/manifest", "internal/schema"},
-	"internal/cli/check":    {"internal/paths", "api/v1alpha1", "internal/link", "internal/ledger", "internal/translate", "internal/manifest", "internal/schema"},
+	"internal/cli/importer": {"internal/paths", "api/v1alpha1", "internal/link", "internal/manifest", "internal/schema"},
+	"internal/cli/check":    {"internal/resolve", "internal/paths", "api/v1alpha1", "internal/link", "internal/ledger", "internal/translate", "internal/manifest", "internal/schema"},
 	"internal/restapi":      {"api/v1alpha1", "internal/link", "internal/translate", "internal/linkclient", "internal/program"},
 	"internal/cli": {
 		"api/v1alpha1", "internal/link", "internal/translate", "internal/qr", "internal/linkclient", "internal/manifest", "internal/schema",
-		"internal/cli/importer", "internal/cli/check", "internal/program", "internal/paths",
+		"internal/cli/importer", "internal/cli/check", "internal/program", "internal/paths", "internal/ledger", "internal/durable", "internal/resolve",
 	},
 	"cmd/shortlink-api":     {"internal/restapi", "internal/program"},
 	"cmd/kubectl-shortlink": {"internal/cli"},
-	"internal/durable":      {},
+	"internal/durable":      {"internal/link"},
 	"internal/publish":      {"api/v1alpha1", "internal/link", "internal/code", "internal/ledger", "internal/translate", "internal/durable", "internal/stats", "internal/store"},
 	"controllers":           {"api/v1alpha1", "internal/link", "internal/code", "internal/translate", "internal/publish", "internal/durable", "internal/stats", "internal/store"},
 	"redirector":            {"redirector/table", "redirector/mirror", "redirector/clicks", "redirector/pages", "internal/link", "internal/resolve", "internal/store", "internal/program"},
@@ -49,7 +49,7 @@ var mayImport = map[string][]string{
 	"cmd/redirector":        {"redirector", "internal/program", "internal/store"},
 }
 
-var withoutKubernetes = []string{"internal/link", "internal/code", "internal/ledger", "internal/store", "redirector", "cmd/redirector"}
+var withoutKubernetes = []string{"internal/paths", "internal/resolve", "internal/link", "internal/code", "internal/ledger", "internal/store", "redirector", "cmd/redirector"}
 
 func TestImports(t *testing.T) {
 	listing := rig.Run(exec.Command("go", "list", "-C", rig.Path(), "-f", `{{.ImportPath}};{{join .Imports " "}};{{join .Deps " "}}`,

@@ -32,6 +32,7 @@ const (
 	ReasonExpired   = "Expired"
 	ReasonUsedUp    = "UsedUp"
 	ReasonDisabled  = "Disabled"
+	ReasonMoved     = "Moved"
 )
 
 // Reasons for Ready=False that pass by themselves.

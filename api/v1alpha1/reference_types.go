@@ -45,3 +45,35 @@ type TargetRef struct {
 	// +kubebuilder:validation:XValidation:rule=`self.matches(r'^/[^\x00-\x1f\x7f]*$')`,message="must start with / and be on one line"
 	Path string `json:"path,omitempty"`
 }
+
+// LinkRef names a ShortLink.
+type LinkRef struct {
+	// Namespace is the ShortLink's; this link's own, when left out.
+	// +optional
+	// +kubebuilder:validation:MaxLength=63
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
+	Namespace string `json:"namespace,omitempty"`
+
+	// Name is the ShortLink's.
+	// +required
+	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$`
+	Name string `json:"name"`
+}
+
+// AwaitedPath is a path of another namespace that is in a link's way.
+type AwaitedPath struct {
+	// Path is the other link's code or slug.
+	Path string `json:"path"`
+
+	// Code is true for a code, and false for a slug.
+	// +optional
+	Code bool `json:"code,omitempty"`
+
+	// Subpaths is true if paths below it are in the way too.
+	// +optional
+	Subpaths bool `json:"subpaths,omitempty"`
+
+	// Link is the one that holds or retired the path, as namespace/name.
+	Link string `json:"link"`
+}

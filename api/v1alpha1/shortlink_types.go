@@ -92,6 +92,11 @@ type ShortLinkSpec struct {
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=20
 	Rules []Rule `json:"rules,omitempty"`
+
+	// MovedTo lets another link take those of this link's paths that it asks for, with no gap, and this link's
+	// clicks with them. Use it to move to another namespace or to rename. Delete this link once that one is Ready.
+	// +optional
+	MovedTo *LinkRef `json:"movedTo,omitempty"`
 }
 
 // ShortLinkStatus says what is published. It is also the record from which Redis is refilled.
@@ -104,7 +109,8 @@ type ShortLinkStatus struct {
 	// +optional
 	ShortURL string `json:"shortURL,omitempty"`
 
-	// TargetURL is where the link leads. It is empty while the link is not served.
+	// TargetURL is where the link leads. It is empty while the link is not served. After an edit that the
+	// domain refuses, it is the last target that was allowed.
 	// +optional
 	TargetURL string `json:"targetURL,omitempty"`
 
@@ -116,6 +122,13 @@ type ShortLinkStatus struct {
 	// Domain is the domain in which the link holds its paths.
 	// +optional
 	Domain string `json:"domain,omitempty"`
+
+	// WaitingFor has the paths of other namespaces that are in the link's way. It keeps them from this link
+	// even if the manager loses all other memory of them.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=34
+	WaitingFor []AwaitedPath `json:"waitingFor,omitempty"`
 
 	// Clicks is how often people have followed the link. HEAD requests, prefetches and crawlers do not count.
 	// +optional

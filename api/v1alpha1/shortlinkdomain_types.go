@@ -28,8 +28,8 @@ type ShortLinkDomainSpec struct {
 	// +optional
 	NamespaceSelector *metav1.LabelSelector `json:"namespaceSelector,omitempty"`
 
-	// Reservations keep paths for namespaces. They override retention, so that a path can be handed over,
-	// but take no path from a link that holds it.
+	// Reservations keep paths for namespaces. No link above a reservation answers in it. They override
+	// retention, so that a path can be handed over, but take no path from a link that holds it.
 	// +optional
 	// +listType=map
 	// +listMapKey=path
@@ -63,7 +63,8 @@ type ShortLinkDomainSpec struct {
 	// +optional
 	NotFoundURL URL `json:"notFoundURL,omitempty"`
 
-	// Retention is how long a retired path answers 410 and is kept from other namespaces; 720h, when left out.
+	// Retention is how long a retired path answers 410 and is kept from other namespaces. When left out,
+	// that lasts until an administrator releases the path.
 	// +optional
 	// +kubebuilder:validation:Type=string
 	// +kubebuilder:validation:MaxLength=32

@@ -26,6 +26,12 @@ type Traffic struct {
 	// +kubebuilder:validation:MaxItems=5
 	Referrers []Count `json:"referrers,omitempty"`
 
+	// MovedFrom has the links, as namespace/name, whose clicks came to this one with their paths.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=34
+	MovedFrom []string `json:"movedFrom,omitempty"`
+
 	// Cursor names the last batch of clicks in these figures, so that none is counted twice.
 	// +optional
 	Cursor string `json:"cursor,omitempty"`

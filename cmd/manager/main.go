@@ -28,7 +28,7 @@ var (
 
 	baseURL       = flags.String("base-url", "", "the address of the default domain, such as https://s.example.com")
 	ownerID       = flags.String("owner-id", "", "the id under which the Redis prefix is held (default: derived from the cluster)")
-	namespace     = flags.String("namespace", "", "the manager's own namespace, for its Secret and Lease (default: the pod's or the kubeconfig's)")
+	namespace     = flags.String("namespace", "", "the manager's own namespace, for its Secret, ConfigMaps and Lease (default: the pod's or the kubeconfig's)")
 	kubeconfig    = flags.String("kubeconfig", "", "the cluster to manage (default: $KUBECONFIG, ~/.kube/config or the pod's own)")
 	leaderElect   = flags.Bool("leader-elect", true, "wait for a Lease, so that several replicas can run")
 	leaseDuration = flags.Duration("leader-elect-lease-duration", 15*time.Second, "how long a silent leader keeps the Lease")
@@ -72,7 +72,7 @@ func run(ctx context.Context) error {
 	options.Namespace = *namespace
 	mgr, err := ctrl.NewManager(config, ctrl.Options{
 		Scheme:                        controllers.NewScheme(),
-		Cache:                         controllers.CacheOptions(),
+		Cache:                         controllers.CacheOptions(options.Namespace),
 		Metrics:                       metricsserver.Options{BindAddress: *metricsAddr},
 		HealthProbeBindAddress:        *probeAddr,
 		LeaderElection:                *leaderElect,

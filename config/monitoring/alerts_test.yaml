@@ -7,11 +7,21 @@ tests:
   - {series: shortlink_redirector_table_age_seconds, values: 1+0x60}
   - {series: 'shortlink_redirector_answers_total{result="redirect"}', values: 0+600x60}
   - {series: shortlink_manager_publishing, values: 1+0x60}
+  - {series: shortlink_manager_followers, values: 2+0x60}
   - {series: shortlink_manager_repairs_total, values: 1+0x60}
   - {series: 'shortlink_manager_links{state="ready"}', values: 9+0x60}
   promql_expr_test:
   - {expr: ALERTS, eval_time: 1h, exp_samples: []}
-- name: every alert can fire
+- name: a manager that no one follows
+  interval: 1m
+  input_series:
+  - {series: shortlink_manager_publishing, values: 1+0x10}
+  - {series: shortlink_manager_followers, values: 0+0x10}
+  promql_expr_test:
+  - expr: count(ALERTS{alertname="ShortlinkNoFollower", alertstate="firing"})
+    eval_time: 5m
+    exp_samples: [{labels: "{}", value: 1}]
+- name: every other alert can fire
   interval: 1m
   input_series:
   - {series: shortlink_redirector_ready, values: 0+0x400}

@@ -60,21 +60,15 @@ metadata:
 rules:
 - apiGroups:
   - ""
-  resourceNames:
-  - shortlink-orphans
   resources:
   - configmaps
-  verbs:
-  - delete
-  - get
-  - update
-- apiGroups:
-  - ""
-  resources:
-  - configmaps
-  - secrets
   verbs:
   - create
+  - delete
+  - get
+  - list
+  - update
+  - watch
 - apiGroups:
   - ""
   resources:
@@ -82,6 +76,12 @@ rules:
   verbs:
   - create
   - patch
+- apiGroups:
+  - ""
+  resources:
+  - secrets
+  verbs:
+  - create
 - apiGroups:
   - ""
   resourceNames:

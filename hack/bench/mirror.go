@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"time"
 
-	"shortlink.dev/shortlink/internal/store"
+	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/test/rig"
 )
 
@@ -40,7 +40,7 @@ func benchPropagation(r *rig.Rig) {
 		for ; len(done) == 0; time.Sleep(5 * time.Millisecond) {
 			started, code := time.Now(), fresh[len(fresh)-1]
 			fresh = fresh[:len(fresh)-1]
-			rig.Check(t.writer.Write(context.Background(), []store.Item{linkItem(len(t.codes)+len(fresh), code)}))
+			rig.Check(t.writer.Write(context.Background(), []link.Item{linkItem(len(t.codes)+len(fresh), code)}))
 			for redirector.Head(code).Status != http.StatusFound {
 				if time.Since(started) > time.Minute {
 					panic(code + " is not served")

@@ -47,9 +47,9 @@ func targetOf(i int) string {
 	return fmt.Sprintf("https://www.example.org/articles/%07d/a-title-of-some-words?utm_source=print", i)
 }
 
-func linkItem(i int, code string) store.Item {
+func linkItem(i int, code string) link.Item {
 	record := link.Record{Origin: "3f2b8c1e-5d4a-4b6f-9e7c-1a2b3c4d5e6f", Domain: link.DefaultDomain, Code: code, Route: &link.Route{URL: targetOf(i)}}
-	return store.Item{Key: store.Key{Kind: store.KindLink, Name: fmt.Sprintf("marketing/link-%07d", i)}, Data: record.Encode()}
+	return link.Item{Key: link.Key{Kind: link.KindLink, Name: fmt.Sprintf("marketing/link-%07d", i)}, Data: record.Encode()}
 }
 
 func newTable(r *rig.Rig, links int) *table {
@@ -59,7 +59,7 @@ func newTable(r *rig.Rig, links int) *table {
 	r.Defer(func() { _ = t.store.Close() })
 	t.writer = rig.Must(t.store.Begin(ctx, 1, owner))
 	domain := link.Domain{BaseURL: "https://" + host, Hosts: []string{host}}
-	items := []store.Item{{Key: store.Key{Kind: store.KindDomain, Name: link.DefaultDomain}, Data: domain.Encode()}}
+	items := []link.Item{{Key: link.Key{Kind: link.KindDomain, Name: link.DefaultDomain}, Data: domain.Encode()}}
 	for i, code := range t.codes {
 		items = append(items, linkItem(i, code))
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -30,7 +31,7 @@ func expandCommand(c *cluster) *cobra.Command {
 		if ready := linkclient.Ready(match.ShortLink); ready.Reason != v1alpha1.ReasonPublished {
 			command.PrintErrln("note:", cmp.Or(ready.Message, "The link's last edit is not published yet."))
 		}
-		_, err = fmt.Println(linkclient.TargetOf(match.ShortLink))
+		_, err = fmt.Println(match.Destination(time.Now()))
 		return err
 	}
 	return command

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -16,7 +17,6 @@ import (
 	"shortlink.dev/shortlink/api/v1alpha1"
 	"shortlink.dev/shortlink/internal/linkclient"
 	"shortlink.dev/shortlink/internal/manifest"
-	"shortlink.dev/shortlink/internal/paths"
 	"shortlink.dev/shortlink/internal/translate"
 )
 
@@ -45,20 +45,15 @@ func exportCommand(c *cluster) *cobra.Command {
 }
 
 func export(ctx context.Context, links *linkclient.Client, scope linkclient.Scope) ([]*unstructured.Unstructured, error) {
-	// Links with subpaths come last, since they keep other namespaces from the paths below theirs.
-	var first, plain, last []*unstructured.Unstructured
+	var objects []*unstructured.Unstructured
+	var chosen []*v1alpha1.ShortLink
 	namespaces, domains := map[string]bool{}, map[string]bool{}
 	for l, err := range links.Links(ctx, client.InNamespace(scope.Namespace)) {
 		if err != nil {
 			return nil, err
 		}
-		if domain := translate.DomainName(&l.Spec); scope.Domain == "" || scope.Domain == domain {
-			namespaces[l.Namespace], domains[domain] = true, true
-			if pin(l); l.Spec.SubpathURL == "" {
-				plain = append(plain, manifest.Link(l))
-			} else {
-				last = append(last, manifest.Link(l))
-			}
+		if domain := cmp.Or(l.Status.Domain, translate.DomainName(&l.Spec)); scope.Domain == "" || scope.Domain == domain {
+			namespaces[l.Namespace], domains[domain], chosen = true, true, append(chosen, l)
 		}
 	}
 	if scope.Namespace == "" {
@@ -68,7 +63,7 @@ func export(ctx context.Context, links *linkclient.Client, scope linkclient.Scop
 				return nil, err
 			}
 			namespace.Name = name
-			first = append(first, manifest.Namespace(&namespace))
+			objects = append(objects, manifest.Namespace(&namespace))
 		}
 	}
 	var list v1alpha1.ShortLinkDomainList
@@ -77,10 +72,16 @@ func export(ctx context.Context, links *linkclient.Client, scope linkclient.Scop
 	}
 	for _, domain := range list.Items {
 		if domains[domain.Name] || scope.Namespace == "" && scope.Domain == "" {
-			first = append(first, manifest.Domain(&domain))
+			objects = append(objects, manifest.Domain(&domain))
 		}
 	}
-	return slices.Concat(first, plain, last), nil
+	book := translate.Published(chosen, list.Items)
+	for _, l := range chosen {
+		noteContested(book, l)
+		pin(l)
+		objects = append(objects, manifest.Link(l))
+	}
+	return objects, nil
 }
 
 func unlessForbidden(err error, what string) error {
@@ -89,36 +90,4 @@ func unlessForbidden(err error, what string) error {
 		return nil
 	}
 	return err
-}
-
-// pin changes a spec so that it asks for what the link has, in whatever order links are applied.
-func pin(l *v1alpha1.ShortLink) {
-	note := func(format string, args ...any) {
-		fmt.Fprintf(os.Stderr, "note: %s: %s\n", client.ObjectKeyFromObject(l), fmt.Sprintf(format, args...))
-	}
-	spec, held := &l.Spec, translate.HeldPaths(&l.Status)
-	lacks := func(path paths.Path) bool {
-		if !linkclient.Stalled(l) || path.Text == "" || slices.ContainsFunc(held, path.Same) {
-			return false
-		}
-		note("left out %q, which it does not hold and could take from another link", path.Text)
-		return true
-	}
-	if lacks(paths.Slug(string(spec.Slug))) {
-		spec.Slug = ""
-	}
-	spec.Aliases = slices.DeleteFunc(spec.Aliases, func(alias v1alpha1.Path) bool { return lacks(paths.Slug(string(alias))) })
-	if spec.Code == "" || lacks(paths.Code(string(spec.Code))) {
-		if spec.Code = ""; slices.Contains(held, paths.Code(l.Status.Code)) {
-			spec.Code = v1alpha1.Path(l.Status.Code)
-		} else {
-			note("it has no code to pin")
-		}
-	}
-	switch {
-	case linkclient.Ready(l).Reason == v1alpha1.ReasonUsedUp:
-		spec.Disabled = true // An empty cluster would count from nothing.
-	case spec.MaxClicks != 0 && l.Status.Clicks > 0:
-		note("it has used %d of its maxClicks, which an empty cluster would not know", l.Status.Clicks)
-	}
 }

@@ -75,7 +75,7 @@ func (s *Secret) Start(ctx context.Context) error {
 		if s.State().Epoch == 0 {
 			return false, nil
 		}
-		err := s.update(ctx, func(*State) {})
+		err := s.check(ctx)
 		if errors.Is(err, ErrDeposed) {
 			return false, err
 		}
@@ -105,9 +105,12 @@ func (s *Secret) RaiseCeiling(ctx context.Context, domain string, ceiling uint64
 	return s.update(ctx, func(next *State) { next.Ceilings[domain] = ceiling })
 }
 
+// check mends the Secret. It fails with ErrDeposed if another manager has taken over.
+func (s *Secret) check(ctx context.Context) error { return s.update(ctx, func(*State) {}) }
+
 // Owner returns this installation's id. It fails with ErrDeposed if another manager has taken over.
 func (s *Secret) Owner(ctx context.Context) (string, error) {
-	err := s.update(ctx, func(*State) {})
+	err := s.check(ctx)
 	return s.State().Owner, err
 }
 

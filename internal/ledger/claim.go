@@ -15,108 +15,151 @@ type Want struct {
 	// Codes are in order of preference. The link gets the first that it can, and conflicts unless that is the first.
 	Codes []string
 	Slugs []string
-	// Subpaths is true if the link answers for all below its paths.
+	// Subpaths is true if the link asks for all below its paths.
 	Subpaths bool
-	// Reservations are the domain's.
-	Reservations []Reservation
+	// MovedTo may take this link's paths.
+	MovedTo link.ID
 	// Route is nil for a link that must not be served.
 	Route *link.Route
 }
 
-// Claim gives a link the paths that it may have, retires those it no longer has, and returns the rest.
-func (l *Ledger) Claim(want Want, now time.Time) []Conflict {
-	var conflicts []Conflict
-	record := &link.Record{Origin: l.origin, Domain: want.Domain, Subpaths: want.Subpaths, Route: want.Route}
-	for i, code := range want.Codes {
-		conflict := l.Conflict(want, paths.Code(code))
-		if conflict == nil {
-			record.Code = code
-			break
-		}
-		if i == 0 {
-			conflicts = append(conflicts, *conflict)
+func (w Want) holding(path paths.Path) link.Holding {
+	return link.Holding{Domain: w.Domain, Claim: paths.Claim{Path: path, Subpaths: w.Subpaths}}
+}
+
+// Grant is what came of a claim.
+type Grant struct {
+	// Conflicts are the paths that the link waits for.
+	Conflicts []Conflict
+	// Ceded is true if a path that the link asks for has gone to the link that it moved to.
+	Ceded bool
+}
+
+// Claim gives a link the paths that it may have, and retires those that it no longer has.
+func (l *Ledger) Claim(want Want, now time.Time) Grant {
+	for _, member := range l.swapRing(want) {
+		l.replace(member.ID, l.Record(member.ID).Without(func(held link.Holding) bool { return held.Exact }), now)
+		if member.ID != want.ID {
+			defer l.claim(member, now) // Once every code in the ring is free.
 		}
 	}
-	for _, slug := range want.Slugs {
-		if conflict := l.Conflict(want, paths.Slug(slug)); conflict != nil {
-			conflicts = append(conflicts, *conflict)
-		} else if !holdsSlug(record, slug) {
-			record.Slugs = append(record.Slugs, slug)
+	return l.claim(want, now)
+}
+
+func (l *Ledger) claim(want Want, now time.Time) Grant {
+	record, grant := l.choose(want)
+	if old := l.Record(want.ID); want.Subpaths && old != nil && !old.Subpaths && old.Domain == want.Domain {
+		// Asking for subpaths must not cost a link a path that it has. If it would, the link goes without them.
+		narrowed := want
+		narrowed.Subpaths = false
+		narrow, _ := l.choose(narrowed)
+		for held := range narrow.Holdings() {
+			if old.Holds(held.Path) && !record.Holds(held.Path) {
+				record = narrow
+			}
 		}
 	}
 	l.replace(want.ID, record, now)
-	return conflicts
+	delete(l.blockedPins, want.ID)
+	if len(grant.Conflicts) > 0 && grant.Conflicts[0].Path.Exact && record.Code != "" {
+		l.blockedPins[want.ID] = want
+	}
+	return grant
 }
 
-// RememberedCode returns the code that a name has, or last had.
-func (l *Ledger) RememberedCode(id link.ID) string {
-	record := l.records[id]
-	if record == nil {
-		return ""
+// choose returns the record that a link would get.
+func (l *Ledger) choose(want Want) (*link.Record, Grant) {
+	var grant Grant
+	record := &link.Record{Origin: l.origin, Domain: want.Domain, Subpaths: want.Subpaths, MovedTo: want.MovedTo, Route: want.Route}
+	try := func(path paths.Path, reported bool) bool {
+		conflict := l.Conflict(want, path)
+		switch {
+		case conflict == nil:
+			record.Add(path)
+		case conflict.Holder != nil && conflict.Holder.Link == want.MovedTo:
+			grant.Ceded = true
+		case reported:
+			grant.Conflicts = append(grant.Conflicts, *conflict)
+		}
+		return conflict == nil
 	}
-	if record.Code == "" {
-		for _, retired := range slices.Backward(record.Retired) {
-			if retired.Exact {
-				return retired.Text
-			}
+	for i, code := range want.Codes {
+		if try(paths.Code(code), i == 0) {
+			break
 		}
 	}
-	return record.Code
+	for _, slug := range want.Slugs {
+		try(paths.Slug(slug), true)
+	}
+	return record, grant
 }
 
-// replace gives a link the live paths of a new record, and retires its others.
+// replace gives a link the paths of a record, or with nil deletes it. Every request that the link or an
+// earlier holder of those paths answered, and that the record does not, stays retired.
 func (l *Ledger) replace(id link.ID, record *link.Record, now time.Time) {
-	live := map[slot]bool{}
-	for held := range record.Holdings() {
-		place := slotOf(held.Domain, held.Path)
-		live[place] = true
-		if own := l.holders[place]; own.id == id && own.Path == held.Path && !own.Retired() {
+	old := l.Record(id)
+	before, after := slices.Collect(old.Holdings()), slices.Collect(record.Holdings())
+	if old != nil && record != nil {
+		record.MovedFrom = old.MovedFrom
+	}
+	var displaced []*Holder
+	for _, held := range after {
+		if slices.Contains(before, held) {
 			continue
 		}
-		for _, rival := range l.rivals(id, held.Domain, held.Path) {
-			if rival.Exact == held.Exact || rival.Text == held.Text {
-				l.evict(rival)
-			}
+		previous := l.displacedBy(id, held)
+		displaced = append(displaced, previous...)
+		l.noteTaken(id, record, held, previous)
+	}
+	for _, holder := range displaced {
+		l.noteChange(id.Key(), id) // The taker goes first, so that a reader who gets the changes in two parts sees no gap.
+		l.evict(holder)
+	}
+	l.putRecord(id, record)
+	for _, holder := range displaced {
+		l.retireUncovered(id, holder.Holding, after, now)
+	}
+	for _, held := range before {
+		if !slices.Contains(after, held) && l.retireUncovered(id, held, after, now) {
+			l.noteTransfer(Transfer{Action: GaveUp, Link: id, Holding: held})
 		}
 	}
-	if old := l.records[id]; old != nil {
-		for _, held := range slices.Concat(old.Retired, liveHoldings(old)) {
-			// A retired code would answer 410 in front of the link's own slug.
-			if live[slotOf(held.Domain, held.Path)] || live[slotOf(held.Domain, paths.Slug(held.Text))] {
-				continue
-			}
-			if !held.Retired() {
-				held.RetiredAt = now.Unix()
-			}
-			record.Retired = append(record.Retired, held)
+	for _, holder := range displaced {
+		l.dropCounterIfForgotten(holder.Link)
+	}
+}
+
+// displacedBy returns the holders that make way when a link gets a path.
+func (l *Ledger) displacedBy(id link.ID, held link.Holding) []*Holder {
+	var displaced []*Holder
+	for holder := range l.holdersAt(held.Domain, paths.Fold(held.Text)) {
+		own := holder.Link == id
+		// A retired code would answer 410 in front of the link's own slug.
+		if own && holder.Retired() && held.Includes(holder.Path) || holder.Clashes(held.Path) && (!own || holder.Retired()) {
+			displaced = append(displaced, holder)
 		}
 	}
-	l.put(id, record)
+	return displaced
 }
 
-func liveHoldings(record *link.Record) []link.Holding {
-	return slices.DeleteFunc(slices.Collect(record.Holdings()), link.Holding.Retired)
-}
-
-func holdsSlug(record *link.Record, slug string) bool {
-	folded := paths.Fold(slug)
-	return slices.ContainsFunc(record.Slugs, func(held string) bool { return paths.Fold(held) == folded })
-}
-
-// Reroute changes how a live link is served, and leaves its paths alone.
-func (l *Ledger) Reroute(id link.ID, route *link.Route) {
-	if old := l.records[id]; old != nil && !old.Deleted() {
-		record := *old
-		record.Origin, record.Route = l.origin, route
-		record.Subpaths = record.Subpaths || route != nil && route.SubpathURL != ""
-		l.put(id, &record)
+// noteTaken records where a path came from: for the log and, if it was moved, in the record.
+func (l *Ledger) noteTaken(id link.ID, record *link.Record, held link.Holding, previous []*Holder) {
+	transfer := Transfer{Action: Took, Link: id, Holding: held}
+	for _, holder := range previous {
+		transfer.From = holder.Link
+		if holder.Link != id && l.movedTo(holder) == id && !slices.Contains(record.MovedFrom, holder.Link) {
+			recent := record.MovedFrom[max(0, len(record.MovedFrom)+1-link.MaxMovedFrom):]
+			record.MovedFrom = append(slices.Clone(recent), holder.Link)
+		}
 	}
+	l.noteTransfer(transfer)
 }
 
-// SetSpent records how many of a served link's MaxClicks are used.
-func (l *Ledger) SetSpent(id link.ID, spent int64) {
-	record := *l.records[id]
-	record.Route = new(*record.Route)
-	record.Route.Spent = spent
-	l.put(id, &record)
+// evict takes one path from its holder.
+func (l *Ledger) evict(holder *Holder) {
+	if holder.Retired() {
+		l.removeRetired(holder.RetiredKey())
+		return
+	}
+	l.putRecord(holder.Link, l.Record(holder.Link).Without(func(held link.Holding) bool { return held == holder.Holding }))
 }

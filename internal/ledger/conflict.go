@@ -1,89 +1,102 @@
 package ledger
 
 import (
-	"strings"
-
 	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/internal/paths"
 )
 
-// Reservation keeps a path, and all below it, for one namespace.
-type Reservation struct {
-	// Path is folded.
-	Path      string
-	Namespace string
-}
-
 // Conflict is a path that a link asked for and did not get.
 type Conflict struct {
 	Path paths.Path
-	// Holder is the link in the way, and Held the path of its that is.
-	Holder link.ID
-	Held   link.Holding
-	// ReservedFor is set instead if a reservation is in the way.
+	// Holder is in the way, unless ReservedFor is set.
+	Holder *Holder
+	// ReservedFor is the namespace of a reservation that is in the way.
 	ReservedFor string
 }
 
 // Conflict returns what keeps a link from a path, or nil.
 func (l *Ledger) Conflict(want Want, path paths.Path) *Conflict {
-	namespace, reservedFor := want.ID.Namespace(), reservedFor(want.Reservations, path)
-	own := l.holders[slotOf(want.Domain, path)]
-	mine := own.id == want.ID && own.Path == path
-	// A reservation takes no path from the link that holds it, however that spells it.
-	if reservedFor != "" && reservedFor != namespace && (own.id != want.ID || own.Retired()) {
-		return &Conflict{Path: path, ReservedFor: reservedFor}
+	asked := want.holding(path)
+	own := l.liveHolder(want.Domain, path)
+	if own != nil && own.Link == want.ID && (own.Subpaths || !asked.Subpaths) {
+		// A link keeps what it holds, even if it could not get it today. Only a new spelling can clash.
+		return l.clash(want, asked, own.Text)
 	}
-	if mine {
-		return nil
+	if reservation := l.reservation(asked); reservation != nil && reservation.Namespace != want.ID.Namespace() {
+		return &Conflict{Path: path, ReservedFor: reservation.Namespace}
 	}
-	rivals := l.rivals(want.ID, want.Domain, path)
-	if parent, found := l.parent(want.Domain, path); found && own.id != want.ID && parent.id.Namespace() != namespace {
-		rivals = append(rivals, parent)
-	}
-	for _, rival := range rivals {
-		if !rival.Retired() || rival.id.Namespace() != namespace && reservedFor == "" {
-			return &Conflict{Path: path, Holder: rival.id, Held: rival.Holding}
+	grantor := l.grantor(want, asked)
+	for holder := range l.nearby(asked) {
+		if holder.Link != want.ID && !l.mayTake(want, path, holder, grantor) && l.standsInTheWay(holder, want.ID, asked) {
+			return &Conflict{Path: path, Holder: holder}
 		}
 	}
 	return nil
 }
 
-// Unused reports whether a generated code may go to a link: unlike a chosen one, it never takes a retired path.
+// clash finds the link whose code would hide a slug that is respelled.
+func (l *Ledger) clash(want Want, asked link.Holding, spelledBefore string) *Conflict {
+	if asked.Text == spelledBefore {
+		return nil
+	}
+	for holder := range l.holdersAt(asked.Domain, paths.Fold(asked.Text)) {
+		if holder.Link != want.ID && holder.Text == asked.Text && l.standsInTheWay(holder, want.ID, asked) {
+			return &Conflict{Path: asked.Path, Holder: holder}
+		}
+	}
+	return nil
+}
+
+// standsInTheWay is the rule for who holds a path. But for what is retired, it gives the same answer with
+// the two sides swapped, so links that all get their paths get them in any order.
+func (l *Ledger) standsInTheWay(holder *Holder, claimant link.ID, asked link.Holding) bool {
+	namespace := claimant.Namespace()
+	if holder.Link.Namespace() == namespace {
+		// The order of lookup settles the rest: a code, then a slug, then the longest prefix.
+		return !holder.Retired() && holder.Clashes(asked.Path)
+	}
+	if !holder.Overlaps(asked.Claim) {
+		return false
+	}
+	// The two meet at the deeper of their paths, so the reservation there counts.
+	upper, upperNamespace, lower := holder.Holding, holder.Link.Namespace(), asked
+	if paths.Depth(asked.Text) < paths.Depth(holder.Text) {
+		upper, upperNamespace, lower = asked, namespace, holder.Holding
+	}
+	reservation := l.reservation(lower)
+	if reservation.Hides(paths.Depth(upper.Text), upperNamespace) {
+		return false
+	}
+	// A reservation hands over what is retired, and nothing that is live.
+	return !holder.Retired() || reservation == nil || reservation.Namespace != namespace
+}
+
+// reservation returns the one that a path lies in, or nil.
+func (l *Ledger) reservation(held link.Holding) *link.Reservation {
+	return l.Domain(held.Domain).ReservationOf(paths.Fold(held.Text))
+}
+
+// Unused reports whether a generated code may go to a link. Unlike a chosen one, it overlaps nothing at all.
 func (l *Ledger) Unused(want Want, code string) bool {
-	return len(l.rivals(want.ID, want.Domain, paths.Code(code))) == 0 && l.Conflict(want, paths.Code(code)) == nil
-}
-
-// rivals returns the other links that answer for the text of a path: by that code, or by a slug that it folds to.
-func (l *Ledger) rivals(id link.ID, domain string, path paths.Path) []holder {
-	var rivals []holder
-	for _, reading := range []paths.Path{paths.Code(path.Text), paths.Slug(path.Text)} {
-		if rival, taken := l.holders[slotOf(domain, reading)]; taken && rival.id != id {
-			rivals = append(rivals, rival)
+	asked := want.holding(paths.Code(code))
+	for holder := range l.nearby(asked) {
+		if holder.Link != want.ID && holder.Overlaps(asked.Claim) {
+			return false
 		}
 	}
-	return rivals
+	return l.Conflict(want, asked.Path) == nil
 }
 
-// parent returns the nearest link above a path that answers for subpaths.
-func (l *Ledger) parent(domain string, path paths.Path) (holder, bool) {
-	for end := strings.LastIndexByte(path.Text, '/'); end > 0; end = strings.LastIndexByte(path.Text[:end], '/') {
-		for _, above := range l.rivals("", domain, paths.Code(path.Text[:end])) {
-			if above.Subpaths {
-				return above, true
-			}
+// Contested returns what would keep a link from one of its own paths if it had to ask for it anew, or nil.
+// Earlier releases let such paths in, and a later reservation makes one.
+func (l *Ledger) Contested(id link.ID, held link.Holding) *Conflict {
+	if reservation := l.reservation(held); reservation != nil && reservation.Namespace != id.Namespace() {
+		return &Conflict{Path: held.Path, ReservedFor: reservation.Namespace}
+	}
+	for holder := range l.nearby(held) {
+		if holder.Link != id && l.standsInTheWay(holder, id, held) {
+			return &Conflict{Path: held.Path, Holder: holder}
 		}
 	}
-	return holder{}, false
-}
-
-// reservedFor returns the namespace of the longest reservation that covers a path.
-func reservedFor(reservations []Reservation, path paths.Path) string {
-	var longest Reservation
-	folded := paths.Fold(path.Text) + "/"
-	for _, reservation := range reservations {
-		if len(reservation.Path) > len(longest.Path) && strings.HasPrefix(folded, reservation.Path+"/") {
-			longest = reservation
-		}
-	}
-	return longest.Namespace
+	return nil
 }

@@ -1,104 +1,76 @@
 // Package ledger decides who holds a path. It is the manager's copy of what Redis should hold,
 // and knows neither Redis nor Kubernetes. It is not safe for concurrent use.
+//
+// Its one rule is that paths of two namespaces may not overlap, whichever comes first, and whether they are
+// live or retired. conflict.go has that rule and its exceptions.
 package ledger
 
 import (
-	"iter"
-	"maps"
 	"reflect"
-	"slices"
+
+	"github.com/tidwall/btree"
 
 	"shortlink.dev/shortlink/internal/link"
-	"shortlink.dev/shortlink/internal/paths"
 )
 
-// slot is a place that only one link can hold.
-type slot struct {
-	domain, key string
-	exact       bool
-}
-
-func slotOf(domain string, path paths.Path) slot { return slot{domain, path.Key(), path.Exact} }
-
-type holder struct {
-	id link.ID
-	link.Holding
-}
-
-// Changes names the records and domains that were put or removed.
-type Changes struct {
-	Links   []link.ID
-	Domains []string
-}
-
-// Ledger is every link's record, indexed by path, and every domain.
+// Ledger is every link, retired path and domain, indexed by path.
 type Ledger struct {
-	origin   string
-	records  map[link.ID]*link.Record
-	domains  map[string]*link.Domain
-	holders  map[slot]holder
-	retiring map[link.ID]struct{}
-	changes  Changes
+	Contents
+	// origin marks the links that the ledger is told of. Those of formerOrigin are on their way to it.
+	origin, formerOrigin string
+
+	holders                        *btree.BTreeG[*Holder]
+	retiredByLink, retiredByAge    *btree.BTreeG[*link.Retired]
+	linksInDomain, retiredInDomain map[string]int
+	// heirs has, for a link that has moved, the one that took its paths.
+	heirs map[link.ID]link.ID
+	// blockedPins has the links that wait for a pinned code of another, in case that one waits for theirs.
+	blockedPins map[link.ID]Want
+	changes     Changes
 }
 
 // New returns an empty ledger that marks the links it is told of with an origin.
 func New(origin string) *Ledger {
 	return &Ledger{
-		origin:   origin,
-		records:  map[link.ID]*link.Record{},
-		domains:  map[string]*link.Domain{},
-		holders:  map[slot]holder{},
-		retiring: map[link.ID]struct{}{},
+		Contents: newContents(), origin: origin, formerOrigin: origin,
+		holders: newTree(compareHolders), retiredByLink: newTree(compareByLink), retiredByAge: newTree(compareByAge),
+		linksInDomain: map[string]int{}, retiredInDomain: map[string]int{},
+		heirs: map[link.ID]link.ID{}, blockedPins: map[link.ID]Want{},
 	}
 }
 
-// Record returns a link's record, or nil.
-func (l *Ledger) Record(id link.ID) *link.Record { return l.records[id] }
-
-// Records yields every record, deleted links' too.
-func (l *Ledger) Records() iter.Seq2[link.ID, *link.Record] { return maps.All(l.records) }
-
-// Holder returns the link that holds a live path, or the empty ID.
-func (l *Ledger) Holder(domain string, path paths.Path) link.ID {
-	if held := l.holders[slotOf(domain, path)]; !held.Retired() {
-		return held.id
-	}
-	return ""
+func newTree[T any](compare func(a, b T) int) *btree.BTreeG[T] {
+	return btree.NewBTreeGOptions(func(a, b T) bool { return compare(a, b) < 0 }, btree.Options{NoLocks: true})
 }
 
-// Domain returns a domain, or nil.
-func (l *Ledger) Domain(name string) *link.Domain { return l.domains[name] }
+// Changes is what has happened in a ledger.
+type Changes struct {
+	// Keys name the items that were put or removed, in order.
+	Keys []link.Key
+	// Links are those whose record or retired paths have changed.
+	Links     []link.ID
+	Transfers []Transfer
+}
 
-// Domains yields every domain.
-func (l *Ledger) Domains() iter.Seq2[string, *link.Domain] { return maps.All(l.domains) }
+// Transfer is a path that a link took or lost.
+type Transfer struct {
+	Action Action
+	Link   link.ID
+	link.Holding
+	// From is the link that had a path before it was taken, if any.
+	From link.ID
+}
 
-// Use is how much a domain is needed.
-type Use uint8
+// Action says what became of a path, in words for a log.
+type Action string
 
-// The degrees of use.
+// The actions.
 const (
-	Unused Use = iota
-	// Reserved is a domain with only retired paths.
-	Reserved
-	InUse
+	Took     Action = "a link took a path"
+	GaveUp   Action = "a link gave up a path, which is now retired"
+	Lapsed   Action = "a retired path is free, since its retention has ended"
+	Released Action = "a retired path is free, since an administrator released it"
 )
-
-// DomainUse returns the use of each domain that has any.
-func (l *Ledger) DomainUse() map[string]Use {
-	use := map[string]Use{}
-	for _, record := range l.records {
-		if !record.Deleted() {
-			use[record.Domain] = InUse
-		}
-		for _, retired := range record.Retired {
-			use[retired.Domain] = max(use[retired.Domain], Reserved)
-		}
-	}
-	return use
-}
-
-// Len counts the records and the domains.
-func (l *Ledger) Len() int { return len(l.records) + len(l.domains) }
 
 // TakeChanges returns what has changed since it was last called.
 func (l *Ledger) TakeChanges() Changes {
@@ -107,99 +79,110 @@ func (l *Ledger) TakeChanges() Changes {
 	return changes
 }
 
+func (l *Ledger) noteChange(key link.Key, id link.ID) {
+	l.changes.Keys = append(l.changes.Keys, key)
+	if id != "" {
+		l.changes.Links = append(l.changes.Links, id)
+	}
+}
+
+func (l *Ledger) noteTransfer(transfer Transfer) {
+	l.changes.Transfers = append(l.changes.Transfers, transfer)
+}
+
 // SetDomain puts a domain, or removes it if nil.
 func (l *Ledger) SetDomain(name string, domain *link.Domain) {
-	if reflect.DeepEqual(l.domains[name], domain) {
+	if reflect.DeepEqual(l.Domain(name), domain) {
 		return
 	}
-	l.changes.Domains = append(l.changes.Domains, name)
-	if l.domains[name] = domain; domain == nil {
-		delete(l.domains, name)
+	l.noteChange(link.DomainKey(name), "")
+	if domain == nil {
+		l.domains.Delete(name)
+		return
+	}
+	l.domains.Set(name, domain)
+}
+
+// DomainUse counts the links and the retired paths in a domain.
+func (l *Ledger) DomainUse(name string) (links, retired int) {
+	return l.linksInDomain[name], l.retiredInDomain[name]
+}
+
+// Known reports whether a link has a record or a retired path. Its code and its clicks last as long.
+func (l *Ledger) Known(id link.ID) bool {
+	if l.Record(id) != nil {
+		return true
+	}
+	for range l.retiredBy(id) {
+		return true
+	}
+	return false
+}
+
+// RaiseSpent records how many of a link's MaxClicks are used, unless it knows of more.
+func (l *Ledger) RaiseSpent(id link.ID, spent int64) {
+	if known, found := l.spent.Get(id); l.Known(id) && (!found || known < spent) {
+		l.spent.Set(id, spent)
+		l.noteChange(id.CounterKey(), "")
 	}
 }
 
-// Load takes in a stored record. An interrupted repair can leave two records with one path; the
-// first keeps it here, and Restore then gives it to the link whose status has it.
-func (l *Ledger) Load(id link.ID, record *link.Record) {
-	l.put(id, without(record, func(held link.Holding) bool {
-		rival, taken := l.holders[slotOf(held.Domain, held.Path)]
-		return taken && rival.id != id
-	}))
-}
-
-// SetOrigin moves the links of the present origin to another.
-func (l *Ledger) SetOrigin(origin string) {
-	for id, record := range l.records {
-		if record.Origin == l.origin && origin != l.origin {
-			moved := *record
-			moved.Origin = origin
-			l.put(id, &moved)
-		}
+// dropCounterIfForgotten removes the counter of a link that has nothing else left.
+func (l *Ledger) dropCounterIfForgotten(id link.ID) {
+	if _, found := l.spent.Get(id); found && !l.Known(id) {
+		l.spent.Delete(id)
+		l.noteChange(id.CounterKey(), "")
 	}
-	l.origin = origin
 }
 
-// Orphaned reports whether a link is live but has not been seen under the present origin.
-func (l *Ledger) Orphaned(id link.ID) bool {
-	record := l.records[id]
-	return record != nil && !record.Deleted() && record.Origin != l.origin
-}
+// SetOrigin changes the origin. Links that had the one before need a call of UpdateOrigin each.
+func (l *Ledger) SetOrigin(origin string) { l.formerOrigin, l.origin = l.origin, origin }
 
-// Orphans returns the orphaned links in order.
-func (l *Ledger) Orphans() []link.ID {
-	var orphans []link.ID
-	for id := range l.records {
-		if l.Orphaned(id) {
-			orphans = append(orphans, id)
-		}
+// UpdateOrigin moves a link to the present origin, unless it is an orphan.
+func (l *Ledger) UpdateOrigin(id link.ID) {
+	if record := l.Record(id); record != nil && !l.Orphaned(id) {
+		moved := *record
+		moved.Origin = l.origin
+		l.putRecord(id, &moved)
 	}
-	slices.Sort(orphans)
-	return orphans
 }
 
-// put replaces a record, and forgets one that has nothing left to say.
-func (l *Ledger) put(id link.ID, record *link.Record) {
-	old := l.records[id]
+// putRecord replaces a record, or removes it if nil, and keeps the indexes in step.
+func (l *Ledger) putRecord(id link.ID, record *link.Record) {
+	old := l.Record(id)
 	if reflect.DeepEqual(old, record) {
 		return
 	}
-	l.changes.Links = append(l.changes.Links, id)
+	l.noteChange(id.Key(), id)
 	if old != nil {
-		for held := range old.Holdings() {
-			delete(l.holders, slotOf(held.Domain, held.Path))
-		}
+		l.unindex(id, old)
 	}
-	delete(l.retiring, id)
-	if len(record.Retired) > 0 {
-		l.retiring[id] = struct{}{}
-	} else if record.Deleted() {
-		delete(l.records, id)
+	if record == nil {
+		l.records.Delete(id)
 		return
 	}
-	l.records[id] = record
+	l.records.Set(id, record)
+	l.linksInDomain[record.Domain]++
 	for held := range record.Holdings() {
-		l.holders[slotOf(held.Domain, held.Path)] = holder{id, held}
+		l.holders.Set(newHolder(id, held, nil))
+	}
+	for _, source := range record.MovedFrom {
+		l.heirs[source] = id
+	}
+	if record.Origin != l.origin && record.Origin != l.formerOrigin {
+		l.orphans.Insert(id)
 	}
 }
 
-// evict takes one path from its holder.
-func (l *Ledger) evict(rival holder) {
-	l.put(rival.id, without(l.records[rival.id], func(held link.Holding) bool { return held == rival.Holding }))
-}
-
-// without returns a copy of the record that lacks some paths.
-func without(record *link.Record, drop func(link.Holding) bool) *link.Record {
-	kept := *record
-	kept.Code, kept.Slugs, kept.Retired = "", nil, nil
-	for _, held := range slices.DeleteFunc(slices.Collect(record.Holdings()), drop) {
-		switch {
-		case held.Retired():
-			kept.Retired = append(kept.Retired, held)
-		case held.Exact:
-			kept.Code = held.Text
-		default:
-			kept.Slugs = append(kept.Slugs, held.Text)
+func (l *Ledger) unindex(id link.ID, record *link.Record) {
+	l.linksInDomain[record.Domain]--
+	l.orphans.Delete(id)
+	for held := range record.Holdings() {
+		l.holders.Delete(newHolder(id, held, nil))
+	}
+	for _, source := range record.MovedFrom {
+		if l.heirs[source] == id {
+			delete(l.heirs, source)
 		}
 	}
-	return &kept
 }

@@ -1,9 +1,11 @@
 package link
 
 import (
-	"encoding/json"
 	"errors"
 	"strings"
+	"time"
+
+	"shortlink.dev/shortlink/internal/paths"
 )
 
 // DefaultDomain is the domain of links that name none. It also answers hosts that no domain has.
@@ -17,8 +19,47 @@ type Domain struct {
 	Hosts       []string `json:"hosts,omitempty"`
 	RootURL     string   `json:"rootURL,omitempty"`
 	NotFoundURL string   `json:"notFoundURL,omitempty"`
-	// Retention is how many seconds retired paths stay reserved.
-	Retention int64 `json:"retention"`
+	// Retention is how many seconds retired paths are kept; nil, until they are released.
+	Retention    *int64        `json:"retention,omitempty"`
+	Reservations []Reservation `json:"reservations,omitempty"`
+	// Spec is the last usable spec of the domain's object, as JSON, so that its policy outlives the object.
+	// It is empty for a domain that --base-url defines.
+	Spec string `json:"spec,omitempty"`
+}
+
+// Reservation keeps a path, and all below it, for one namespace.
+type Reservation struct {
+	// Path is folded.
+	Path      string `json:"path"`
+	Namespace string `json:"namespace"`
+}
+
+// ReservationOf returns the longest reservation that covers a folded path, or nil. A nil domain has none.
+func (d *Domain) ReservationOf(folded string) (longest *Reservation) {
+	if d == nil {
+		return nil
+	}
+	for i := range d.Reservations {
+		reservation := &d.Reservations[i]
+		if paths.Within(folded, reservation.Path) && (longest == nil || len(reservation.Path) > len(longest.Path)) {
+			longest = reservation
+		}
+	}
+	return longest
+}
+
+// Hides reports whether the reservation keeps a link from answering in it: one of another namespace, whose
+// path has fewer segments. A nil reservation hides nothing.
+func (r *Reservation) Hides(depth int, namespace string) bool {
+	return r != nil && r.Namespace != namespace && depth < paths.Depth(r.Path)
+}
+
+// KeepsUntil returns when a retired path becomes free by itself, if it ever does. A nil domain keeps it.
+func (d *Domain) KeepsUntil(retired *Retired) (until time.Time, limited bool) {
+	if d == nil || d.Retention == nil {
+		return time.Time{}, false
+	}
+	return time.Unix(retired.At+*d.Retention, 0).UTC(), true
 }
 
 // ShortURL returns the address of a path on the domain, as people read it.
@@ -40,21 +81,21 @@ func BaseOf(shortURL string) (Target, error) {
 }
 
 type storedDomain struct {
-	Version int `json:"v"`
+	versioned
 	Domain
 }
 
 // Encode returns the stored form.
-func (d *Domain) Encode() string { return encode(storedDomain{FormatVersion, *d}) }
+func (d *Domain) Encode() string { return encode(storedDomain{thisVersion, *d}) }
 
 // DecodeDomain reads the stored form.
 func DecodeDomain(data string) (*Domain, error) {
-	var stored storedDomain
-	if err := json.Unmarshal([]byte(data), &stored); err != nil {
+	stored, err := decode[storedDomain](data)
+	if err != nil {
 		return nil, err
 	}
-	_, err := ParseBaseURL(stored.BaseURL)
-	if err := errors.Join(err, checkLocations(stored.RootURL, stored.NotFoundURL), checkVersion(stored.Version)); err != nil {
+	_, err = ParseBaseURL(stored.BaseURL)
+	if err := errors.Join(err, checkLocations(stored.RootURL, stored.NotFoundURL)); err != nil {
 		return nil, err
 	}
 	return &stored.Domain, nil

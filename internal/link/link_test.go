@@ -4,8 +4,6 @@ import (
 	"reflect"
 	"strings"
 	"testing"
-
-	"shortlink.dev/shortlink/internal/paths"
 )
 
 func TestParseTarget(t *testing.T) {
@@ -34,29 +32,51 @@ func TestParseTargetRefusesWithoutQuotingSecrets(t *testing.T) {
 	}
 }
 
-// This text is what users have in Redis: it must stay readable.
-const storedV1 = `{"v":1,"origin":"u","domain":"default","code":"aB3","slugs":["docs"],` +
-	`"route":{"url":"https://example.org/","status":301,"expiresAt":1900000000},"retired":[{"path":"Old","exact":true,"domain":"go","at":1800000000}]}`
+// These texts are what users have stored: they must stay readable.
+const (
+	storedV1 = `{"v":1,"origin":"u","domain":"default","code":"aB3","slugs":["docs"],"route":{"url":"https://example.org/","status":301,` +
+		`"maxClicks":5,"spent":2},"retired":[{"path":"Old","exact":true,"domain":"go","at":1800000000},` +
+		`{"path":"Older","exact":true,"domain":"go","at":1800000000},{"path":"Wiki","domain":"go","subpaths":true,"at":1700000000}]}`
+	storedV2 = `{"v":2,"origin":"u","domain":"default","code":"aB3","slugs":["docs"],"route":{"url":"https://example.org/","status":301,"maxClicks":5}}`
+)
 
 func TestRecordFormat(t *testing.T) {
-	want := &Record{
-		Origin: "u", Domain: "default", Code: "aB3", Slugs: []string{"docs"},
-		Route:   &Route{URL: "https://example.org/", Status: 301, ExpiresAt: 1900000000},
-		Retired: []Holding{{Path: paths.Code("Old"), Domain: "go", RetiredAt: 1800000000}},
-	}
-	if got, err := DecodeRecord(storedV1); err != nil || !reflect.DeepEqual(got, want) {
+	want := &Record{Origin: "u", Domain: "default", Code: "aB3", Slugs: []string{"docs"}, Route: &Route{URL: "https://example.org/", Status: 301, MaxClicks: 5}}
+	if got, err := DecodeRecord(storedV2); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("decoded %+v, %v", got, err)
 	}
-	if got := want.Encode(); got != storedV1 {
+	if got := want.Encode(); got != storedV2 {
 		t.Errorf("encoded %s", got)
+	}
+}
+
+func TestMigrateSplitsARecordOfFormat1(t *testing.T) {
+	want := []Item{
+		{Key{KindRetired, "go/code/Old"}, `{"v":2,"path":"Old","exact":true,"domain":"go","link":"a/b","at":1800000000}`},
+		{Key{KindRetired, "go/code/Older"}, `{"v":2,"path":"Older","exact":true,"domain":"go","link":"a/b","at":1800000001}`},
+		{Key{KindRetired, "go/slug/wiki"}, `{"v":2,"path":"Wiki","subpaths":true,"domain":"go","link":"a/b","at":1700000000}`},
+		{Key{KindCounter, "a/b"}, "2"},
+		{Key{KindLink, "a/b"}, storedV2},
+	}
+	if got, err := Migrate(Item{ID("a/b").Key(), storedV1}); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
+
+func TestMigrateKeepsOnlyARetentionThatWasChosen(t *testing.T) {
+	for stored, want := range map[string]string{`,"retention":2592000`: ``, `,"retention":60`: `,"retention":60`, `,"retention":0`: `,"retention":0`} {
+		got, err := Migrate(Item{DomainKey("go"), `{"v":1,"baseURL":"https://go.example.com"` + stored + "}"})
+		if err != nil || got[0].Data != `{"v":2,"baseURL":"https://go.example.com"`+want+"}" {
+			t.Errorf("%s became %v, %v", stored, got, err)
+		}
 	}
 }
 
 func TestDecodeRecordRefusesWhatIsNotSafeToServe(t *testing.T) {
 	for old, damaged := range map[string]string{
-		`"v":1`: `"v":2`, `example.org/`: `example.org/\r\nSet-Cookie: a`, `301`: `200`, `1800000000`: `0`, `}]}`: ``, storedV1: `null`,
+		`"v":2`: `"v":3`, `example.org/`: `example.org/\r\nSet-Cookie: a`, `301`: `200`, `}}`: ``, storedV2: `null`,
 	} {
-		if _, err := DecodeRecord(strings.Replace(storedV1, old, damaged, 1)); err == nil {
+		if _, err := DecodeRecord(strings.Replace(storedV2, old, damaged, 1)); err == nil {
 			t.Errorf("accepted %q in place of %q", damaged, old)
 		}
 	}

@@ -1,20 +1,13 @@
-// Package link holds the published form of links and domains, and the pure rules for paths and targets.
+// Package link holds the published form of links and domains, and the pure rules for their targets.
 package link
 
 import (
-	"encoding/json"
 	"errors"
-	"fmt"
 	"iter"
 	"strings"
 
-	jsonv2 "github.com/go-json-experiment/json"
-
 	"shortlink.dev/shortlink/internal/paths"
 )
-
-// FormatVersion is the version of what is stored in Redis.
-const FormatVersion = 1
 
 // ID is a link's identity: namespace/name.
 type ID string
@@ -34,99 +27,109 @@ func (id ID) Namespace() string {
 	return namespace
 }
 
-// Record is all that is published about one link. Once shared, it is never changed.
+// MaxMovedFrom bounds Record.MovedFrom. A link has at most this many paths.
+const MaxMovedFrom = 34
+
+// Record is what is published about a link that exists. Once shared, it is never changed.
 type Record struct {
 	// Origin is the UID of the manager's Secret under which the link was last seen.
-	Origin string `json:"origin,omitempty"`
-	// Domain is empty once the link is deleted and only its retired paths remain.
-	Domain string   `json:"domain,omitempty"`
+	Origin string   `json:"origin,omitempty"`
+	Domain string   `json:"domain"`
 	Code   string   `json:"code,omitempty"`
 	Slugs  []string `json:"slugs,omitempty"`
-	// Subpaths is true if the link also answers for all below its paths.
+	// Subpaths is true if the link also holds all below its paths.
 	Subpaths bool `json:"subpaths,omitempty"`
+	// MovedTo may take the link's paths, and MovedFrom are the links whose paths it has taken so.
+	MovedTo   ID   `json:"movedTo,omitempty"`
+	MovedFrom []ID `json:"movedFrom,omitempty"`
 	// Route is nil when the link holds its paths but is not served.
-	Route   *Route    `json:"route,omitempty"`
-	Retired []Holding `json:"retired,omitempty"`
+	Route *Route `json:"route,omitempty"`
 }
 
-// Holding is a path that a link holds or has held.
+// Holding is a path in a domain.
 type Holding struct {
-	paths.Path
-	Domain   string `json:"domain"`
-	Subpaths bool   `json:"subpaths,omitempty"`
-	// RetiredAt is in Unix seconds; zero for a live path.
-	RetiredAt int64 `json:"at"`
+	paths.Claim
+	Domain string `json:"domain"`
 }
 
-// Retired reports whether the path is only reserved.
-func (h Holding) Retired() bool { return h.RetiredAt != 0 }
-
-// Deleted reports whether only retired paths remain.
-func (r *Record) Deleted() bool { return r.Domain == "" }
-
-// Holdings yields the code, the slugs and then the retired paths.
+// Holdings yields the code and then the slugs. A nil record has none.
 func (r *Record) Holdings() iter.Seq[Holding] {
 	return func(yield func(Holding) bool) {
-		live := Holding{Domain: r.Domain, Subpaths: r.Subpaths}
-		if live.Path = paths.Code(r.Code); r.Code != "" && !yield(live) {
+		if r == nil {
+			return
+		}
+		if r.Code != "" && !yield(r.Holding(paths.Code(r.Code))) {
 			return
 		}
 		for _, slug := range r.Slugs {
-			if live.Path = paths.Slug(slug); !yield(live) {
-				return
-			}
-		}
-		for _, retired := range r.Retired {
-			if !yield(retired) {
+			if !yield(r.Holding(paths.Slug(slug))) {
 				return
 			}
 		}
 	}
 }
 
+// Holding returns a path as the link would hold it.
+func (r *Record) Holding(path paths.Path) Holding {
+	return Holding{Claim: paths.Claim{Path: path, Subpaths: r.Subpaths}, Domain: r.Domain}
+}
+
+// Holds reports whether the link has a path, in any spelling.
+func (r *Record) Holds(path paths.Path) bool {
+	for held := range r.Holdings() {
+		if held.Same(path) {
+			return true
+		}
+	}
+	return false
+}
+
+// Add gives a record that is not shared yet a path, unless it has it. A code replaces the one before.
+func (r *Record) Add(path paths.Path) {
+	if path.Exact {
+		r.Code = path.Text
+	} else if !r.Holds(path) {
+		r.Slugs = append(r.Slugs, path.Text)
+	}
+}
+
+// Without returns a copy of the record that lacks some paths.
+func (r *Record) Without(drop func(Holding) bool) *Record {
+	kept := *r
+	kept.Code, kept.Slugs = "", nil
+	for held := range r.Holdings() {
+		switch {
+		case drop(held):
+		case held.Exact:
+			kept.Code = held.Text
+		default:
+			kept.Slugs = append(kept.Slugs, held.Text)
+		}
+	}
+	return &kept
+}
+
 type storedRecord struct {
-	Version int `json:"v"`
+	versioned
 	Record
 }
 
 // Encode returns the stored form. Equal records give equal text.
-func (r *Record) Encode() string { return encode(storedRecord{FormatVersion, *r}) }
+func (r *Record) Encode() string { return encode(storedRecord{thisVersion, *r}) }
 
 // DecodeRecord reads the stored form, and refuses what is not safe to serve.
 func DecodeRecord(data string) (*Record, error) {
-	var stored storedRecord
-	// Decoding is most of a redirector's start, and encoding/json takes twice as long.
-	if err := jsonv2.Unmarshal([]byte(data), &stored); err != nil {
+	stored, err := decode[storedRecord](data)
+	if err != nil {
 		return nil, err
 	}
-	record := &stored.Record
-	if record.Deleted() && len(record.Retired) == 0 {
-		return nil, errors.New("it has neither a domain nor a retired path")
+	if stored.Domain == "" {
+		return nil, errors.New("it has no domain")
 	}
-	for _, retired := range record.Retired {
-		if !retired.Retired() {
-			return nil, errors.New("a retired path has no time")
-		}
-	}
-	if record.Route != nil {
-		if err := record.Route.check(); err != nil {
+	if stored.Route != nil {
+		if err := stored.Route.check(); err != nil {
 			return nil, err
 		}
 	}
-	return record, checkVersion(stored.Version)
-}
-
-func encode[T storedRecord | storedDomain](value T) string {
-	data, err := json.Marshal(value)
-	if err != nil {
-		panic(err) // These types hold only strings, numbers and booleans.
-	}
-	return string(data)
-}
-
-func checkVersion(version int) error {
-	if version != FormatVersion {
-		return fmt.Errorf("its format version is %d, and this program reads %d", version, FormatVersion)
-	}
-	return nil
+	return &stored.Record, nil
 }

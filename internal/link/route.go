@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 )
 
@@ -23,8 +24,18 @@ type Route struct {
 	FallbackURL  string `json:"fallbackURL,omitempty"`
 	Rules        []Rule `json:"rules,omitempty"`
 	MaxClicks    int64  `json:"maxClicks,omitempty"`
-	// Spent is how many of MaxClicks the manager knows to be used. The live counter is never below it.
-	Spent int64 `json:"spent,omitempty"`
+	// Needs names the features that a reader must understand to serve the link safely.
+	Needs []Feature `json:"needs,omitempty"`
+}
+
+// Feature is something that a route may have, and that an earlier reader would pass over without a word.
+type Feature string
+
+var knownFeatures []Feature
+
+// Understood reports whether this program knows all that the route needs. If not, it must not serve the link.
+func (r *Route) Understood() bool {
+	return !slices.ContainsFunc(r.Needs, func(needed Feature) bool { return !slices.Contains(knownFeatures, needed) })
 }
 
 // Phase is the state that a route declares for a moment in time.
@@ -39,8 +50,8 @@ const (
 	UsedUp
 )
 
-// PhaseAt returns the phase at a time in Unix seconds.
-func (r *Route) PhaseAt(now int64) Phase {
+// PhaseAt returns the phase at a time in Unix seconds, with some of MaxClicks spent.
+func (r *Route) PhaseAt(now, spent int64) Phase {
 	switch {
 	case r.Disabled:
 		return Disabled
@@ -48,7 +59,7 @@ func (r *Route) PhaseAt(now int64) Phase {
 		return Expired
 	case now < r.StartsAt:
 		return Scheduled
-	case r.MaxClicks != 0 && r.Spent >= r.MaxClicks:
+	case r.MaxClicks != 0 && spent >= r.MaxClicks:
 		return UsedUp
 	}
 	return Active
@@ -74,7 +85,8 @@ func (r *Route) Unconditional() bool {
 
 // Plain reports whether the route is a 302 to its URL and nothing more.
 func (r *Route) Plain() bool {
-	return r.Unconditional() && r.Status == 0 && r.StartsAt == 0 && !r.Disabled && !r.ForwardQuery && r.Description == "" && r.SubpathURL == ""
+	return r.Unconditional() && r.Status == 0 && r.StartsAt == 0 && !r.Disabled && !r.ForwardQuery && r.Description == "" && r.SubpathURL == "" &&
+		len(r.Needs) == 0
 }
 
 func (r *Route) check() error {

@@ -17,7 +17,7 @@ import (
 
 const pageSize = 500
 
-// Client knows links, domains and namespaces.
+// Client knows links, domains, namespaces and ConfigMaps.
 type Client struct{ client.Client }
 
 // NewClient calls no server. It needs no discovery, so every call is one that its caller asked for.
@@ -29,6 +29,7 @@ func NewClient(config *rest.Config) (*Client, error) {
 	mapper.Add(v1alpha1.GroupVersion.WithKind(v1alpha1.KindShortLink), meta.RESTScopeNamespace)
 	mapper.Add(v1alpha1.GroupVersion.WithKind(v1alpha1.KindShortLinkDomain), meta.RESTScopeRoot)
 	mapper.Add(corev1.SchemeGroupVersion.WithKind("Namespace"), meta.RESTScopeRoot)
+	mapper.Add(corev1.SchemeGroupVersion.WithKind("ConfigMap"), meta.RESTScopeNamespace)
 	config = rest.CopyConfig(config)
 	config.QPS = -1 // The API server's own fairness sets the pace.
 	kube, err := client.New(config, client.Options{Scheme: scheme, Mapper: mapper})

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -34,79 +33,61 @@ type Scope struct {
 	Domain string
 }
 
-// Match is a link, and the path of its that was asked for.
-type Match struct {
-	*v1alpha1.ShortLink
-	Path string
-}
-
-// ShortURL returns the address by that path or, with none, the link's own.
-func (m Match) ShortURL() string {
-	if m.Path == "" {
-		return m.Status.ShortURL
-	}
-	return baseOf(m.ShortLink).Location + "/" + m.Path
-}
-
-func baseOf(l *v1alpha1.ShortLink) link.Target {
-	base, _ := link.BaseOf(l.Status.ShortURL) // A link with none matches no host.
-	return base
+// search is one visit to look for.
+type search struct {
+	Scope
+	// host is empty for any. path and query are as a browser would send them.
+	host, path, query string
+	// domains are those that the caller may read.
+	domains []v1alpha1.ShortLinkDomain
 }
 
 // FindCode returns the link that holds a code.
 func (c *Client) FindCode(ctx context.Context, scope Scope, code string) (Match, error) {
-	return c.find(ctx, scope, paths.Code(code), nil)
+	return c.widening(ctx, search{Scope: scope, path: code}, c.byCode)
 }
 
-// Find returns the link for a short URL, or for a code or slug alone.
+// Find returns the link that a redirector would, for a short URL or for a path alone.
 func (c *Client) Find(ctx context.Context, scope Scope, text string) (Match, error) {
-	if strings.Contains(text, "://") {
-		return c.findURL(ctx, scope, text)
-	}
-	match, err := c.findPath(ctx, scope, text, nil)
-	if errors.Is(err, ErrNotFound) && strings.Contains(text, "/") {
-		return c.findURL(ctx, scope, "https://"+text)
-	}
-	return match, err
-}
-
-func (c *Client) findURL(ctx context.Context, scope Scope, shortURL string) (Match, error) {
-	parsed, err := url.Parse(shortURL)
-	if err != nil {
-		return Match{}, ErrNotFound
-	}
-	base, err := link.ParseBaseURL(parsed.Scheme + "://" + parsed.Host)
-	if err != nil {
-		return Match{}, ErrNotFound
-	}
-	// Only the domain knows its additional hosts, and not everyone may read it.
+	// Only a domain knows its additional hosts and its reservations, and not everyone may read it.
 	var domains v1alpha1.ShortLinkDomainList
 	if err := c.List(ctx, &domains); err != nil && !apierrors.IsForbidden(err) {
 		return Match{}, err
 	}
-	onHost := func(l *v1alpha1.ShortLink) bool {
-		return baseOf(l).Host == base.Host || slices.ContainsFunc(domains.Items, func(d v1alpha1.ShortLinkDomain) bool {
-			return d.Name == l.Status.Domain && slices.Contains(d.Status.Hosts, base.Host)
-		})
+	s := search{Scope: scope, domains: domains.Items}
+	text, _, _ = strings.Cut(text, "#")
+	s.path, s.query, _ = strings.Cut(text, "?")
+	if !strings.Contains(s.path, "://") {
+		match, err := c.find(ctx, s)
+		if !errors.Is(err, ErrNotFound) || !strings.Contains(s.path, "/") {
+			return match, err
+		}
+		s.path = "https://" + s.path
 	}
-	return c.findPath(ctx, scope, strings.TrimRight(strings.TrimPrefix(parsed.Path, "/"), paths.TrailingPunctuation+"/+"), onHost)
+	base, err := link.BaseOf(s.path)
+	if err != nil {
+		return Match{}, ErrNotFound
+	}
+	_, address, _ := strings.Cut(s.path, "://")
+	_, s.path, _ = strings.Cut(address, "/")
+	s.host = base.Host
+	return c.find(ctx, s)
 }
 
-type filter func(*v1alpha1.ShortLink) bool
-
-func (c *Client) findPath(ctx context.Context, scope Scope, text string, only filter) (Match, error) {
-	match, err := c.find(ctx, scope, paths.Code(text), only)
+// find tries a code first, as a redirector does, since the API server can select by that.
+func (c *Client) find(ctx context.Context, s search) (Match, error) {
+	match, err := c.widening(ctx, s, c.byCode)
 	if errors.Is(err, ErrNotFound) {
-		return c.find(ctx, scope, paths.Slug(text), only)
+		return c.widening(ctx, s, c.byAnyPath)
 	}
 	return match, err
 }
 
-func (c *Client) find(ctx context.Context, scope Scope, path paths.Path, only filter) (Match, error) {
-	matches, err := c.matches(ctx, scope, path, only)
-	if len(matches) == 0 && scope.Widen && (err == nil || apierrors.IsForbidden(err)) {
-		scope.Namespace = ""
-		if all, allErr := c.matches(ctx, scope, path, only); !apierrors.IsForbidden(allErr) {
+func (c *Client) widening(ctx context.Context, s search, look func(context.Context, search) ([]Match, error)) (Match, error) {
+	matches, err := look(ctx, s)
+	if len(matches) == 0 && s.Widen && (err == nil || apierrors.IsForbidden(err)) {
+		s.Namespace = ""
+		if all, allErr := look(ctx, s); !apierrors.IsForbidden(allErr) {
 			matches, err = all, allErr
 		}
 	}
@@ -119,24 +100,50 @@ func (c *Client) find(ctx context.Context, scope Scope, path paths.Path, only fi
 	return matches[0], nil
 }
 
-func (c *Client) matches(ctx context.Context, scope Scope, path paths.Path, only filter) ([]Match, error) {
-	options := []client.ListOption{client.InNamespace(scope.Namespace)}
-	if path.Exact {
-		options = append(options, client.MatchingFields{"status.code": path.Text})
+func (c *Client) byCode(ctx context.Context, s search) (matches []Match, err error) {
+	links, err := c.candidates(ctx, s, client.MatchingFields{"status.code": s.path})
+	for _, l := range links {
+		if slices.Contains(translate.HeldPaths(&l.Status), paths.Code(s.path)) {
+			matches = append(matches, Match{ShortLink: l, Path: s.path, Query: s.query})
+		}
 	}
-	var matches []Match
-	for l, err := range c.Links(ctx, options...) {
+	return matches, err
+}
+
+func (c *Client) byAnyPath(ctx context.Context, s search) (matches []Match, err error) {
+	links, err := c.candidates(ctx, s)
+	byID := map[link.ID]*v1alpha1.ShortLink{}
+	var domains []string
+	for _, l := range links {
+		byID[link.NewID(l.Namespace, l.Name)] = l
+		if !slices.Contains(domains, l.Status.Domain) {
+			domains = append(domains, l.Status.Domain)
+		}
+	}
+	book := translate.Published(links, s.domains)
+	for _, domain := range domains {
+		if holder, found := book.Find(domain, s.path); found.Held && !found.Retired {
+			matches = append(matches, Match{ShortLink: byID[holder.Link], Path: holder.Text, Subpath: string(found.Subpath), Query: s.query})
+		}
+	}
+	return matches, err
+}
+
+// candidates lists the links that are in the search's namespace and domain, and on its host.
+func (c *Client) candidates(ctx context.Context, s search, options ...client.ListOption) (links []*v1alpha1.ShortLink, err error) {
+	for l, err := range c.Links(ctx, append(options, client.InNamespace(s.Namespace))...) {
 		if err != nil {
 			return nil, err
 		}
-		if scope.Domain != "" && scope.Domain != l.Status.Domain || only != nil && !only(l) {
-			continue
-		}
-		for _, held := range translate.HeldPaths(&l.Status) {
-			if held.Same(path) {
-				matches = append(matches, Match{l, held.Text})
-			}
+		if len(l.Status.Paths) > 0 && (s.Domain == "" || s.Domain == l.Status.Domain) && s.isOnHost(l) {
+			links = append(links, l)
 		}
 	}
-	return matches, nil
+	return links, nil
+}
+
+func (s search) isOnHost(l *v1alpha1.ShortLink) bool {
+	return s.host == "" || baseOf(l).Host == s.host || slices.ContainsFunc(s.domains, func(d v1alpha1.ShortLinkDomain) bool {
+		return d.Name == l.Status.Domain && slices.Contains(d.Status.Hosts, s.host)
+	})
 }

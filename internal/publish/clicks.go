@@ -1,31 +1,54 @@
 package publish
 
-import "shortlink.dev/shortlink/internal/link"
+import (
+	"shortlink.dev/shortlink/internal/ledger"
+	"shortlink.dev/shortlink/internal/link"
+)
 
 // Known implements stats.Links.
 func (p *Publisher) Known(id link.ID) bool {
 	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.ledger.Record(id) != nil
+	defer p.unlock()
+	return p.ledger.Known(id)
+}
+
+// Creditor implements stats.Links.
+func (p *Publisher) Creditor(id link.ID, path string) link.ID {
+	p.mu.Lock()
+	defer p.unlock()
+	return p.ledger.Creditor(id, path)
 }
 
 // Clicked implements stats.Links. Publishing how much of a link's maxClicks is spent moves the position,
 // so a Redis that forgets these clicks is noticed and repaired.
 func (p *Publisher) Clicked(id link.ID, total int64) (usedUp bool) {
 	p.mu.Lock()
-	defer p.mu.Unlock()
-	record := p.ledger.Record(id)
-	if record == nil || record.Route == nil || record.Route.MaxClicks == 0 {
+	defer p.unlock()
+	limit := maxClicks(p.ledger, id)
+	if limit == 0 {
 		return false
 	}
-	p.ledger.SetSpent(id, total)
-	p.collect()
-	return record.Route.Spent < record.Route.MaxClicks && total >= record.Route.MaxClicks
+	usedUp = p.ledger.Spent(id) < limit && total >= limit
+	p.ledger.RaiseSpent(id, total)
+	if usedUp {
+		p.collect(id)
+	} else {
+		p.collect("") // The link's status need not wait for each click to be served.
+	}
+	return usedUp
+}
+
+// maxClicks returns zero unless a link is served with a limit.
+func maxClicks(book *ledger.Ledger, id link.ID) int64 {
+	if record := book.Record(id); record != nil && record.Route != nil {
+		return record.Route.MaxClicks
+	}
+	return 0
 }
 
 // Wake implements stats.Links.
 func (p *Publisher) Wake(id link.ID) {
 	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.wakeLive(id)
+	defer p.unlock()
+	wakeLive(&p.ledger.Contents, id, p.options.WakeLink)
 }

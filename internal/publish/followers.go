@@ -2,18 +2,27 @@ package publish
 
 import (
 	"context"
+	"log/slog"
 	"time"
 
+	"github.com/go-logr/logr"
+
+	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/internal/store"
 )
 
-// reconnectGrace lets redirectors find Redis again after an outage, before new links are called Ready.
-const reconnectGrace = 1500 * time.Millisecond
+const (
+	// reconnectGrace lets redirectors find Redis again after an outage, before new links are called Ready.
+	reconnectGrace = 1500 * time.Millisecond
+	// A warning comes after this many counts in a row find no redirector. They need a moment to load a new epoch.
+	emptyCountsToWarn = 4
+	countInterval     = time.Second
+)
 
 // milestone says that Redis has a version of the ledger.
 type milestone struct {
 	version  uint64
-	position store.Position
+	position link.Position
 	// notBefore is the earliest that the version may count as served.
 	notBefore time.Time
 }
@@ -23,6 +32,7 @@ func (w *Writer) announce(version uint64) {
 	if w.redisWasAway {
 		w.graceUntil, w.redisWasAway = w.clock.Now().Add(reconnectGrace), false
 	}
+	w.publisher.setPosition(w.table.Position())
 	select {
 	case <-w.milestones:
 	default:
@@ -32,10 +42,15 @@ func (w *Writer) announce(version uint64) {
 
 // confirmServed lets links be called Ready. It runs beside the writes, so that a slow redirector holds none up.
 func (w *Writer) confirmServed(ctx context.Context) {
+	counts := time.NewTicker(countInterval)
+	defer counts.Stop()
+	var served link.Position
 	for {
 		select {
 		case <-ctx.Done():
 			return
+		case <-counts.C:
+			w.countFollowers(ctx, served)
 		case reached := <-w.milestones:
 			w.clock.Sleep(reached.notBefore.Sub(w.clock.Now()))
 			// The version is in Redis either way, and the next check finds a failure that lasts.
@@ -44,16 +59,17 @@ func (w *Writer) confirmServed(ctx context.Context) {
 				w.log.Error(err, "cannot tell whether redirectors have a change")
 			}
 			w.publisher.markServed(reached.version)
+			served = reached.position
 		}
 	}
 }
 
 // awaitFollowers waits until the redirectors serve a position, since a status write could otherwise overtake
 // the change. One that takes longer than its lease is dead, or knows that it is behind and holds its misses.
-func (w *Writer) awaitFollowers(ctx context.Context, position store.Position) error {
+func (w *Writer) awaitFollowers(ctx context.Context, position link.Position) error {
 	deadline := w.clock.Now().Add(store.Lease)
 	for pause := time.Millisecond; ; pause = min(2*pause, 50*time.Millisecond) {
-		behind, err := w.store.FollowersBehind(ctx, position)
+		_, behind, err := w.store.Followers(ctx, position)
 		if err != nil || len(behind) == 0 {
 			return err
 		}
@@ -63,4 +79,31 @@ func (w *Writer) awaitFollowers(ctx context.Context, position store.Position) er
 		}
 		w.clock.Sleep(pause)
 	}
+}
+
+// countFollowers warns when links are Ready and yet no one serves them, as when the redirectors have another
+// Redis or prefix.
+func (w *Writer) countFollowers(ctx context.Context, served link.Position) {
+	if !w.publisher.Healthy() {
+		return
+	}
+	current, _, err := w.store.Followers(ctx, served)
+	if err != nil {
+		return // The Writer's own check reports it.
+	}
+	w.publisher.setFollowers(current)
+	if current > 0 {
+		w.emptyCounts = 0
+		return
+	}
+	w.emptyCounts++
+	if w.emptyCounts == emptyCountsToWarn {
+		slog.New(logr.ToSlogHandler(w.log)).Warn("publishing links, but no redirector follows: check that one runs, with the same --redis-url and --redis-prefix")
+	}
+}
+
+func (p *Publisher) setFollowers(count int) {
+	p.mu.Lock()
+	defer p.unlock()
+	p.followers = count
 }

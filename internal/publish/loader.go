@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -14,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/durable"
 	"shortlink.dev/shortlink/internal/ledger"
 	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/internal/stats"
@@ -23,22 +22,33 @@ import (
 
 const listPage = 2000
 
-// loader builds a new leader's ledger from Redis and the cluster.
+// loader builds a new leader's ledger from Redis, the archive and the links' statuses.
 type loader struct {
 	// reader is uncached: a link missing from a stale list would be retired.
 	reader client.Reader
 	store  *store.Store
+	pages  *durable.Pages
 	Options
 }
 
-func (l *loader) load(ctx context.Context, origin string, stored snapshot) (*ledger.Ledger, *translate.Domains, error) {
+// load takes the items in Redis, and the position up to which they have every change.
+func (l *loader) load(ctx context.Context, origin string, stored redisCopy, storedAt link.Position) (*ledger.Ledger, *translate.Domains, error) {
+	archived, archivedAt, err := l.pages.Load(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	// Either may be the older: Redis after a rewind, the archive after a crash or a restore from a backup.
+	sources := [][]link.Item{archived, stored.items()}
+	if storedAt.After(archivedAt) {
+		slices.Reverse(sources)
+	}
 	book := ledger.New(origin)
-	for _, key := range slices.SortedFunc(maps.Keys(stored), func(a, b store.Key) int { return strings.Compare(a.Name, b.Name) }) {
-		if err := loadItem(book, key, stored[key]); err != nil {
-			log.FromContext(ctx).Error(err, "cannot decode a record in Redis; rebuilding it from the cluster", "record", key.String())
+	for _, items := range sources {
+		if err := book.Load(items, l.Clock.Now()); err != nil {
+			log.FromContext(ctx).Error(err, "cannot decode some stored items; rebuilding them from the cluster")
 		}
 	}
-	err := l.store.Tallies(ctx, func(id link.ID, data string) {
+	err = l.store.Tallies(ctx, func(id link.ID, data string) {
 		// One that cannot be decoded starts again from the link's status.
 		if saved, err := stats.Decode(data); err == nil {
 			l.Tallies.Load(id, saved)
@@ -71,6 +81,7 @@ func (l *loader) restore(ctx context.Context, book *ledger.Ledger) (*translate.D
 	translate.Restore(book, objects, now)
 	inForce := translate.ApplyDomains(book, l.BaseURL, domains.Items)
 	for _, object := range objects {
+		book.TakeChanges() // They would pile up, and the repair finds them by comparing.
 		restored := translate.Link{Object: object, NamespaceLabels: namespaceLabels[object.Namespace]}
 		if ref := object.Spec.TargetRef; ref != nil {
 			// The last known address does until the link is reconciled, so no other kind can hold up a repair.
@@ -79,21 +90,6 @@ func (l *loader) restore(ctx context.Context, book *ledger.Ledger) (*translate.D
 		applyLink(book, inForce, l.Tallies, restored, now)
 	}
 	return inForce, nil
-}
-
-func loadItem(book *ledger.Ledger, key store.Key, data string) error {
-	if key.Kind == store.KindDomain {
-		domain, err := link.DecodeDomain(data)
-		if err == nil {
-			book.SetDomain(key.Name, domain)
-		}
-		return err
-	}
-	record, err := link.DecodeRecord(data)
-	if err == nil {
-		book.Load(link.ID(key.Name), record)
-	}
-	return err
 }
 
 func (l *loader) listLinks(ctx context.Context) ([]*v1alpha1.ShortLink, error) {

@@ -12,15 +12,14 @@ type Orphan struct {
 
 // Orphans returns the orphans in order. It fails until the ledger is loaded.
 func (p *Publisher) Orphans() (orphans []Orphan, loaded bool) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.ledger == nil {
+	contents := p.snapshot()
+	if contents == nil {
 		return nil, false
 	}
-	for _, id := range p.ledger.Orphans() {
-		record := p.ledger.Record(id)
+	for _, id := range contents.Orphans() {
+		record := contents.Record(id)
 		orphan := Orphan{ID: id, Slugs: record.Slugs}
-		if domain := p.ledger.Domain(record.Domain); domain != nil && record.Code != "" {
+		if domain := contents.Domain(record.Domain); domain != nil && record.Code != "" {
 			orphan.ShortURL = domain.ShortURL(record.Code)
 		}
 		orphans = append(orphans, orphan)
@@ -31,11 +30,11 @@ func (p *Publisher) Orphans() (orphans []Orphan, loaded bool) {
 // RetireOrphan retires a link if it is an orphan, and reports whether it was.
 func (p *Publisher) RetireOrphan(id link.ID) bool {
 	p.mu.Lock()
-	defer p.mu.Unlock()
+	defer p.unlock()
 	if !p.ledger.Orphaned(id) {
 		return false
 	}
 	p.ledger.Retire(id, p.options.Clock.Now())
-	p.collect()
+	p.collect("")
 	return true
 }

@@ -10,13 +10,13 @@ import (
 	"sync"
 	"time"
 
+	"github.com/go-logr/logr"
 	"k8s.io/utils/clock"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
 	"shortlink.dev/shortlink/internal/ledger"
 	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/internal/stats"
-	"shortlink.dev/shortlink/internal/store"
 	"shortlink.dev/shortlink/internal/translate"
 )
 
@@ -29,6 +29,8 @@ type Options struct {
 	BaseURL *link.Target
 	Tallies *stats.Tallies
 	Clock   clock.Clock
+	// Log is told who takes and gives up each path.
+	Log logr.Logger
 	// WakeLink and WakeDomains ask for a reconcile. They must not block.
 	WakeLink    func(link.ID)
 	WakeDomains func()
@@ -37,8 +39,8 @@ type Options struct {
 // Publisher guards the ledger. It tracks which changes Redis lacks, and who waits for what.
 type Publisher struct {
 	options Options
-	// changed tells the Writer that there is something to write.
-	changed chan struct{}
+	// These say that there is something for Redis, and for the archive.
+	unwrittenSignal, unsavedSignal chan struct{}
 
 	mu sync.Mutex
 	// ledger and domains are nil until the first repair has loaded them.
@@ -48,20 +50,29 @@ type Publisher struct {
 	version, served uint64
 	// domainsVersion is that of the last change to a domain, on which every link depends.
 	domainsVersion uint64
-	// unwritten has the last version of each item that Redis lacks.
-	unwritten map[store.Key]uint64
+	// unwritten has the items that Redis lacks, and unsaved those that the archive does.
+	unwritten, unsaved keySet
+	// position is where the last write left Redis.
+	position link.Position
 	// unserved has the version that each changed link needs to be served.
 	unserved map[link.ID]uint64
 	// outage is why Redis cannot be written now, or nil.
 	outage  *translate.Problem
 	waiting waitlist
+	// earlyDomains came before the ledger was loaded.
+	earlyDomains *[]v1alpha1.ShortLinkDomain
+	// followers counts the redirectors that serve the last write.
+	followers int
+	// deferred is work for when the lock is released.
+	deferred []func()
 }
 
 // New returns a Publisher, which is of no use until a Writer runs for it.
 func New(options Options) *Publisher {
 	return &Publisher{
-		options: options, changed: make(chan struct{}, 1), waiting: newWaitlist(options.WakeLink),
-		unwritten: map[store.Key]uint64{}, unserved: map[link.ID]uint64{},
+		options: options, waiting: newWaitlist(options.WakeLink),
+		unwrittenSignal: make(chan struct{}, 1), unsavedSignal: make(chan struct{}, 1),
+		unwritten: keySet{}, unsaved: keySet{}, unserved: map[link.ID]uint64{},
 	}
 }
 
@@ -69,54 +80,87 @@ func New(options Options) *Publisher {
 // when that passes. It is also woken when whatever stands in its way changes.
 func (p *Publisher) Apply(l translate.Link) (translate.Outcome, error) {
 	p.mu.Lock()
-	defer p.mu.Unlock()
+	defer p.unlock()
 	id := l.ID()
 	if p.ledger == nil {
 		return translate.Outcome{}, p.linkProgress(id)
 	}
 	outcome := applyLink(p.ledger, p.domains, p.options.Tallies, l, p.options.Clock.Now())
-	p.collect()
+	p.collect(id)
 	for _, conflict := range outcome.Conflicts {
-		p.waiting.forHolder(conflict.Holder, id)
+		if conflict.Holder != nil {
+			p.waiting.forHolder(conflict.Holder.Link, id)
+		}
 	}
-	if outcome.Record == nil && outcome.Problem != nil {
-		p.waiting.forDomains.add(id) // With no record, it is not among those that a change wakes.
+	if outcome.Ceded {
+		p.waiting.forHolder(outcome.Record.MovedTo, id)
+	}
+	if outcome.Problem != nil {
+		p.waiting.forDomains.add(id)
 	}
 	return outcome, p.linkProgress(id)
 }
 
-// applyLink enters a link with the greater of the clicks that its status and its tally have.
+// applyLink enters a link, and brings its tally and its counter in line.
 func applyLink(book *ledger.Ledger, domains *translate.Domains, tallies *stats.Tallies, l translate.Link, now time.Time) translate.Outcome {
-	l.Clicks = tallies.Observe(l.ID(), &l.Object.Status)
-	return domains.Apply(book, l, now)
+	id := l.ID()
+	clicks := tallies.Observe(id, &l.Object.Status)
+	outcome := domains.Apply(book, l, now)
+	if outcome.Record != nil && len(outcome.Record.MovedFrom) > 0 {
+		clicks = tallies.Inherit(id, outcome.Record.MovedFrom)
+	}
+	if maxClicks(book, id) != 0 {
+		book.RaiseSpent(id, clicks)
+	}
+	outcome.Spent = book.Spent(id)
+	return outcome
 }
 
 // Retire records that a link was deleted.
 func (p *Publisher) Retire(id link.ID) {
 	p.mu.Lock()
-	defer p.mu.Unlock()
+	defer p.unlock()
 	if p.ledger == nil {
 		p.waiting.forOutage.add(id)
 		return
 	}
 	p.ledger.Retire(id, p.options.Clock.Now())
-	p.collect()
+	p.collect("")
+}
+
+// Release frees a retired path, unless it has changed since the administrator saw it. It needs Healthy.
+func (p *Publisher) Release(seen *link.Retired) {
+	p.mu.Lock()
+	defer p.unlock()
+	p.ledger.Release(seen)
+	p.collect("")
 }
 
 // SetDomains enters all the domains, and wakes the links if anything that they depend on has changed.
-// Its errors are those of Apply.
-func (p *Publisher) SetDomains(objects []v1alpha1.ShortLinkDomain) (*translate.Domains, error) {
+func (p *Publisher) SetDomains(objects []v1alpha1.ShortLinkDomain) {
 	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.ledger != nil {
-		domains := translate.ApplyDomains(p.ledger, p.options.BaseURL, objects)
-		p.collect()
-		if !domains.Equal(p.domains) {
-			p.domains = domains
-			p.waiting.release(&p.waiting.forDomains)
-			p.wakeAll()
-		}
+	defer p.unlock()
+	if p.ledger == nil {
+		p.earlyDomains = &objects
+		return
 	}
+	p.applyDomains(objects)
+}
+
+func (p *Publisher) applyDomains(objects []v1alpha1.ShortLinkDomain) {
+	domains := translate.ApplyDomains(p.ledger, p.options.BaseURL, objects)
+	p.collect("")
+	if !domains.Equal(p.domains) {
+		p.domains = domains
+		p.waiting.release(&p.waiting.forDomains)
+		p.wakeAll()
+	}
+}
+
+// Domains returns the domains in force, once they are served. Its errors are those of Apply.
+func (p *Publisher) Domains() (*translate.Domains, error) {
+	p.mu.Lock()
+	defer p.unlock()
 	err := p.progress(p.domainsVersion)
 	p.waiting.domains = err != nil
 	return p.domains, err
@@ -125,9 +169,9 @@ func (p *Publisher) SetDomains(objects []v1alpha1.ShortLinkDomain) (*translate.D
 // AwaitDomains wakes a link at the next change to a domain, or now if the one that it saw is out of date.
 func (p *Publisher) AwaitDomains(id link.ID, seen *translate.Domain) {
 	p.mu.Lock()
-	defer p.mu.Unlock()
+	defer p.unlock()
 	p.waiting.forDomains.add(id)
-	if p.domains.Usable(seen.Name) != seen {
+	if p.domains.InForce(seen.Name) != seen {
 		p.options.WakeLink(id)
 	}
 }
@@ -135,69 +179,79 @@ func (p *Publisher) AwaitDomains(id link.ID, seen *translate.Domain) {
 // Healthy reports whether the ledger is loaded and Redis can be written.
 func (p *Publisher) Healthy() bool {
 	p.mu.Lock()
-	defer p.mu.Unlock()
+	defer p.unlock()
 	return p.served > 0 && p.outage == nil
+}
+
+// Figures are for the manager's metrics.
+type Figures struct{ Followers, Orphans, RetiredPaths int }
+
+// Figures returns zeros until the ledger is loaded.
+func (p *Publisher) Figures() Figures {
+	p.mu.Lock()
+	defer p.unlock()
+	if p.ledger == nil {
+		return Figures{}
+	}
+	return Figures{Followers: p.followers, Orphans: p.ledger.OrphanCount(), RetiredPaths: p.ledger.RetiredCount()}
+}
+
+// snapshot returns nil until the ledger is loaded.
+func (p *Publisher) snapshot() *ledger.Contents {
+	p.mu.Lock()
+	defer p.unlock()
+	if p.ledger == nil {
+		return nil
+	}
+	return p.ledger.Snapshot()
 }
 
 // sweep frees the retired paths whose retention has passed.
 func (p *Publisher) sweep() {
 	p.mu.Lock()
-	defer p.mu.Unlock()
+	defer p.unlock()
 	p.ledger.Sweep(p.options.Clock.Now())
-	p.collect()
+	p.collect("")
 }
 
+// setOrigin moves every link but the orphans to a new origin, one at a time.
 func (p *Publisher) setOrigin(origin string) {
+	change := func(apply func()) {
+		p.mu.Lock()
+		defer p.unlock()
+		apply()
+		p.collect("")
+	}
+	change(func() { p.ledger.SetOrigin(origin) })
+	for id := range p.snapshot().Records() {
+		change(func() { p.ledger.UpdateOrigin(id) })
+	}
+}
+
+// absorb takes in what the ledger lacks of some items from the archive.
+func (p *Publisher) absorb(items []link.Item) error {
 	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.ledger.SetOrigin(origin)
-	p.collect()
+	defer p.unlock()
+	err := p.ledger.Load(items, p.options.Clock.Now())
+	for _, item := range items {
+		p.unsaved.add(item.Key)
+	}
+	p.collect("")
+	p.deferred = append(p.deferred, p.options.WakeDomains)
+	return err
 }
 
 // adopt starts the publisher on a loaded ledger.
 func (p *Publisher) adopt(book *ledger.Ledger, domains *translate.Domains) {
 	p.mu.Lock()
-	defer p.mu.Unlock()
+	defer p.unlock()
 	book.TakeChanges() // The repair finds them by comparing.
 	p.ledger, p.domains = book, domains
 	p.version++
 	p.domainsVersion = p.version // Nothing counts as served until the repair has finished.
+	if p.earlyDomains != nil {
+		p.applyDomains(*p.earlyDomains) // They may be newer than those that the loader read.
+	}
 	p.waiting.release(&p.waiting.forOutage)
 	p.wakeAll() // A link deleted just after the loader listed it may bring no event.
 }
-
-// collect queues what has changed in the ledger.
-func (p *Publisher) collect() {
-	changes := p.ledger.TakeChanges()
-	if len(changes.Links)+len(changes.Domains) == 0 {
-		return
-	}
-	p.version++
-	for _, name := range changes.Domains {
-		p.unwritten[domainKey(name)], p.domainsVersion = p.version, p.version
-	}
-	for _, id := range changes.Links {
-		p.unwritten[linkKey(id)], p.unserved[id] = p.version, p.version
-		p.waiting.holderChanged(id)
-	}
-	select {
-	case p.changed <- struct{}{}:
-	default:
-	}
-}
-
-func (p *Publisher) wakeAll() {
-	for id := range p.ledger.Records() {
-		p.wakeLive(id)
-	}
-}
-
-// wakeLive wakes a link only if it should have an object, since waking an orphan would retire it.
-func (p *Publisher) wakeLive(id link.ID) {
-	if record := p.ledger.Record(id); record != nil && !record.Deleted() && !p.ledger.Orphaned(id) {
-		p.options.WakeLink(id)
-	}
-}
-
-func linkKey(id link.ID) store.Key    { return store.Key{Kind: store.KindLink, Name: string(id)} }
-func domainKey(name string) store.Key { return store.Key{Kind: store.KindDomain, Name: name} }

@@ -10,7 +10,8 @@ import (
 
 // repair starts a new epoch, makes Redis equal to the ledger, and seals it. It mends:
 //   - a Redis that is empty, rewound or damaged, or that may or may not have the last write: from the ledger;
-//   - a new leader that has no ledger: from Redis and the objects' statuses, with no write to any link;
+//   - a new leader that has no ledger: from Redis, the archive and the objects' statuses, with no write to any link;
+//   - data in an earlier format: the ledger reads it, and differs from it in every item;
 //   - a link deleted while no manager ran: it is retired;
 //   - a Secret that was replaced: records move to its UID.
 func (w *Writer) repair(ctx context.Context) error {
@@ -19,22 +20,17 @@ func (w *Writer) repair(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	stored := snapshot{}
+	stored := redisCopy{}
 	if _, err := w.store.Snapshot(ctx, store.Head{Position: table.Position()}, stored); err != nil {
 		return err
 	}
-	origin := w.secret.State().Origin
-	if w.origin == "" {
-		book, domains, err := w.loader.load(ctx, origin, stored)
-		if err != nil {
-			return err
-		}
-		w.publisher.adopt(book, domains)
+	if err := w.prepareLedger(ctx, stored); err != nil {
+		return err
 	}
-	w.origin = origin
-	w.publisher.setOrigin(origin)
-
-	missing, _ := w.publisher.difference(stored)
+	missing, _ := w.publisher.takeBacklog().difference(stored)
+	if err := w.archive.saveAhead(ctx, missing); err != nil {
+		return err
+	}
 	if err := table.Write(ctx, missing.items); err != nil {
 		return err
 	}
@@ -44,9 +40,32 @@ func (w *Writer) repair(ctx context.Context) error {
 	w.table, w.lastAudit = table, w.clock.Now()
 	w.log.Info("repaired Redis", "epoch", table.Position().Epoch, "items", missing.size, "written", len(missing.items), "took", w.clock.Since(started).String())
 	repairs.Inc()
-	w.publisher.markWritten(missing.version)
 	w.announce(missing.version)
 	return nil
+}
+
+// prepareLedger loads a new leader's ledger, and keeps a running one's origin that of the Secret.
+func (w *Writer) prepareLedger(ctx context.Context, stored redisCopy) error {
+	switch origin := w.secret.State().Origin; w.origin {
+	case origin:
+	case "":
+		book, domains, err := w.loader.load(ctx, origin, stored, *w.found)
+		if err != nil {
+			return err
+		}
+		w.publisher.adopt(book, domains)
+		w.origin = origin
+	default:
+		w.publisher.setOrigin(origin)
+		w.origin = origin
+	}
+	if w.archived {
+		return nil
+	}
+	// Before Redis is written: a migration rewrites the records that hold the only copy of retired paths.
+	err := w.archive.saveAll(ctx)
+	w.archived = err == nil
+	return err
 }
 
 // begin takes an epoch and fences the table with it, if the table is ours to write.
@@ -61,6 +80,9 @@ func (w *Writer) begin(ctx context.Context) (*store.Writer, error) {
 	}
 	if problem := w.ownership(head, owner); problem != nil {
 		return nil, problem
+	}
+	if w.found == nil {
+		w.found = new(head.WholeAt())
 	}
 	if w.spareEpoch <= head.Position.Epoch {
 		// With Redis empty too, nothing shows whether the Secret is from an old backup whose numbers were used.

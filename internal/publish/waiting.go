@@ -36,9 +36,6 @@ func newWaitlist(wake func(link.ID)) waitlist {
 }
 
 func (w *waitlist) forHolder(holder, waiter link.ID) {
-	if holder == "" {
-		return // A reservation is in the way, and that changes with the domain.
-	}
 	waiters := w.byHolder[holder]
 	waiters.add(waiter)
 	w.byHolder[holder] = waiters
@@ -61,16 +58,16 @@ func (w *waitlist) releaseUpTo(served uint64) {
 	w.forVersion = withoutVersionsUpTo(w.forVersion, served, w.wake)
 }
 
-// withoutVersionsUpTo removes the keys whose version is reached, and hands each to removed, which may be nil.
-func withoutVersionsUpTo[K comparable](versions map[K]uint64, reached uint64, removed func(K)) map[K]uint64 {
-	maps.DeleteFunc(versions, func(key K, version uint64) bool {
+// withoutVersionsUpTo removes the links whose version is reached, and hands each to removed, which may be nil.
+func withoutVersionsUpTo(versions map[link.ID]uint64, reached uint64, removed func(link.ID)) map[link.ID]uint64 {
+	maps.DeleteFunc(versions, func(id link.ID, version uint64) bool {
 		if version <= reached && removed != nil {
-			removed(key)
+			removed(id)
 		}
 		return version <= reached
 	})
 	if len(versions) == 0 {
-		return map[K]uint64{} // An emptied map stays as slow to walk as it was when full.
+		return map[link.ID]uint64{} // An emptied map stays as slow to walk as it was when full.
 	}
 	return versions
 }
@@ -102,7 +99,7 @@ func (p *Publisher) linkProgress(id link.ID) error {
 // markServed notes that the redirectors have every change up to a version.
 func (p *Publisher) markServed(version uint64) {
 	p.mu.Lock()
-	defer p.mu.Unlock()
+	defer p.unlock()
 	p.served = version
 	p.unserved = withoutVersionsUpTo(p.unserved, version, nil)
 	p.waiting.releaseUpTo(version)
@@ -112,7 +109,7 @@ func (p *Publisher) markServed(version uint64) {
 // setOutage starts an outage or, with nil, ends it. It returns whether that is news.
 func (p *Publisher) setOutage(outage *translate.Problem) bool {
 	p.mu.Lock()
-	defer p.mu.Unlock()
+	defer p.unlock()
 	if outage == p.outage || outage != nil && p.outage != nil && *outage == *p.outage {
 		return false
 	}

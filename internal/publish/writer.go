@@ -8,10 +8,10 @@ import (
 
 	"github.com/go-logr/logr"
 	"k8s.io/utils/clock"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
 	"shortlink.dev/shortlink/internal/durable"
+	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/internal/store"
 	"shortlink.dev/shortlink/internal/translate"
 )
@@ -27,6 +27,7 @@ type Writer struct {
 	secret    *durable.Secret
 	publisher *Publisher
 	loader    *loader
+	archive   *archive
 	clock     clock.Clock
 	log       logr.Logger
 
@@ -45,15 +46,23 @@ type Writer struct {
 	redisWasAway bool
 	graceUntil   time.Time
 	milestones   chan milestone
+	// emptyCounts belongs to confirmServed.
+	emptyCounts int
+	// found is where Redis stood before this leader wrote to it; nil until it has looked.
+	found *link.Position
+	// archived is true once the archive has all that was loaded.
+	archived bool
 
 	lastCheck, lastAudit time.Time
 }
 
-// NewWriter returns the Writer for a Publisher. The reader is uncached.
-func NewWriter(publisher *Publisher, redis *store.Store, secret *durable.Secret, reader client.Reader, log logr.Logger) *Writer {
+// NewWriter returns the Writer for a Publisher.
+func NewWriter(publisher *Publisher, redis *store.Store, api durable.API, secret *durable.Secret, log logr.Logger) *Writer {
+	pages := durable.NewPages(api, secret)
 	return &Writer{
 		store: redis, secret: secret, publisher: publisher, clock: publisher.options.Clock, log: log,
-		loader: &loader{reader: reader, store: redis, Options: publisher.options}, milestones: make(chan milestone, 1),
+		archive: newArchive(publisher, pages, log), milestones: make(chan milestone, 1),
+		loader: &loader{reader: api.Reader, store: redis, pages: pages, Options: publisher.options},
 	}
 }
 
@@ -64,9 +73,10 @@ func (w *Writer) Start(ctx context.Context) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	background.Go(func() { w.confirmServed(ctx) })
+	background.Go(func() { w.archive.run(ctx) })
 
 	for ctx.Err() == nil {
-		changed := w.publisher.changed
+		changed := w.publisher.unwrittenSignal
 		err := w.step(ctx)
 		if errors.Is(err, durable.ErrDeposed) {
 			return err
@@ -111,20 +121,24 @@ func (w *Writer) step(ctx context.Context) error {
 		}
 		w.lastCheck = w.clock.Now()
 	}
-	if w.table != nil {
-		pending, started := w.publisher.pending(), w.clock.Now()
-		err := w.table.Write(ctx, pending.items)
-		if err == nil {
-			w.redisWasAway = w.redisWasAway || w.clock.Since(started) > time.Second
-			if len(pending.items) > 0 || w.redisWasAway {
-				w.publisher.markWritten(pending.version)
-				w.announce(pending.version)
-			}
-			return nil
-		}
-		w.abandon(err.Error())
+	if w.table == nil {
+		return w.repair(ctx)
 	}
-	return w.repair(ctx)
+	pending := w.publisher.takeBacklog().changes()
+	if err := w.archive.saveAhead(ctx, pending); err != nil {
+		w.abandon(err.Error())
+		return err
+	}
+	started := w.clock.Now()
+	if err := w.table.Write(ctx, pending.items); err != nil {
+		w.abandon(err.Error())
+		return w.repair(ctx)
+	}
+	w.redisWasAway = w.redisWasAway || w.clock.Since(started) > time.Second
+	if len(pending.items) > 0 || w.redisWasAway {
+		w.announce(pending.version)
+	}
+	return nil
 }
 
 // check looks for a loss that no write has run into yet.
@@ -140,12 +154,12 @@ func (w *Writer) check(ctx context.Context) error {
 	case w.secret.State().Origin != w.origin:
 		w.abandon("the manager's Secret was replaced")
 	case w.clock.Since(w.lastAudit) >= auditInterval:
-		stored := snapshot{}
+		stored := redisCopy{}
 		if err := w.store.Scan(ctx, stored.Put); err != nil {
 			return err
 		}
 		w.lastAudit = w.clock.Now()
-		if _, unexplained := w.publisher.difference(stored); unexplained > 0 {
+		if _, unexplained := w.publisher.peekBacklog().difference(stored); unexplained > 0 {
 			w.abandon("records in Redis differ from what was written")
 		}
 	}

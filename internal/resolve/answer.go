@@ -96,6 +96,8 @@ func decideLink(r *Request, m *Match, now func() time.Time) Answer {
 		return Answer{Result: Gone}
 	case m.Location == "":
 		return Answer{Result: NotFound}
+	case !m.Route.Understood():
+		return Answer{Result: Unavailable}
 	case m.View == paths.QR:
 		return Answer{Result: QRCode} // It is printed before the link opens.
 	}
@@ -103,7 +105,7 @@ func decideLink(r *Request, m *Match, now func() time.Time) Answer {
 	if m.Route.StartsAt != 0 || m.Route.ExpiresAt != 0 {
 		seconds = now().Unix()
 	}
-	switch phase := m.Route.PhaseAt(seconds); {
+	switch phase := m.Route.PhaseAt(seconds, m.Spent); {
 	case phase == link.Scheduled:
 		return Answer{Result: NotFound}
 	case phase != link.Active:

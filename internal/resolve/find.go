@@ -9,6 +9,8 @@ import (
 
 // Holder is what a table has at a path.
 type Holder interface {
+	// Namespace is that of the link.
+	Namespace() string
 	// Retired reports whether the path was given up, and is only kept from other namespaces.
 	Retired() bool
 	// Served returns the link's target and options. The target is empty if the link is not served.
@@ -17,7 +19,8 @@ type Holder interface {
 
 // Table is one domain's paths.
 type Table[H Holder] interface {
-	// Lookup returns who holds the code or slug of a reading, in that reading's view.
+	// Lookup returns who holds the code or slug of a reading, in that reading's view: the live link,
+	// or else the one that retired it.
 	Lookup(paths.Reading) (H, bool)
 }
 
@@ -30,7 +33,9 @@ type Match struct {
 	// Location is the link's target, and empty if the link is not served. Route.URL may be left out.
 	Location string
 	Route    *link.Route
-	View     paths.View
+	// Spent is how many of Route.MaxClicks are known to be used. Find leaves it to its caller.
+	Spent int64
+	View  paths.View
 	// Subpath is what follows the link's path, as sent.
 	Subpath []byte
 }
@@ -38,9 +43,11 @@ type Match struct {
 // Find returns the holder that answers for a path, which is as sent and without its leading slash.
 func Find[H Holder](domain *link.Domain, table Table[H], path []byte) (holder H, match Match) {
 	match.Domain = domain
+	reserved := reservedArea{domain: domain}
 	for reading := range paths.Readings(path) {
 		found, held := table.Lookup(reading)
-		if !held {
+		if !held || reserved.found != nil && reserved.found.Hides(paths.Depth(string(reading.Key)), found.Namespace()) {
+			reserved.note(reading)
 			continue
 		}
 		match.Held, match.Retired, match.View, match.Subpath = true, found.Retired(), reading.View, reading.Rest
@@ -48,4 +55,20 @@ func Find[H Holder](domain *link.Domain, table Table[H], path []byte) (holder H,
 		return found, match
 	}
 	return holder, match
+}
+
+// reservedArea finds the reservation that a request lies in. No link above it may answer there.
+type reservedArea struct {
+	domain *link.Domain
+	found  *link.Reservation
+	done   bool
+}
+
+// note looks at the whole path and, in case that cannot be decoded, at its longest prefix.
+func (a *reservedArea) note(reading paths.Reading) {
+	if a.done || reading.Exact || a.domain == nil || len(a.domain.Reservations) == 0 {
+		return
+	}
+	a.found = a.domain.ReservationOf(string(reading.Key))
+	a.done = a.found != nil || reading.View == paths.Subpath
 }

@@ -31,6 +31,8 @@ type Links interface {
 	Healthy() bool
 	// Known reports whether a link holds a path or has retired one.
 	Known(link.ID) bool
+	// Creditor returns the link that a click on a link's path counts for; empty if there is none.
+	Creditor(id link.ID, path string) link.ID
 	// Clicked passes on a link's new total, and reports whether that has just used the link up.
 	Clicked(id link.ID, total int64) (usedUp bool)
 	// Wake has a link's status written.
@@ -89,7 +91,13 @@ func (c *Collector) collect(ctx context.Context) error {
 }
 
 func (c *Collector) count(batch link.ClickBatch) {
-	rows := slices.DeleteFunc(slices.Collect(link.ClickRows(batch.Rows)), func(row link.Clicks) bool { return !c.Links.Known(row.Link) })
+	var rows []link.Clicks
+	for row := range link.ClickRows(batch.Rows) {
+		row.Link = c.Links.Creditor(row.Link, row.Path)
+		if row.Link != "" {
+			rows = append(rows, row)
+		}
+	}
 	for id, total := range c.Tallies.Count(batch, rows) {
 		if usedUp := c.Links.Clicked(id, total); usedUp {
 			c.Tallies.Report(id)

@@ -58,6 +58,35 @@ func (t *Tallies) Observe(id link.ID, status *v1alpha1.ShortLinkStatus) int64 {
 	return max(counted, status.Clicks)
 }
 
+// Inherit gives a link the clicks of those that it took paths from, once each, and returns its total.
+func (t *Tallies) Inherit(id link.ID, sources []link.ID) int64 {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	heir := t.accounts[id]
+	if heir == nil {
+		heir = &account{Tally: &Tally{}}
+		t.accounts[id] = heir
+	}
+	for _, source := range sources {
+		if slices.Contains(heir.MovedFrom, string(source)) {
+			continue
+		}
+		movedFrom := append(heir.MovedFrom[max(0, len(heir.MovedFrom)+1-link.MaxMovedFrom):], string(source))
+		if giver := t.accounts[source]; giver != nil {
+			if slices.Contains(giver.MovedFrom, string(id)) {
+				heir.Tally = &Tally{Traffic: v1alpha1.Traffic{Cursor: heir.Cursor}} // It moves back, and the giver has its clicks already.
+			}
+			heir.merge(giver.Tally)
+			if !heir.Has(link.ParseCursor(giver.Cursor)) {
+				heir.Cursor = giver.Cursor // Those batches would otherwise count again after a restart.
+			}
+		}
+		heir.MovedFrom, heir.unsaved = movedFrom, true
+		heir.reported = heir.Summary()
+	}
+	return heir.Clicks
+}
+
 // Count adds a batch's rows to the tallies that do not have them yet, and returns their new totals.
 func (t *Tallies) Count(batch link.ClickBatch, rows []link.Clicks) map[link.ID]int64 {
 	t.mu.Lock()

@@ -36,15 +36,29 @@ func (t *Tally) Has(batch link.Cursor) bool { return !batch.After(link.ParseCurs
 // Add counts a row.
 func (t *Tally) Add(row link.Clicks) {
 	t.Clicks += row.Count
-	t.addDay(row.Day, row.Count)
+	t.addDay(time.Unix(row.Day*link.SecondsPerDay, 0).UTC().Format(time.DateOnly), row.Count)
 	t.Paths = addName(t.Paths, row.Path, row.Count)
 	t.Platforms = addName(t.Platforms, row.Platform, row.Count)
 	t.Referrers = addName(t.Referrers, row.Referrer, row.Count)
 }
 
-func (t *Tally) addDay(day, count int64) {
-	midnight := time.Unix(day*link.SecondsPerDay, 0).UTC()
-	date := midnight.Format(time.DateOnly)
+// merge adds another link's clicks.
+func (t *Tally) merge(other *Tally) {
+	t.Clicks += other.Clicks
+	for _, day := range other.Days {
+		t.addDay(day.Date, day.Clicks)
+	}
+	t.Paths, t.Platforms, t.Referrers = addNames(t.Paths, other.Paths), addNames(t.Platforms, other.Platforms), addNames(t.Referrers, other.Referrers)
+}
+
+func addNames(counts, more []v1alpha1.Count) []v1alpha1.Count {
+	for _, count := range more {
+		counts = addName(counts, count.Name, count.Clicks)
+	}
+	return counts
+}
+
+func (t *Tally) addDay(date string, count int64) {
 	i, found := slices.BinarySearchFunc(t.Days, date, func(d v1alpha1.DayCount, date string) int { return strings.Compare(d.Date, date) })
 	if found {
 		t.Days[i].Clicks += count
@@ -82,6 +96,7 @@ func (t *Tally) Summary() *Tally {
 	}
 	return &Tally{Clicks: t.Clicks, Traffic: v1alpha1.Traffic{
 		Days: slices.Clone(t.Days), Paths: top(t.Paths), Platforms: top(t.Platforms), Referrers: top(t.Referrers), Cursor: t.Cursor,
+		MovedFrom: slices.Clone(t.MovedFrom),
 	}}
 }
 

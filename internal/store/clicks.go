@@ -17,8 +17,6 @@ const (
 	// clicksCap is how many batches may wait for the manager before senders are told to keep theirs.
 	clicksCap  = 2048
 	clicksPage = 64
-	// counterPrefix starts the table's fields that count a link's MaxClicks.
-	counterPrefix = "c:"
 )
 
 // Errors of the click scripts.
@@ -67,9 +65,10 @@ func (s *Store) SendClicks(ctx context.Context, sender string, number int64, row
 }
 
 // Spend uses one of a link's MaxClicks and queues the click, or reports that none is left. The token names the request.
-func (s *Store) Spend(ctx context.Context, token string, route *link.Route, click link.Clicks) (admitted bool, err error) {
+// A counter that is below what the caller knows to be spent is refused.
+func (s *Store) Spend(ctx context.Context, token string, limit, known int64, click link.Clicks) (admitted bool, err error) {
 	result, err := s.run(ctx, bulkTimeout, spendScript, []string{s.tableKey(), s.clicksKey(), s.key("clicks:token:" + token)},
-		[]string{counterPrefix + string(click.Link), decimal(route.MaxClicks), decimal(route.Spent), string(click.AppendRow(nil))})
+		[]string{click.Link.CounterKey().String(), decimal(limit), decimal(known), string(click.AppendRow(nil))})
 	if result < 0 {
 		return false, ErrNoCounter
 	}

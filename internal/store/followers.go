@@ -3,6 +3,8 @@ package store
 import (
 	"context"
 	"time"
+
+	"shortlink.dev/shortlink/internal/link"
 )
 
 // Lease is how long after a look at Redis a redirector takes its table to be current, and so the longest
@@ -12,20 +14,22 @@ const Lease = 1500 * time.Millisecond
 func (s *Store) followersKey() string { return s.key("followers") }
 
 // Acknowledge records that a redirector serves the table up to a position.
-func (s *Store) Acknowledge(ctx context.Context, follower string, served Position) error {
+func (s *Store) Acknowledge(ctx context.Context, follower string, served link.Position) error {
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
 	return s.failed(ctx, s.client.HSet(ctx, s.followersKey(), follower, served.String()).Err())
 }
 
-// FollowersBehind returns the redirectors that have yet to acknowledge a position.
-func (s *Store) FollowersBehind(ctx context.Context, position Position) (behind []string, err error) {
+// Followers counts the redirectors that have acknowledged a position, and names those that have yet to.
+func (s *Store) Followers(ctx context.Context, position link.Position) (current int, behind []string, err error) {
 	err = s.scanHash(ctx, s.followersKey(), func(follower, served string) {
-		if position.After(parsePosition(served)) {
+		if position.After(link.ParsePosition(served)) {
 			behind = append(behind, follower)
+		} else {
+			current++
 		}
 	})
-	return behind, err
+	return current, behind, err
 }
 
 // Forget drops redirectors until their next acknowledgement.

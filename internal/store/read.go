@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/redis/go-redis/v9"
+
+	"shortlink.dev/shortlink/internal/link"
 )
 
 const (
@@ -16,22 +18,22 @@ const (
 
 // Change is one atomic write.
 type Change struct {
-	Position Position
-	Items    []Item
+	Position link.Position
+	Items    []link.Item
 }
 
 // Changes returns the changes after a position, waiting a while for the first. Redis does not say when
 // some are missing: check that each follows the last, and compare with Head when there are none.
-func (s *Store) Changes(ctx context.Context, after Position, wait time.Duration) ([]Change, error) {
+func (s *Store) Changes(ctx context.Context, after link.Position, wait time.Duration) ([]Change, error) {
 	messages, err := s.readStream(ctx, s.changesKey(), after.String(), ChangesPage, wait)
 	changes := make([]Change, len(messages))
 	for i, message := range messages {
 		change := &changes[i]
-		change.Position = parsePosition(message.ID)
+		change.Position = link.ParsePosition(message.ID)
 		for field, value := range message.Values {
 			data, _ := value.(string)
-			if item, ok := parseItem(field, data); ok {
-				change.Items = append(change.Items, item)
+			if key, isItem := link.ParseKey(field); isItem {
+				change.Items = append(change.Items, link.Item{Key: key, Data: data})
 			}
 		}
 	}
@@ -55,10 +57,10 @@ func (s *Store) readStream(ctx context.Context, key, after string, count int64, 
 }
 
 // Scan visits every item, some maybe twice. It is not atomic.
-func (s *Store) Scan(ctx context.Context, visit func(Item)) error {
+func (s *Store) Scan(ctx context.Context, visit func(link.Item)) error {
 	return s.scanHash(ctx, s.tableKey(), func(field, data string) {
-		if item, ok := parseItem(field, data); ok {
-			visit(item)
+		if key, isItem := link.ParseKey(field); isItem {
+			visit(link.Item{Key: key, Data: data})
 		}
 	})
 }

@@ -3,11 +3,13 @@ package store
 import (
 	"context"
 	"errors"
+
+	"shortlink.dev/shortlink/internal/link"
 )
 
 // Sink receives a snapshot. A later item replaces an earlier one with the same key.
 type Sink interface {
-	Put(Item)
+	Put(link.Item)
 	// Len counts the keys that were put and not removed, whether or not their data was sound.
 	Len() int
 }

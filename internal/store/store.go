@@ -50,31 +50,13 @@ func (s *Store) key(name string) string { return s.tag + name }
 func (s *Store) tableKey() string   { return s.key("table") }
 func (s *Store) changesKey() string { return s.key("changes") }
 
-// Position is a point in the table's history, and the ID of the change that led there.
-type Position struct{ Epoch, Revision uint64 }
-
-// After reports whether p is later than other.
-func (p Position) After(other Position) bool {
-	return p.Epoch > other.Epoch || p.Epoch == other.Epoch && p.Revision > other.Revision
-}
-
-// Next returns the position after one more write.
-func (p Position) Next() Position { return Position{p.Epoch, p.Revision + 1} }
-
-func (p Position) String() string { return fmt.Sprintf("%d-%d", p.Epoch, p.Revision) }
-
-func parsePosition(text string) Position {
-	id := link.ParseCursor(text)
-	return Position{Epoch: id.Millis, Revision: id.Sequence}
-}
-
 // Head describes the table. It is zero for an empty Redis.
 type Head struct {
-	Position Position
-	// SealedEpoch is the last epoch whose repair finished.
+	Position link.Position
+	// SealedEpoch is the last epoch whose repair finished; zero while the table is in an earlier format.
 	SealedEpoch uint64
 	Owner       string
-	// Size counts the links and domains.
+	// Size counts the items.
 	Size int
 	// Damaged is true once a reader has found fault with the table.
 	Damaged bool
@@ -104,9 +86,13 @@ func (s *Store) Head(ctx context.Context) (Head, error) {
 		return Head{}, ErrNewerFormat
 	}
 	owner, _ := values[6].(string)
+	sealed := number(3)
+	if number(0) < link.FormatVersion {
+		sealed = 0
+	}
 	return Head{
-		Position:    Position{number(1), number(2)},
-		SealedEpoch: number(3),
+		Position:    link.Position{Epoch: number(1), Revision: number(2)},
+		SealedEpoch: sealed,
 		Size:        int(number(4)),
 		Damaged:     number(5) != 0,
 		Owner:       owner,
@@ -129,3 +115,11 @@ func (s *Store) run(ctx context.Context, timeout time.Duration, script *redis.Sc
 }
 
 func decimal[N uint64 | int64 | int](n N) string { return strconv.FormatInt(int64(n), 10) }
+
+// WholeAt returns the latest position that the table is known to have every change up to.
+func (h Head) WholeAt() link.Position {
+	if h.Sealed() {
+		return h.Position
+	}
+	return link.Position{Epoch: h.SealedEpoch}
+}

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"maps"
 	"strconv"
+	"strings"
 	"testing"
 
+	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/test/rig"
 )
 
@@ -20,10 +22,10 @@ func start(t *testing.T) (*rig.Redis, *Store, *Writer) {
 	return redis, s, rig.Must(s.Begin(t.Context(), 10, "owner"))
 }
 
-func numbered(count int, data string) []Item {
-	items := make([]Item, count)
+func numbered(count int, data string) []link.Item {
+	items := make([]link.Item, count)
 	for i := range items {
-		items[i] = Item{Key: Key{KindLink, fmt.Sprint("ns/", i)}, Data: data}
+		items[i] = link.Item{Key: link.Key{Kind: link.KindLink, Name: fmt.Sprint("ns/", i)}, Data: data}
 	}
 	return items
 }
@@ -45,13 +47,25 @@ func TestOnlyTheLatestEpochOfTheOwnerWrites(t *testing.T) {
 	}
 }
 
-func TestTheStreamIsCapped(t *testing.T) {
-	redis, _, writer := start(t)
-	for range StreamCap + 500 {
-		rig.Check(writer.Write(t.Context(), numbered(1, "x")))
+func TestTheStreamIsBoundedInChangesAndInBytes(t *testing.T) {
+	for _, c := range []struct{ writes, bytes, kept int }{{streamChanges + 50, 1, streamChanges}, {40, 1 << 20, 15}} {
+		redis, _, writer := start(t)
+		for range c.writes {
+			rig.Check(writer.Write(t.Context(), numbered(1, strings.Repeat("x", c.bytes))))
+		}
+		if length := redis.Do("XLEN", "{test}:changes"); length != strconv.Itoa(c.kept) {
+			t.Errorf("%+v: the stream has %s entries", c, length)
+		}
 	}
-	if length := rig.Must(strconv.Atoi(redis.Do("XLEN", "{test}:changes"))); length < StreamCap || length > StreamCap+200 {
-		t.Errorf("the stream has %d entries", length)
+}
+
+func TestACounterIsNeverLowered(t *testing.T) {
+	redis, _, writer := start(t)
+	for _, step := range [][2]string{{"0", "0"}, {"7", "7"}, {"3", "7"}, {"", ""}} {
+		rig.Check(writer.Write(t.Context(), []link.Item{{Key: link.ID("a/b").CounterKey(), Data: step[0]}}))
+		if got := redis.Do("HGET", "{test}:table", "c:a/b"); got != step[1] {
+			t.Errorf("after writing %q, it is %q", step[0], got)
+		}
 	}
 }
 
@@ -67,7 +81,7 @@ func TestTheSequenceStaysAboveItsFloor(t *testing.T) {
 
 func TestALaterFormatIsRefused(t *testing.T) {
 	redis, s, _ := start(t)
-	redis.Do("HSET", "{test}:table", "format", "2")
+	redis.Do("HSET", "{test}:table", "format", "3")
 	if _, err := s.Head(t.Context()); !errors.Is(err, ErrNewerFormat) {
 		t.Errorf("got %v", err)
 	}
@@ -75,13 +89,13 @@ func TestALaterFormatIsRefused(t *testing.T) {
 
 // meddler is a sink that does something once a scan is under way.
 type meddler struct {
-	items  map[Key]string
+	items  map[link.Key]string
 	meddle func()
 }
 
 func (m *meddler) Len() int { return len(m.items) }
 
-func (m *meddler) Put(item Item) {
+func (m *meddler) Put(item link.Item) {
 	if m.items[item.Key] = item.Data; item.Data == "" {
 		delete(m.items, item.Key)
 	}
@@ -94,11 +108,11 @@ func (m *meddler) Put(item Item) {
 func TestASnapshotIsOfOnePosition(t *testing.T) {
 	redis, s, writer := start(t)
 	rig.Check(writer.Write(t.Context(), numbered(3*scanPage, "old")))
-	sink := &meddler{items: map[Key]string{}, meddle: func() {
+	sink := &meddler{items: map[link.Key]string{}, meddle: func() {
 		rig.Check(writer.Write(t.Context(), append(numbered(3*scanPage, "new"), numbered(scanPage, "")...)))
 	}}
 	head := rig.Must(s.Snapshot(t.Context(), rig.Must(s.Head(t.Context())), sink))
-	maps.DeleteFunc(sink.items, func(_ Key, data string) bool { return data != "new" })
+	maps.DeleteFunc(sink.items, func(_ link.Key, data string) bool { return data != "new" })
 	if head.Position != writer.Position() || head.Size != 2*scanPage || sink.Len() != head.Size {
 		t.Errorf("got %d new items at %+v", sink.Len(), head)
 	}

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/redis/go-redis/v9"
 
@@ -11,11 +10,12 @@ import (
 )
 
 const (
-	// StreamCap is about how many changes a redirector may fall behind before it must load again.
-	StreamCap = 4096
+	// The stream keeps this many changes and bytes. A redirector that falls further behind must load again.
+	streamChanges = 4096
+	streamBytes   = 16 << 20
 	// A write is kept well under Lua's limit of 8,000 arguments, and short enough not to hold Redis up.
 	maxWriteItems = 500
-	maxWriteBytes = 4 << 20
+	maxWriteBytes = 1 << 20
 )
 
 // ErrFenced means that the table is not where the writer left it, and nothing was written by this call.
@@ -26,31 +26,28 @@ var (
 	beginScript = redis.NewScript(`#!lua
 local table, changes = KEYS[1], KEYS[2]
 local format, epoch, owner = ARGV[1], ARGV[2], ARGV[3]
-local head = redis.call('HMGET', table, 'epoch', 'owner')
+local head = redis.call('HMGET', table, 'epoch', 'owner', 'format')
 if (tonumber(head[1]) or 0) >= tonumber(epoch) or (head[2] and head[2] ~= owner) then return 0 end
 redis.call('HSET', table, 'format', format, 'epoch', epoch, 'revision', 1, 'owner', owner)
 redis.call('HDEL', table, 'damaged')
+if head[3] ~= format then redis.call('HDEL', table, 'sealed') end
 redis.call('DEL', changes)
 redis.call('XADD', changes, epoch .. '-1', 'event', 'begin')
 return 1`)
 
+	// A counter is only ever raised, since redirectors raise it too.
 	writeScript = redis.NewScript(fenced + `
-local cap, lastItem, size = ARGV[4], 5 + 2 * ARGV[5], tonumber(head[3]) or 0
-for i = 6, lastItem, 2 do
-  if ARGV[i + 1] == '' then
-    size = size - redis.call('HDEL', table, ARGV[i])
-    redis.call('HDEL', table, (string.gsub(ARGV[i], '^l:', 'c:')))
-  else
-    size = size + redis.call('HSET', table, ARGV[i], ARGV[i + 1])
-  end
-end
-for i = lastItem + 1, #ARGV, 2 do
-  if (tonumber(redis.call('HMGET', table, ARGV[i])[1]) or -1) < tonumber(ARGV[i + 1]) then
-    redis.call('HSET', table, ARGV[i], ARGV[i + 1])
+local keepFrom, size = ARGV[4], tonumber(head[3]) or 0
+for i = 5, #ARGV, 2 do
+  local field, data = ARGV[i], ARGV[i + 1]
+  if data == '' then
+    size = size - redis.call('HDEL', table, field)
+  elseif string.sub(field, 1, 2) ~= 'c:' or (tonumber(redis.call('HMGET', table, field)[1]) or -1) < tonumber(data) then
+    size = size + redis.call('HSET', table, field, data)
   end
 end
 redis.call('HSET', table, 'revision', revision, 'size', size)
-redis.call('XADD', changes, 'MAXLEN', '~', cap, epoch .. '-' .. revision, unpack(ARGV, 6, lastItem))
+redis.call('XADD', changes, 'MINID', epoch .. '-' .. keepFrom, epoch .. '-' .. revision, unpack(ARGV, 5))
 return 1`)
 
 	// Readers load a new epoch whole, so its earlier changes are dropped.
@@ -74,34 +71,35 @@ if head[1] ~= epoch or head[2] ~= expected then return 0 end`
 // have happened. It is not safe for concurrent use.
 type Writer struct {
 	store    *Store
-	position Position
+	position link.Position
+	// sizes has the bytes of each change in the stream, oldest first, and bytes their sum.
+	sizes []int
+	bytes int
 }
 
 // Begin starts an epoch, which shuts out every earlier Writer. The epoch must be above the table's,
-// and the table must be the owner's or no one's.
+// and the table must be the owner's or no one's. A table in an earlier format loses its seal, since no
+// reader can use it until it is migrated.
 func (s *Store) Begin(ctx context.Context, epoch uint64, owner string) (*Writer, error) {
 	if err := s.change(ctx, beginScript, s.tableKeys(), []string{decimal(link.FormatVersion), decimal(epoch), owner}); err != nil {
 		return nil, err
 	}
-	return &Writer{store: s, position: Position{epoch, 1}}, nil
+	return &Writer{store: s, position: link.Position{Epoch: epoch, Revision: 1}}, nil
 }
 
 // Position returns where the writer left the table.
-func (w *Writer) Position() Position { return w.position }
+func (w *Writer) Position() link.Position { return w.position }
 
 // Write puts or removes items, several hundred in each atomic step.
-func (w *Writer) Write(ctx context.Context, items []Item) error {
+func (w *Writer) Write(ctx context.Context, items []link.Item) error {
 	for len(items) > 0 {
-		var fields, counters []string
+		var fields []string
 		count, bytes := 0, 0
 		for ; count < min(len(items), maxWriteItems) && bytes < maxWriteBytes; count++ {
-			item := items[count]
-			fields, bytes = append(fields, item.String(), item.Data), bytes+len(item.Data)
-			if item.Spent != nil {
-				counters = append(counters, counterPrefix+item.Name, decimal(*item.Spent))
-			}
+			field, data := items[count].String(), items[count].Data
+			fields, bytes = append(fields, field, data), bytes+len(field)+len(data)
 		}
-		if err := w.advance(ctx, writeScript, slices.Concat([]string{decimal(StreamCap), decimal(count)}, fields, counters)); err != nil {
+		if err := w.advance(ctx, writeScript, append([]string{decimal(w.makeRoom(bytes))}, fields...)); err != nil {
 			return err
 		}
 		items = items[count:]
@@ -109,8 +107,18 @@ func (w *Writer) Write(ctx context.Context, items []Item) error {
 	return nil
 }
 
+// makeRoom accounts for the next change, and returns the first revision that the stream is to keep.
+func (w *Writer) makeRoom(bytes int) uint64 {
+	w.sizes, w.bytes = append(w.sizes, bytes), w.bytes+bytes
+	for len(w.sizes) > streamChanges || w.bytes > streamBytes && len(w.sizes) > 1 {
+		w.sizes, w.bytes = w.sizes[1:], w.bytes-w.sizes[0]
+	}
+	return w.position.Next().Revision - uint64(len(w.sizes)) + 1
+}
+
 // Seal declares the table whole, with this many items, so that redirectors take it up.
 func (w *Writer) Seal(ctx context.Context, size int) error {
+	w.sizes, w.bytes = nil, 0
 	return w.advance(ctx, sealScript, []string{decimal(size)})
 }
 

@@ -2,46 +2,80 @@ package translate
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
 	"shortlink.dev/shortlink/internal/ledger"
+	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/internal/paths"
 )
 
 // maxConflictsNamed keeps the message short.
 const maxConflictsNamed = 3
 
-func conflictProblem(book *ledger.Ledger, conflicts []ledger.Conflict) *Problem {
+func conflictProblem(book *ledger.Ledger, want ledger.Want, conflicts []ledger.Conflict) *Problem {
 	var causes []string
 	for _, conflict := range conflicts[:min(len(conflicts), maxConflictsNamed)] {
-		causes = append(causes, describeConflict(book, conflict))
+		causes = append(causes, DescribeConflict(book, conflict))
 	}
 	if len(conflicts) > maxConflictsNamed {
 		causes = append(causes, "Further paths are taken too.")
 	}
-	return Stalled(v1alpha1.ReasonPathConflict, "%s Choose another, or leave it: the link gets the path once it is free.", strings.Join(causes, " "))
+	remedy := "Choose another, or leave it: the link gets the path once it is free."
+	if holder := conflicts[0].Holder; holder != nil && !holder.Retired() && holder.Link.Namespace() != want.ID.Namespace() {
+		remedy += " Its owner can hand it over with spec.movedTo."
+	}
+	return Stalled(v1alpha1.ReasonPathConflict, "%s %s", strings.Join(causes, " "), remedy)
 }
 
-func describeConflict(book *ledger.Ledger, conflict ledger.Conflict) string {
+// DescribeConflict says in a sentence what is in the way of a path.
+func DescribeConflict(book *ledger.Ledger, conflict ledger.Conflict) string {
 	subject := fmt.Sprintf("The slug %q", conflict.Path.Text)
 	if conflict.Path.Exact {
 		subject = fmt.Sprintf("The code %q", conflict.Path.Text)
 	}
-	if conflict.ReservedFor != "" {
+	holder := conflict.Holder
+	switch {
+	case holder == nil:
 		return fmt.Sprintf("%s is reserved for the namespace %s by the domain.", subject, conflict.ReservedFor)
-	}
-	if conflict.Held.Text != conflict.Path.Text {
-		subject += fmt.Sprintf(" would take visitors from %q, which", conflict.Held.Text)
+	case isSecret(conflict):
+		subject += ", with its subpaths, would take visitors from a path below it, which"
+	case holder.Text != conflict.Path.Text:
+		subject += fmt.Sprintf(" would take visitors from %q, which", holder.Text)
 	}
 	switch {
-	case conflict.Held.Retired():
-		return fmt.Sprintf("%s was retired by %s, and is kept for that namespace until the domain's retention ends.", subject, conflict.Holder)
-	case book.Orphaned(conflict.Holder):
-		return fmt.Sprintf("%s is held by %s, a link from an earlier cluster that has not been applied to this one.", subject, conflict.Holder)
+	case holder.Retired():
+		return fmt.Sprintf("%s was retired by %s, and is kept for that namespace %s.", subject, holder.Link, describeRetention(book, holder.Retirement))
+	case book.Orphaned(holder.Link):
+		return fmt.Sprintf("%s is held by %s, a link from an earlier cluster that has not been applied to this one.", subject, holder.Link)
 	}
-	return fmt.Sprintf("%s is held by %s.", subject, conflict.Holder)
+	return fmt.Sprintf("%s is held by %s.", subject, holder.Link)
+}
+
+// isSecret reports whether naming the holder's path would give away a working link that the claimant did not know.
+func isSecret(conflict ledger.Conflict) bool {
+	return !conflict.Holder.Retired() && paths.Depth(conflict.Holder.Text) > paths.Depth(conflict.Path.Text)
+}
+
+func describeRetention(book *ledger.Ledger, retired *link.Retired) string {
+	release := fmt.Sprintf("an administrator runs: kubectl shortlink release --domain %s %s", retired.Domain, shellWord(retired.Text))
+	if until, limited := book.Domain(retired.Domain).KeepsUntil(retired); limited {
+		return fmt.Sprintf("until %s, or until %s", until.Format(time.RFC3339), release)
+	}
+	return "until " + release
+}
+
+var plainWord = regexp.MustCompile(`^[\w/][\w/.-]*$`)
+
+// shellWord quotes a path, since another team chose it and an administrator will paste it.
+func shellWord(path string) string {
+	if plainWord.MatchString(path) {
+		return path
+	}
+	return "-- '" + strings.ReplaceAll(path, "'", `'\''`) + "'"
 }
 
 // fieldOf returns the field that asks for a path.

@@ -2,21 +2,18 @@ package translate
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
 	"strings"
-	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
 	"shortlink.dev/shortlink/internal/code"
-	"shortlink.dev/shortlink/internal/ledger"
 	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/internal/paths"
 )
-
-const defaultRetention = 720 * time.Hour
 
 // Domain is a domain's spec, checked and with its defaults filled in.
 type Domain struct {
@@ -24,12 +21,15 @@ type Domain struct {
 	Codes code.Scheme
 
 	// published has every host that the domain asks for; that of its base URL is first.
-	published    link.Domain
-	namespaces   labels.Selector
-	reservations []ledger.Reservation
-	schemes      []string
+	published  link.Domain
+	namespaces labels.Selector
+	schemes    []string
 	// targetHosts is empty if any host is allowed.
 	targetHosts []string
+	// closed is why the domain takes no new claim: it is deleted or unusable. It is nil for an open one.
+	closed *Problem
+	// policyLost is true for a closed domain whose last spec is not known.
+	policyLost bool
 }
 
 func parseDomain(name string, spec *v1alpha1.ShortLinkDomainSpec) (*Domain, *Problem) {
@@ -67,13 +67,13 @@ func parseDomain(name string, spec *v1alpha1.ShortLinkDomainSpec) (*Domain, *Pro
 		return invalid("spec.codes.characters", err)
 	}
 	for _, reservation := range spec.Reservations {
-		d.reservations = append(d.reservations, ledger.Reservation{Path: paths.Fold(string(reservation.Path)), Namespace: reservation.Namespace})
+		d.published.Reservations = append(d.published.Reservations, link.Reservation{Path: paths.Fold(string(reservation.Path)), Namespace: reservation.Namespace})
 	}
 	if len(d.schemes) == 0 {
 		d.schemes = []string{"https", "http"}
 	}
 	if spec.Retention != nil {
-		d.published.Retention = int64(spec.Retention.Seconds())
+		d.published.Retention = new(int64(spec.Retention.Seconds()))
 	}
 	urls := addresses{}
 	d.published.RootURL = urls.read("spec.rootURL", spec.RootURL, link.ParseTarget)
@@ -81,32 +81,38 @@ func parseDomain(name string, spec *v1alpha1.ShortLinkDomainSpec) (*Domain, *Pro
 	if urls.problem != nil {
 		return nil, urls.problem
 	}
+	remembered, _ := json.Marshal(spec) // It came from JSON.
+	d.published.Spec = string(remembered)
 	return d, nil
 }
 
+// impliedDomain returns the default domain that --base-url defines.
+func impliedDomain(base link.Target) *Domain {
+	d, _ := parseDomain(link.DefaultDomain, &v1alpha1.ShortLinkDomainSpec{BaseURL: base.Location}) // The base was parsed before.
+	d.published.Spec = ""
+	return d
+}
+
+// recallDomain returns a domain as it was last published, closed for a reason.
+func recallDomain(name string, remembered *link.Domain, closed *Problem) *Domain {
+	var d *Domain
+	var spec v1alpha1.ShortLinkDomainSpec
+	if json.Unmarshal([]byte(remembered.Spec), &spec) == nil {
+		d, _ = parseDomain(name, &spec)
+	}
+	if d == nil {
+		d = &Domain{Name: name, namespaces: labels.Everything(), policyLost: true}
+	}
+	d.published, d.closed = *remembered, closed
+	return d
+}
+
 func bareDomain(base link.Target) link.Domain {
-	return link.Domain{BaseURL: base.Location, Hosts: []string{base.Host}, Retention: int64(defaultRetention.Seconds())}
+	return link.Domain{BaseURL: base.Location, Hosts: []string{base.Host}}
 }
 
 func parseCodes(codes v1alpha1.Codes) (code.Scheme, error) {
 	generator := cmp.Or(code.Generator(codes.Generator), code.Scrambled)
 	alphabet, err := code.NewAlphabet(codes.Alphabet, codes.Characters)
 	return code.Scheme{Generator: generator, Alphabet: alphabet, Length: cmp.Or(int(codes.Length), generator.DefaultLength())}, err
-}
-
-// refuses returns what the domain's policy has against an address, or nil.
-func (d *Domain) refuses(field string, target link.Target) *Problem {
-	if !slices.Contains(d.schemes, target.Scheme) {
-		return Stalled(v1alpha1.ReasonTargetNotAllowed, "%s has the scheme %.40q, and the domain %q allows %s. Correct it, or add it to the domain's allowedSchemes.",
-			field, target.Scheme, d.Name, strings.Join(d.schemes, ", "))
-	}
-	covers := func(pattern string) bool {
-		suffix, wildcard := strings.CutPrefix(pattern, "*")
-		return pattern == target.Host || wildcard && strings.HasSuffix(target.Host, suffix)
-	}
-	if target.Web() && len(d.targetHosts) > 0 && !slices.ContainsFunc(d.targetHosts, covers) {
-		return Stalled(v1alpha1.ReasonTargetNotAllowed, "%s leads to %s, which the domain %q does not allow. Correct it, or add it to the domain's allowedTargetHosts.",
-			field, target.Host, d.Name)
-	}
-	return nil
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/labels"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
@@ -21,8 +20,6 @@ type Link struct {
 	NamespaceLabels labels.Labels
 	// Resolved is what spec.targetRef stands for, if it is set.
 	Resolved Resolved
-	// Clicks is the link's total so far.
-	Clicks int64
 	// NewCode is a generated code to use if the link has none and it is unused.
 	NewCode string
 }
@@ -30,61 +27,113 @@ type Link struct {
 // ID returns the link's identity.
 func (l Link) ID() link.ID { return link.NewID(l.Object.Namespace, l.Object.Name) }
 
+func (l Link) movedTo() link.ID {
+	ref := l.Object.Spec.MovedTo
+	if ref == nil {
+		return ""
+	}
+	if heir := link.NewID(cmp.Or(ref.Namespace, l.Object.Namespace), ref.Name); heir != l.ID() {
+		return heir
+	}
+	return ""
+}
+
 // Outcome is how a link stands in the ledger.
 type Outcome struct {
 	// NeedsCodeFrom is set when nothing was entered: draw Link.NewCode for that domain and apply again.
 	NeedsCodeFrom *Domain
-	// Record is nil for a link that holds nothing.
+	// Record is nil for a link that was never let into a domain.
 	Record    *link.Record
 	ShortURL  string
 	TargetURL string
-	Problem   *Problem
-	// Conflicts are the paths that the link waits for.
-	Conflicts []ledger.Conflict
+	// Spent is how many of the link's MaxClicks are used. Apply leaves it to its caller.
+	Spent   int64
+	Problem *Problem
+	ledger.Grant
 }
 
 // Apply enters a link in the ledger, as far as its domain and other links allow.
 func (d *Domains) Apply(book *ledger.Ledger, l Link, now time.Time) Outcome {
 	outcome := d.apply(book, l, now)
-	if record := book.Record(l.ID()); record != nil && !record.Deleted() {
+	if record := book.Record(l.ID()); record != nil {
 		outcome.Record = record
 		outcome.ShortURL = shortURL(book.Domain(record.Domain), record, &l.Object.Spec)
-	}
-	if outcome.Record == nil || outcome.Record.Route == nil {
-		outcome.TargetURL = ""
 	}
 	return outcome
 }
 
 func (d *Domains) apply(book *ledger.Ledger, l Link, now time.Time) Outcome {
+	name, record := DomainName(&l.Object.Spec), book.Record(l.ID())
+	domain, arriving := d.inForce[name], record == nil || record.Domain != name
+	switch {
+	case domain == nil:
+		return d.stay(book, l, d.absence(name), now)
+	case domain.closed != nil && arriving:
+		return d.stay(book, l, domain.closed, now)
+	}
+	if problem := domain.refusesNamespace(l.NamespaceLabels); problem != nil {
+		return d.stay(book, l, problem, now)
+	}
+	served := d.serve(domain, l, record)
+	if served.refused && arriving && record != nil {
+		return d.stay(book, l, served.problem, now)
+	}
+
 	spec := &l.Object.Spec
-	domain, problem := d.domainOf(spec)
-	if problem != nil {
-		return keep(book, l, problem)
-	}
-	if l.NamespaceLabels != nil && !domain.namespaces.Matches(l.NamespaceLabels) {
-		book.Reroute(l.ID(), nil)
-		return Outcome{Problem: Stalled(v1alpha1.ReasonNamespaceNotAllowed,
-			"The domain %q is only for namespaces whose labels match %.300q. Label this namespace, or use another domain.", domain.Name, domain.namespaces.String()).at("spec.domainRef")}
-	}
-	want := ledger.Want{ID: l.ID(), Domain: domain.Name, Slugs: slugs(spec), Subpaths: spec.SubpathURL != "", Reservations: domain.reservations}
-	if want.Codes = codes(book, l, want); len(want.Codes) == 0 {
+	want := ledger.Want{ID: l.ID(), Domain: name, Slugs: slugs(spec), Subpaths: spec.SubpathURL != "", MovedTo: l.movedTo(), Route: served.route}
+	want.Codes = codes(book, l, want)
+	outcome := Outcome{TargetURL: served.targetURL, Problem: served.problem}
+	switch {
+	case domain.closed != nil:
+		if askedForMore := keepToHeld(&want, record); askedForMore {
+			outcome.Problem = cmp.Or(outcome.Problem, domain.closed)
+		}
+	case len(want.Codes) == 0:
 		return Outcome{NeedsCodeFrom: domain}
+	case served.refused && served.route == nil:
+		// It takes no new slug, which deleting it would leave retired.
+		want.Slugs = slices.DeleteFunc(want.Slugs, func(slug string) bool { return !record.Holds(paths.Slug(slug)) })
 	}
-	var outcome Outcome
-	_, outcome.TargetURL = l.target()
-	want.Route, outcome.Problem = l.route(addresses{vet: func(field string, target link.Target) *Problem {
-		return cmp.Or(d.loop(field, target), domain.refuses(field, target))
-	}})
-	refused := outcome.Problem != nil && outcome.Problem.Stalled
-	if refused {
-		// It takes no new slug, which deleting it would leave reserved.
-		want.Slugs = slices.DeleteFunc(want.Slugs, func(slug string) bool { return book.Holder(want.Domain, paths.Slug(slug)) != want.ID })
+	if want.Route != nil && want.Route.SubpathURL == "" {
+		want.Subpaths = want.Subpaths && record != nil && record.Subpaths // A refused subpathURL claims nothing new.
 	}
-	if outcome.Conflicts = book.Claim(want, now); len(outcome.Conflicts) > 0 && !refused {
-		outcome.Problem = conflictProblem(book, outcome.Conflicts).at(fieldOf(spec, outcome.Conflicts[0].Path))
+	outcome.Grant = book.Claim(want, now)
+	if len(outcome.Conflicts) > 0 && !served.refused {
+		outcome.Problem = conflictProblem(book, want, outcome.Conflicts).at(fieldOf(spec, outcome.Conflicts[0].Path))
 	}
 	return outcome
+}
+
+// stay is for a link that may not have its paths in the domain that it asks for. It keeps those that it has,
+// and the rest of its spec applies under the policy of the domain that they are in.
+func (d *Domains) stay(book *ledger.Ledger, l Link, problem *Problem, now time.Time) Outcome {
+	outcome := Outcome{Problem: problem}
+	record := book.Record(l.ID())
+	if record == nil {
+		return outcome
+	}
+	want := ledger.Want{ID: l.ID(), Domain: record.Domain, Slugs: record.Slugs, Subpaths: record.Subpaths, MovedTo: l.movedTo()}
+	if record.Code != "" {
+		want.Codes = []string{record.Code}
+	}
+	if home := d.inForce[record.Domain]; home != nil && home.refusesNamespace(l.NamespaceLabels) == nil {
+		served := d.serve(home, l, record)
+		want.Route, outcome.TargetURL = served.route, served.targetURL
+	}
+	book.Claim(want, now)
+	return outcome
+}
+
+// keepToHeld cuts a want down to what its link holds, and reports whether it asked for more.
+func keepToHeld(want *ledger.Want, record *link.Record) (askedForMore bool) {
+	asked := len(want.Slugs)
+	want.Slugs = slices.DeleteFunc(want.Slugs, func(slug string) bool { return !record.Holds(paths.Slug(slug)) })
+	askedForMore = len(want.Slugs) < asked || want.Subpaths && !record.Subpaths || len(want.Codes) == 0 || want.Codes[0] != record.Code
+	want.Subpaths, want.Codes = want.Subpaths && record.Subpaths, nil
+	if record.Code != "" {
+		want.Codes = []string{record.Code}
+	}
+	return askedForMore
 }
 
 // DomainName returns the name of the domain that a spec asks for.
@@ -95,54 +144,21 @@ func DomainName(spec *v1alpha1.ShortLinkSpec) string {
 	return spec.DomainRef.Name
 }
 
-func (d *Domains) domainOf(spec *v1alpha1.ShortLinkSpec) (*Domain, *Problem) {
-	name := DomainName(spec)
-	switch {
-	case d.usable[name] != nil:
-		return d.usable[name], nil
-	case d.problems[name] != nil:
-		return nil, Waiting(v1alpha1.ReasonDomainNotReady, "The ShortLinkDomain %q must be mended first. %s", name, d.problems[name].Message)
-	case name == link.DefaultDomain:
-		return nil, Waiting(v1alpha1.ReasonDomainNotFound, "There is no default domain. Start the manager with --base-url, or create a ShortLinkDomain named %q.", name)
-	}
-	return nil, Waiting(v1alpha1.ReasonDomainNotFound, "There is no ShortLinkDomain %q. Create it, or correct spec.domainRef.", name)
-}
-
-// keep leaves a link whose domain is gone or unusable as it was published. It stays Ready until it is edited.
-func keep(book *ledger.Ledger, l Link, problem *Problem) Outcome {
-	outcome := Outcome{TargetURL: l.Object.Status.TargetURL, Problem: problem}
-	record := book.Record(l.ID())
-	if record == nil || record.Deleted() {
-		return outcome
-	}
-	route := record.Route
-	if l.Object.Status.ObservedGeneration == l.Object.Generation && meta.IsStatusConditionTrue(l.Object.Status.Conditions, v1alpha1.ConditionReady) {
-		if route == nil {
-			// Redis has lost it, but Ready shows that this very spec passed the domain's policy.
-			route, _ = l.route(addresses{})
-		}
-		if route != nil {
-			outcome.Problem = nil
-		}
-	}
-	book.Reroute(l.ID(), route)
-	return outcome
-}
-
 // codes returns the link's codes in order of preference; none, if it needs a new one.
 func codes(book *ledger.Ledger, l Link, want ledger.Want) []string {
-	remembered := book.RememberedCode(want.ID)
-	if remembered != "" && book.Conflict(want, paths.Code(remembered)) != nil {
-		remembered = ""
-	}
-	fresh := l.NewCode
-	if fresh != "" && !book.Unused(want, fresh) {
-		fresh = ""
-	}
 	preferred := []string{string(l.Object.Spec.Code), l.Object.Status.Code}
 	// A link whose status holds a code never falls back on another.
 	if l.Object.Status.Code == "" {
-		preferred = append(preferred, remembered, fresh)
+		bare := want
+		bare.Subpaths = false // A conflict over subpaths can be mended, and is no reason to give up a code.
+		if code := book.RememberedCode(want.ID); code != "" && book.Conflict(bare, paths.Code(code)) == nil {
+			preferred = append(preferred, code)
+		} else if l.NewCode != "" && book.Unused(want, l.NewCode) {
+			preferred = append(preferred, l.NewCode)
+		}
+	} else if record := book.Record(want.ID); record != nil && l.Object.Spec.Code != "" {
+		// The status may lag behind a pinned code that the link has got.
+		preferred = slices.Insert(preferred, 1, record.Code)
 	}
 	return slices.DeleteFunc(preferred, func(code string) bool { return code == "" })
 }

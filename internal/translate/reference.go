@@ -37,12 +37,12 @@ func ResolveIngress(ref *v1alpha1.TargetRef, spec *networkingv1.IngressSpec) Res
 			scheme = "https"
 		}
 	}
-	return resolve(ref, scheme, host)
+	return resolveHost(ref, scheme, host)
 }
 
 // ResolveHTTPRoute takes the first host name, with https: a route does not say how its Gateway listens.
 func ResolveHTTPRoute(ref *v1alpha1.TargetRef, hostnames []string) Resolved {
-	return resolve(ref, "https", firstHost(hostnames))
+	return resolveHost(ref, "https", firstHost(hostnames))
 }
 
 func firstHost(hosts []string) string {
@@ -54,7 +54,7 @@ func firstHost(hosts []string) string {
 	return ""
 }
 
-func resolve(ref *v1alpha1.TargetRef, scheme, host string) Resolved {
+func resolveHost(ref *v1alpha1.TargetRef, scheme, host string) Resolved {
 	if host == "" {
 		return Resolved{Problem: Waiting(v1alpha1.ReasonTargetNotFound, "The %s %q names no host, or only wildcards. Give it one.", ref.Kind, ref.Name)}
 	}

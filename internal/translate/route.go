@@ -1,6 +1,7 @@
 package translate
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 
@@ -19,20 +20,74 @@ type addresses struct {
 
 // read returns an address as a Location; empty if it is not set or has a problem.
 func (a *addresses) read(field string, raw v1alpha1.URL, parse func(string) (link.Target, error)) string {
-	if raw == "" || a.problem != nil {
+	if raw == "" {
 		return ""
 	}
+	var problem *Problem
 	target, err := parse(string(raw))
 	if err != nil {
-		a.problem = Stalled(v1alpha1.ReasonInvalidTarget, "%s cannot be used: %v. Correct it.", field, err)
+		problem = Stalled(v1alpha1.ReasonInvalidTarget, "%s cannot be used: %v. Correct it.", field, err)
 	} else if a.vet != nil {
-		a.problem = a.vet(field, target)
+		problem = a.vet(field, target)
 	}
-	if a.problem != nil {
-		a.problem.Field = field
-		return ""
+	if problem == nil {
+		return target.Location
 	}
-	return target.Location
+	a.problem = cmp.Or(a.problem, problem.at(field))
+	return ""
+}
+
+// service is how much of a link is served.
+type service struct {
+	// route is nil if the link is not served.
+	route     *link.Route
+	targetURL string
+	problem   *Problem
+	// refused is true if the problem is with an address.
+	refused bool
+}
+
+// serve returns a link's route under a domain's policy. A mistake in an edit must not take a working link
+// down: one that was served keeps its last target in place of a refused one, and goes without any other
+// address that is refused. The rest of the edit applies.
+func (d *Domains) serve(domain *Domain, l Link, record *link.Record) service {
+	last := lastTarget(&l.Object.Status, record)
+	urls := addresses{vet: func(field string, target link.Target) *Problem {
+		if domain.policyLost {
+			return domain.refusesUnproven(l.Object, last, target)
+		}
+		return cmp.Or(d.loop(field, target), domain.refuses(field, target))
+	}}
+	field, target := l.target()
+	route := l.route(&urls, urls.read(field, v1alpha1.URL(target), link.ParseTarget))
+	switch {
+	case urls.problem == nil && target == "":
+		return service{problem: l.Resolved.Problem}
+	case urls.problem == nil:
+		return service{route: route, targetURL: target}
+	case target == "" || last == "":
+		return service{problem: urls.problem, refused: true}
+	}
+	if route.URL == "" {
+		target, route.URL = last, urls.read(field, v1alpha1.URL(last), link.ParseTarget)
+	}
+	if route.URL == "" {
+		return service{problem: urls.problem, refused: true}
+	}
+	urls.problem.Message += " Meanwhile the link still leads to status.targetURL."
+	return service{route: route, targetURL: target, problem: urls.problem, refused: true}
+}
+
+// lastTarget returns where a link has led so far; empty if it is not served. The status has it as it was
+// written, but may lag behind the record.
+func lastTarget(status *v1alpha1.ShortLinkStatus, record *link.Record) string {
+	if record == nil || record.Route == nil || status.TargetURL == record.Route.URL {
+		return status.TargetURL
+	}
+	if written, err := link.ParseTarget(status.TargetURL); err == nil && written.Location == record.Route.URL {
+		return status.TargetURL
+	}
+	return record.Route.URL
 }
 
 // target returns the link's main address as written, and the field that it comes from.
@@ -43,12 +98,11 @@ func (l Link) target() (field, url string) {
 	return "spec.url", string(l.Object.Spec.URL)
 }
 
-// route returns the route that the link declares, or the first problem with its addresses.
-func (l Link) route(urls addresses) (*link.Route, *Problem) {
+// route returns the route that the link declares, less the addresses that are refused.
+func (l Link) route(urls *addresses, location string) *link.Route {
 	spec := &l.Object.Spec
-	field, target := l.target()
 	route := &link.Route{
-		URL:         urls.read(field, v1alpha1.URL(target), link.ParseTarget),
+		URL:         location,
 		SubpathURL:  urls.read("spec.subpathURL", spec.SubpathURL, link.ParseTemplate),
 		FallbackURL: urls.read("spec.fallbackURL", spec.FallbackURL, link.ParseTarget),
 		StartsAt:    unixSeconds(spec.StartsAt), ExpiresAt: unixSeconds(spec.ExpiresAt),
@@ -57,24 +111,18 @@ func (l Link) route(urls addresses) (*link.Route, *Problem) {
 	if spec.RedirectStatus != http.StatusFound {
 		route.Status = int(spec.RedirectStatus)
 	}
-	if spec.MaxClicks != 0 {
-		route.Spent = l.Clicks
-	}
 	for i, rule := range spec.Rules {
+		url := urls.read(fmt.Sprintf("spec.rules[%d].url", i), rule.URL, link.ParseTarget)
+		if url == "" {
+			continue
+		}
 		match := rule.Match.DeepCopy()
 		route.Rules = append(route.Rules, link.Rule{
-			URL:      urls.read(fmt.Sprintf("spec.rules[%d].url", i), rule.URL, link.ParseTarget),
-			Platform: match.Platform, Language: match.Language, Percent: match.Percent,
+			URL: url, Platform: match.Platform, Language: match.Language, Percent: match.Percent,
 			Header: (*link.NameValue)(match.Header), Query: (*link.NameValue)(match.Query),
 		})
 	}
-	switch {
-	case urls.problem != nil:
-		return nil, urls.problem
-	case target == "":
-		return nil, l.Resolved.Problem
-	}
-	return route, nil
+	return route
 }
 
 // unixSeconds keeps zero for "not set".

@@ -8,17 +8,16 @@ import (
 	"time"
 
 	"shortlink.dev/shortlink/internal/link"
-	"shortlink.dev/shortlink/internal/store"
 	"shortlink.dev/shortlink/redirector/table"
 )
 
 // someHoldings returns the code and the slug of each of a number of links.
 func someHoldings(count int) (holdings []table.Holding) {
 	links, domain := table.New(nil), link.Domain{BaseURL: "https://s.example.com"}
-	links.Put(store.Item{Key: store.Key{Kind: store.KindDomain, Name: link.DefaultDomain}, Data: domain.Encode()})
+	links.Put(link.Item{Key: link.Key{Kind: link.KindDomain, Name: link.DefaultDomain}, Data: domain.Encode()})
 	for i := range count {
 		record := link.Record{Domain: link.DefaultDomain, Code: fmt.Sprint("c", i), Slugs: []string{fmt.Sprint("s", i)}}
-		links.Put(store.Item{Key: store.Key{Kind: store.KindLink, Name: fmt.Sprint("a/", i)}, Data: record.Encode()})
+		links.Put(link.Item{Key: link.Key{Kind: link.KindLink, Name: fmt.Sprint("a/", i)}, Data: record.Encode()})
 		holdings = append(holdings, links.Find(nil, []byte(record.Code)).Holding, links.Find(nil, []byte(record.Slugs[0])).Holding)
 	}
 	return holdings

@@ -16,5 +16,5 @@ func Spend(redis *store.Store, found *table.Found, platform link.Platform, refer
 	if site := referringSite(make([]byte, link.MaxHostLength), referer); siteName.Match(site) {
 		click.Referrer = string(site)
 	}
-	return redis.Spend(context.Background(), rand.Text(), found.Route, click)
+	return redis.Spend(context.Background(), rand.Text(), found.Route.MaxClicks, found.Spent, click)
 }

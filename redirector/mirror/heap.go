@@ -3,8 +3,8 @@ package mirror
 import (
 	"runtime/metrics"
 
+	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/internal/program"
-	"shortlink.dev/shortlink/internal/store"
 	"shortlink.dev/shortlink/redirector/table"
 )
 
@@ -23,7 +23,7 @@ type pacedLoad struct {
 }
 
 // Put implements store.Sink.
-func (l *pacedLoad) Put(item store.Item) {
+func (l *pacedLoad) Put(item link.Item) {
 	if l.puts++; l.puts%1024 == 0 {
 		collectFrom(uint64(l.expected) * heapPerLink)
 	}

@@ -19,7 +19,7 @@ var (
 // RegisterMetrics adds the gauges that describe this mirror. Call it once in a process.
 func (m *Mirror) RegisterMetrics() {
 	promauto.NewGaugeFunc(prometheus.GaugeOpts{
-		Name: "shortlink_redirector_table_links", Help: "Links in memory, counting deleted ones whose paths are still reserved.",
+		Name: "shortlink_redirector_table_links", Help: "Links in memory.",
 	}, func() float64 {
 		if !m.Ready() {
 			return 0

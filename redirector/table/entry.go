@@ -13,7 +13,7 @@ import (
 	"shortlink.dev/shortlink/internal/paths"
 )
 
-// Entry is a link as the table keeps it: a record cut down to one allocation, since there may be millions.
+// Entry is a link or a retired path as the table keeps it: a record cut down to one allocation, since there may be millions.
 type Entry struct {
 	// text is the id, the target and the domain, and then the code and the slugs on a line each.
 	text                          string
@@ -29,7 +29,8 @@ type Entry struct {
 type extras struct {
 	route    *link.Route
 	subpaths bool
-	retired  []link.Holding
+	// retiredIn is the namespace that retired the path; empty for a link.
+	retiredIn string
 	// keys has one for each place, unless the lines of the entry's text will do.
 	keys []string
 }
@@ -38,22 +39,31 @@ var plainRoute = &link.Route{}
 
 func digestOf(data string) uint64 { return maphash.String(hashSeed, data) }
 
+// newRetiredEntry returns an entry for one retired path. Its id is the name of its item.
+func newRetiredEntry(name string, retired *link.Retired, digest uint64) *Entry {
+	record := &link.Record{Domain: retired.Domain, Subpaths: retired.Subpaths}
+	record.Add(retired.Path)
+	e := newEntry(link.ID(name), record, digest)
+	if e.extras == nil {
+		e.extras = &extras{route: plainRoute}
+	}
+	e.extras.retiredIn = strings.Clone(retired.Link.Namespace())
+	return e
+}
+
 func newEntry(id link.ID, record *link.Record, digest uint64) *Entry {
 	var location string
-	more := extras{route: plainRoute, subpaths: record.Subpaths, retired: record.Retired}
+	more := extras{route: plainRoute, subpaths: record.Subpaths}
 	if record.Route != nil {
 		location = record.Route.URL
 		if !record.Route.Plain() {
 			more.route = record.Route
 		}
 	}
-	if len(record.Retired) > 0 || slices.ContainsFunc(record.Slugs, func(slug string) bool { return paths.Fold(slug) != slug }) {
+	if slices.ContainsFunc(record.Slugs, func(slug string) bool { return paths.Fold(slug) != slug }) {
 		more.keys = []string{record.Code}
 		for _, slug := range record.Slugs {
 			more.keys = append(more.keys, paths.Fold(slug))
-		}
-		for _, retired := range record.Retired {
-			more.keys = append(more.keys, retired.Key())
 		}
 	}
 	lines := strings.Join(append([]string{record.Code}, record.Slugs...), "\n")
@@ -108,7 +118,7 @@ type Holding struct {
 	Entry *Entry
 	// hash is the index's.
 	hash uint32
-	// place is 0 for the code, and counts on through the slugs and the retired paths.
+	// place is 0 for the code, and counts on through the slugs.
 	place             uint16
 	retired, subpaths bool
 }
@@ -116,26 +126,30 @@ type Holding struct {
 // byID is the place of the holding that has the link's id for its key.
 const byID = math.MaxUint16
 
-// holdings yields a holding for each of the link's paths.
-func (e *Entry) holdings() iter.Seq2[Holding, link.Holding] {
-	return func(yield func(Holding, link.Holding) bool) {
-		h := Holding{Entry: e, subpaths: e.extras != nil && e.extras.subpaths}
+// holdings yields each of the entry's paths.
+func (e *Entry) holdings() iter.Seq[Holding] {
+	return func(yield func(Holding) bool) {
+		h := Holding{Entry: e}
+		if e.extras != nil {
+			h.subpaths, h.retired = e.extras.subpaths, e.extras.retiredIn != ""
+		}
 		for text := range strings.SplitSeq(e.text[e.domainEnd:], "\n") {
-			if text != "" && !yield(h, link.Holding{Domain: e.text[e.locationEnd:e.domainEnd], Path: paths.Path{Text: text, Exact: h.place == 0}}) {
-				return
-			}
-			h.place++
-		}
-		if e.extras == nil {
-			return
-		}
-		for _, retired := range e.extras.retired {
-			if h.retired, h.subpaths = true, retired.Subpaths; h.place == byID || !yield(h, retired) {
+			if text != "" && !yield(h) {
 				return
 			}
 			h.place++
 		}
 	}
+}
+
+func (e *Entry) domain() string { return e.text[e.locationEnd:e.domainEnd] }
+
+// Namespace implements resolve.Holder.
+func (h Holding) Namespace() string {
+	if h.retired {
+		return h.Entry.extras.retiredIn
+	}
+	return h.Entry.ID().Namespace()
 }
 
 // Retired implements resolve.Holder.
@@ -147,10 +161,10 @@ func (h Holding) Served() (string, *link.Route) { return h.Entry.location(), h.E
 // Place tells apart the paths of one entry.
 func (h Holding) Place() uint16 { return h.place }
 
-// Path returns a live path as it was written.
+// Path returns the path as it was written.
 func (h Holding) Path() string { return h.Entry.PathAt(h.place) }
 
-// PathAt returns the live path at a place.
+// PathAt returns the path at a place.
 func (e *Entry) PathAt(place uint16) string {
 	line, rest, _ := strings.Cut(e.text[e.domainEnd:], "\n")
 	for range place {

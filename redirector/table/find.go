@@ -9,19 +9,29 @@ import (
 // site is one domain's paths.
 type site struct {
 	// domain is nil until its item arrives.
-	domain       *link.Domain
-	codes, slugs index
-	answers      *answerCounters
+	domain        *link.Domain
+	live, retired pathIndex
+	answers       *answerCounters
+}
+
+// pathIndex keeps codes apart from slugs, since one text may be both.
+type pathIndex struct{ codes, slugs index }
+
+func (p *pathIndex) of(exact bool) *index {
+	if exact {
+		return &p.codes
+	}
+	return &p.slugs
 }
 
 // Lookup implements resolve.Table.
 func (s *site) Lookup(reading paths.Reading) (Holding, bool) {
-	holdings := &s.slugs
-	if reading.Exact {
-		holdings = &s.codes
+	for _, holdings := range [...]*pathIndex{&s.live, &s.retired} {
+		if h := holdings.of(reading.Exact).get(reading.Key); h.Entry != nil && (h.subpaths || reading.View != paths.Subpath) {
+			return h, true
+		}
 	}
-	h := holdings.get(reading.Key)
-	return h, h.Entry != nil && (h.subpaths || reading.View != paths.Subpath)
+	return Holding{}, false
 }
 
 // Found is what the table has for a request. It stays valid after the table changes.
@@ -40,6 +50,9 @@ func (t *Table) Find(host, path []byte) (f Found) {
 	f.site = t.hosts.Choose(host)
 	if f.site != nil {
 		f.Holding, f.Match = resolve.Find(f.site.domain, f.site, path)
+	}
+	if f.Held && f.Route.MaxClicks != 0 {
+		f.Spent = t.spent[f.Holding.Entry.ID()]
 	}
 	return f
 }

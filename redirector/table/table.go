@@ -2,6 +2,7 @@
 package table
 
 import (
+	"cmp"
 	"log/slog"
 	"strings"
 	"sync"
@@ -13,8 +14,12 @@ import (
 
 // Table is every link and domain. One goroutine writes to it, and any may call Find.
 type Table struct {
-	mu      sync.RWMutex
-	entries index
+	mu sync.RWMutex
+	// links and retired have the entries by the names of their items.
+	links, retired index
+	spent          map[link.ID]int64
+	// unknown has the items of kinds that a later release added.
+	unknown map[link.Key]struct{}
 	sites   map[string]*site
 	// domains has nil for one that could not be decoded.
 	domains map[string]*link.Domain
@@ -28,7 +33,10 @@ type Table struct {
 
 // New returns an empty table. Until Detach, it takes unchanged and undecodable items from the previous one, if any.
 func New(previous *Table) *Table {
-	t := &Table{sites: map[string]*site{}, domains: map[string]*link.Domain{}, previous: previous}
+	t := &Table{
+		sites: map[string]*site{}, domains: map[string]*link.Domain{}, spent: map[link.ID]int64{}, unknown: map[link.Key]struct{}{},
+		previous: previous,
+	}
 	if previous == nil {
 		t.previous = t
 	}
@@ -42,19 +50,28 @@ func (t *Table) Detach() { t.previous = t }
 func (t *Table) Links() int {
 	t.mu.RLock()
 	defer t.mu.RUnlock()
-	return t.entries.count
+	return t.links.count
 }
 
 // Len implements store.Sink.
-func (t *Table) Len() int { return t.entries.count + len(t.domains) }
+func (t *Table) Len() int {
+	return t.links.count + t.retired.count + len(t.spent) + len(t.domains) + len(t.unknown)
+}
 
 // Put implements store.Sink. An item that cannot be decoded keeps its last good value.
-func (t *Table) Put(item store.Item) {
+func (t *Table) Put(item link.Item) {
 	var err error
-	if item.Kind == store.KindDomain {
+	switch item.Kind {
+	case link.KindDomain:
 		err = t.putDomain(item.Name, item.Data)
-	} else {
-		err = t.putLink(link.ID(item.Name), item.Data)
+	case link.KindLink:
+		err = t.putEntry(&t.links, &t.previous.links, item)
+	case link.KindRetired:
+		err = t.putEntry(&t.retired, &t.previous.retired, item)
+	case link.KindCounter:
+		err = t.putCounter(link.ID(item.Name), item.Data)
+	default:
+		t.putUnknown(item)
 	}
 	if err != nil {
 		t.Damaged = true
@@ -71,52 +88,71 @@ func (t *Table) Apply(change store.Change) {
 	}
 }
 
-func (t *Table) putLink(id link.ID, data string) error {
-	known := t.previous.entries.get([]byte(id)).Entry
-	t.remove(id)
-	if data == "" {
+// putEntry replaces an entry in one of the indexes by name. Previous is that index in the previous table.
+func (t *Table) putEntry(byName, previous *index, item link.Item) (err error) {
+	e := previous.get([]byte(item.Name)).Entry
+	if old := byName.get([]byte(item.Name)); old.Entry != nil {
+		byName.remove(old)
+		for h := range old.Entry.holdings() {
+			t.indexOf(h).remove(h) // The path's next holder may have arrived first, and then stays.
+		}
+	}
+	if item.Data == "" {
 		return nil
 	}
-	digest := digestOf(data)
-	if known != nil && known.digest == digest {
-		t.add(known)
-		return nil
+	if digest := digestOf(item.Data); e == nil || e.digest != digest {
+		var decoded *Entry
+		decoded, err = decodeEntry(item, digest)
+		e = cmp.Or(decoded, e)
 	}
-	record, err := link.DecodeRecord(data)
-	switch {
-	case err == nil:
-		t.add(newEntry(id, record, digest))
-	case known != nil:
-		t.add(known)
-	default:
-		t.add(newEntry(id, &link.Record{}, 0))
+	if e == nil {
+		e = newEntry(link.ID(item.Name), &link.Record{}, 0) // It has no path, but is counted.
+	}
+	byName.put(Holding{Entry: e, place: byID})
+	for h := range e.holdings() {
+		t.indexOf(h).put(h)
 	}
 	return err
 }
 
-func (t *Table) add(e *Entry) {
-	t.entries.put(Holding{Entry: e, place: byID})
-	for h, held := range e.holdings() {
-		t.indexOf(held).put(h)
+func decodeEntry(item link.Item, digest uint64) (*Entry, error) {
+	if item.Kind == link.KindRetired {
+		retired, err := link.DecodeRetired(item.Data)
+		if err != nil {
+			return nil, err
+		}
+		return newRetiredEntry(item.Name, retired, digest), nil
 	}
+	record, err := link.DecodeRecord(item.Data)
+	if err != nil {
+		return nil, err
+	}
+	return newEntry(link.ID(item.Name), record, digest), nil
 }
 
-func (t *Table) remove(id link.ID) {
-	old := t.entries.get([]byte(id))
-	if old.Entry == nil {
-		return
+func (t *Table) indexOf(h Holding) *index {
+	s := t.site(h.Entry.domain())
+	if h.retired {
+		return s.retired.of(h.place == 0)
 	}
-	t.entries.remove(old)
-	for h, held := range old.Entry.holdings() {
-		t.indexOf(held).remove(h) // The path's next holder may have arrived first, and then stays.
-	}
+	return s.live.of(h.place == 0)
 }
 
-func (t *Table) indexOf(held link.Holding) *index {
-	if held.Exact {
-		return &t.site(held.Domain).codes
+func (t *Table) putCounter(id link.ID, data string) error {
+	if data == "" {
+		delete(t.spent, id)
+		return nil
 	}
-	return &t.site(held.Domain).slugs
+	spent, err := link.DecodeCounter(data)
+	t.spent[id] = max(t.spent[id], spent)
+	return err
+}
+
+func (t *Table) putUnknown(item link.Item) {
+	t.unknown[item.Key] = struct{}{}
+	if item.Data == "" {
+		delete(t.unknown, item.Key)
+	}
 }
 
 func (t *Table) site(name string) *site {

@@ -131,12 +131,16 @@ var _ = Describe("an installation", Ordered, func() {
 		cluster.AwaitReason(l, v1alpha1.ReasonExpired)
 	})
 
-	It("lets a ShortLinkDomain named default replace --base-url, until it is deleted", func() {
+	It("lets a ShortLinkDomain named default replace --base-url, and keeps to it once it is deleted", func() {
 		l := rig.NewLink("default", "docs", spec{})
 		shortURL := func() string { return cluster.Refresh(l).Status.ShortURL }
 		domain := cluster.CreateDomain("default", v1alpha1.ShortLinkDomainSpec{BaseURL: "https://short.example.org/"})
 		Eventually(shortURL).Should(Equal("https://short.example.org/docs"))
 		cluster.Delete(domain)
+		late := cluster.AwaitReason(cluster.Create("default", "late", spec{URL: "https://example.org/"}), v1alpha1.ReasonDomainNotFound)
+		Expect(shortURL()).To(Equal("https://short.example.org/docs"))
+		cluster.CreateDomain("default", v1alpha1.ShortLinkDomainSpec{BaseURL: rig.BaseURL})
+		cluster.AwaitReason(late, v1alpha1.ReasonPublished)
 		Eventually(shortURL).Should(Equal(rig.BaseURL + "/docs"))
 	})
 

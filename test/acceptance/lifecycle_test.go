@@ -120,12 +120,12 @@ var _ = Describe("a link", func() {
 		Expect(redirector.Get("contested")).To(redirectTo("https://example.org/2"))
 	})
 
-	It("keeps its paths while its target is unusable", func() {
+	It("keeps its paths and its last target while an edit is unusable", func() {
 		l := cluster.Publish(ns, "link", spec{URL: "https://example.org/", Slug: "mended"})
 		paths := l.Status.Paths
 		cluster.AwaitReason(cluster.Edit(l, func(s *spec) { s.URL = "https://example.org:0/" }), v1alpha1.ReasonInvalidTarget)
-		Expect(l.Status).To(And(HaveField("Paths", paths), HaveField("TargetURL", "")))
-		Expect(redirector.Get("mended")).To(haveStatus(http.StatusNotFound))
+		Expect(l.Status).To(And(HaveField("Paths", paths), HaveField("TargetURL", "https://example.org/")))
+		Expect(redirector.Get("mended")).To(redirectTo("https://example.org/"))
 		cluster.AwaitReason(cluster.Edit(l, func(s *spec) { s.URL = "https://example.org/ok" }), v1alpha1.ReasonPublished)
 		Expect(redirector.Get("mended")).To(redirectTo("https://example.org/ok"))
 	})

@@ -227,8 +227,8 @@ spec:
                     ]+([/?#]|$)'')'
               reservations:
                 description: |-
-                  Reservations keep paths for namespaces. They override retention, so that a path can be handed over,
-                  but take no path from a link that holds it.
+                  Reservations keep paths for namespaces. No link above a reservation answers in it. They override
+                  retention, so that a path can be handed over, but take no path from a link that holds it.
                 items:
                   description: Reservation keeps a path for one namespace.
                   properties:
@@ -268,8 +268,9 @@ spec:
                 - path
                 x-kubernetes-list-type: map
               retention:
-                description: Retention is how long a retired path answers 410 and
-                  is kept from other namespaces; 720h, when left out.
+                description: |-
+                  Retention is how long a retired path answers 410 and is kept from other namespaces. When left out,
+                  that lasts until an administrator releases the path.
                 maxLength: 32
                 type: string
                 x-kubernetes-validations:
@@ -569,6 +570,25 @@ spec:
                 maximum: 1000000000
                 minimum: 1
                 type: integer
+              movedTo:
+                description: |-
+                  MovedTo lets another link take those of this link's paths that it asks for, with no gap, and this link's
+                  clicks with them. Use it to move to another namespace or to rename. Delete this link once that one is Ready.
+                properties:
+                  name:
+                    description: Name is the ShortLink's.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                    type: string
+                  namespace:
+                    description: Namespace is the ShortLink's; this link's own, when
+                      left out.
+                    maxLength: 63
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                    type: string
+                required:
+                - name
+                type: object
               redirectStatus:
                 description: |-
                   RedirectStatus is the HTTP status of the redirect: 301, 302, 307 or 308; 302 when left out.
@@ -898,8 +918,9 @@ spec:
                   link holds it, else by the code.'
                 type: string
               targetURL:
-                description: TargetURL is where the link leads. It is empty while
-                  the link is not served.
+                description: |-
+                  TargetURL is where the link leads. It is empty while the link is not served. After an edit that the
+                  domain refuses, it is the last target that was allowed.
                 type: string
               traffic:
                 description: Traffic breaks the clicks down.
@@ -926,6 +947,14 @@ spec:
                       - date
                       type: object
                     maxItems: 30
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  movedFrom:
+                    description: MovedFrom has the links, as namespace/name, whose
+                      clicks came to this one with their paths.
+                    items:
+                      type: string
+                    maxItems: 34
                     type: array
                     x-kubernetes-list-type: atomic
                   paths:
@@ -992,6 +1021,35 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                 type: object
+              waitingFor:
+                description: |-
+                  WaitingFor has the paths of other namespaces that are in the link's way. It keeps them from this link
+                  even if the manager loses all other memory of them.
+                items:
+                  description: AwaitedPath is a path of another namespace that is
+                    in a link's way.
+                  properties:
+                    code:
+                      description: Code is true for a code, and false for a slug.
+                      type: boolean
+                    link:
+                      description: Link is the one that holds or retired the path,
+                        as namespace/name.
+                      type: string
+                    path:
+                      description: Path is the other link's code or slug.
+                      type: string
+                    subpaths:
+                      description: Subpaths is true if paths below it are in the way
+                        too.
+                      type: boolean
+                  required:
+                  - link
+                  - path
+                  type: object
+                maxItems: 34
+                type: array
+                x-kubernetes-list-type: atomic
             type: object
         required:
         - spec

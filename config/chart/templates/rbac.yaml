@@ -61,21 +61,15 @@ metadata:
 rules:
 - apiGroups:
   - ""
-  resourceNames:
-  - shortlink-orphans
   resources:
   - configmaps
-  verbs:
-  - delete
-  - get
-  - update
-- apiGroups:
-  - ""
-  resources:
-  - configmaps
-  - secrets
   verbs:
   - create
+  - delete
+  - get
+  - list
+  - update
+  - watch
 - apiGroups:
   - ""
   resources:
@@ -83,6 +77,12 @@ rules:
   verbs:
   - create
   - patch
+- apiGroups:
+  - ""
+  resources:
+  - secrets
+  verbs:
+  - create
 - apiGroups:
   - ""
   resourceNames:

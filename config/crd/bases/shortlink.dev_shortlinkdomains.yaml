@@ -226,8 +226,8 @@ spec:
                     ]+([/?#]|$)'')'
               reservations:
                 description: |-
-                  Reservations keep paths for namespaces. They override retention, so that a path can be handed over,
-                  but take no path from a link that holds it.
+                  Reservations keep paths for namespaces. No link above a reservation answers in it. They override
+                  retention, so that a path can be handed over, but take no path from a link that holds it.
                 items:
                   description: Reservation keeps a path for one namespace.
                   properties:
@@ -267,8 +267,9 @@ spec:
                 - path
                 x-kubernetes-list-type: map
               retention:
-                description: Retention is how long a retired path answers 410 and
-                  is kept from other namespaces; 720h, when left out.
+                description: |-
+                  Retention is how long a retired path answers 410 and is kept from other namespaces. When left out,
+                  that lasts until an administrator releases the path.
                 maxLength: 32
                 type: string
                 x-kubernetes-validations:

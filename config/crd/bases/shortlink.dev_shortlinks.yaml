@@ -181,6 +181,25 @@ spec:
                 maximum: 1000000000
                 minimum: 1
                 type: integer
+              movedTo:
+                description: |-
+                  MovedTo lets another link take those of this link's paths that it asks for, with no gap, and this link's
+                  clicks with them. Use it to move to another namespace or to rename. Delete this link once that one is Ready.
+                properties:
+                  name:
+                    description: Name is the ShortLink's.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                    type: string
+                  namespace:
+                    description: Namespace is the ShortLink's; this link's own, when
+                      left out.
+                    maxLength: 63
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                    type: string
+                required:
+                - name
+                type: object
               redirectStatus:
                 description: |-
                   RedirectStatus is the HTTP status of the redirect: 301, 302, 307 or 308; 302 when left out.
@@ -510,8 +529,9 @@ spec:
                   link holds it, else by the code.'
                 type: string
               targetURL:
-                description: TargetURL is where the link leads. It is empty while
-                  the link is not served.
+                description: |-
+                  TargetURL is where the link leads. It is empty while the link is not served. After an edit that the
+                  domain refuses, it is the last target that was allowed.
                 type: string
               traffic:
                 description: Traffic breaks the clicks down.
@@ -538,6 +558,14 @@ spec:
                       - date
                       type: object
                     maxItems: 30
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  movedFrom:
+                    description: MovedFrom has the links, as namespace/name, whose
+                      clicks came to this one with their paths.
+                    items:
+                      type: string
+                    maxItems: 34
                     type: array
                     x-kubernetes-list-type: atomic
                   paths:
@@ -604,6 +632,35 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                 type: object
+              waitingFor:
+                description: |-
+                  WaitingFor has the paths of other namespaces that are in the link's way. It keeps them from this link
+                  even if the manager loses all other memory of them.
+                items:
+                  description: AwaitedPath is a path of another namespace that is
+                    in a link's way.
+                  properties:
+                    code:
+                      description: Code is true for a code, and false for a slug.
+                      type: boolean
+                    link:
+                      description: Link is the one that holds or retired the path,
+                        as namespace/name.
+                      type: string
+                    path:
+                      description: Path is the other link's code or slug.
+                      type: string
+                    subpaths:
+                      description: Subpaths is true if paths below it are in the way
+                        too.
+                      type: boolean
+                  required:
+                  - link
+                  - path
+                  type: object
+                maxItems: 34
+                type: array
+                x-kubernetes-list-type: atomic
             type: object
         required:
         - spec

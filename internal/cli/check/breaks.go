@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"shortlink.dev/shortlink/internal/link"
-	"shortlink.dev/shortlink/internal/paths"
 )
 
 // published is the ledger as the older files leave it.
@@ -33,6 +32,10 @@ func (r *rehearsal) compare(f *Files, before published) {
 					f.note(l.place, "spec.code", "spec.code must be the link's present status.code, or that code breaks")
 					continue
 				}
+				if heir := r.book.Record(old.MovedTo); heir != nil && !strings.HasPrefix(heir.Code, generated) {
+					f.note(l.place, "spec", "%s must pin this link's status.code, or that code breaks", old.MovedTo)
+					continue
+				}
 				subject += ", if anyone has it,"
 			}
 			if harm := r.harm(id, old, held); harm != "" {
@@ -56,34 +59,43 @@ func (r *rehearsal) open(record *link.Record) bool {
 	if record.Route == nil {
 		return true
 	}
-	phase := record.Route.PhaseAt(r.Now.Unix())
+	phase := record.Route.PhaseAt(r.Now.Unix(), 0)
 	return phase == link.Active || phase == link.Scheduled || record.Route.FallbackURL != ""
 }
 
 // harm says what would happen to a path, or nothing if its visitors would not notice.
 func (r *rehearsal) harm(id link.ID, old *link.Record, held link.Holding) string {
-	heir := r.book.Holder(held.Domain, paths.Code(held.Text))
-	bySlug := r.book.Holder(held.Domain, paths.Slug(held.Text))
-	if heir == "" {
-		heir = bySlug
+	var heir link.ID
+	holder, found := r.book.Find(held.Domain, held.Text)
+	if found.Held && !found.Retired {
+		heir = holder.Link
 	}
 	now := r.book.Record(heir)
+	own := r.book.Record(id)
+	handedOver := heir == id || heir == old.MovedTo || own != nil && heir == own.MovedTo
 	switch {
-	case heir == "" && r.book.Record(id).Deleted():
+	case heir == "" && own == nil:
 		return "break, since the link is deleted or renamed"
-	case heir == "" && r.book.Record(id).Domain != held.Domain:
+	case heir == "" && own.Domain != held.Domain:
 		return "break, since the link moves to another domain"
 	case heir == "":
 		return "break: keep it in spec.aliases"
-	case heir != id && (old.Route == nil || now.Route == nil || old.Route.URL != now.Route.URL):
+	case !handedOver && (old.Route == nil || now.Route == nil || old.Route.URL != now.Route.URL):
 		return fmt.Sprintf("lead elsewhere, since %s takes it", heir)
-	case !held.Exact && bySlug == "":
+	}
+	return r.harmInPlace(old, now, held)
+}
+
+// harmInPlace is harm for a path that still leads to the same target.
+func (r *rehearsal) harmInPlace(old, now *link.Record, held link.Holding) string {
+	switch {
+	case !held.Exact && !now.Holds(held.Path):
 		return "work only in this spelling, since it becomes a code"
 	case old.Subpaths && !now.Subpaths:
 		return "no longer answer for the paths below it, since subpathURL is gone"
 	case !r.open(now):
 		return "answer 410, since the link is disabled or expired and has no fallbackURL"
-	case now.Route != nil && now.Route.PhaseAt(r.Now.Unix()) == link.Scheduled && old.Route != nil && old.Route.PhaseAt(r.Now.Unix()) == link.Active:
+	case now.Route != nil && now.Route.PhaseAt(r.Now.Unix(), 0) == link.Scheduled && old.Route != nil && old.Route.PhaseAt(r.Now.Unix(), 0) == link.Active:
 		return "answer 404 until spec.startsAt"
 	}
 	return ""

@@ -1,0 +1,272 @@
+package durable
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"shortlink.dev/shortlink/internal/link"
+)
+
+const (
+	// pageBytes is when a page is full, before packing. etcd keeps each version of a page for some minutes, so
+	// it is far below a ConfigMap's limit.
+	pageBytes          = 64 << 10
+	positionAnnotation = "shortlink.dev/position"
+	pageTimeout        = 5 * time.Second
+)
+
+// page is what one ConfigMap should hold.
+type page struct {
+	name string
+	// resourceVersion is empty if the ConfigMap does not exist.
+	resourceVersion string
+	items           map[link.Key]string
+	bytes           int
+	// dirty is true if the ConfigMap differs, and grown if it lacks some item altogether.
+	dirty, grown bool
+}
+
+func (p *page) remove(key link.Key) {
+	p.bytes -= len(key.Name) + len(p.items[key])
+	delete(p.items, key)
+	p.dirty = true
+}
+
+func (p *page) add(item link.Item) {
+	p.bytes += len(item.Name) + len(item.Data)
+	p.items[item.Key] = item.Data
+}
+
+// Pages keeps items in ConfigMaps, several hundred to each. Once loaded, its own copy is the truth, and it
+// undoes changes that others make. It is not safe for concurrent use.
+type Pages struct {
+	api API
+	// fence fails if another manager has taken over.
+	fence func(context.Context) error
+
+	pages map[string]*page
+	homes map[link.Key]*page
+	// open takes new items. It may be nil.
+	open *page
+	// position is the latest up to which the pages have every change.
+	position link.Position
+}
+
+// +kubebuilder:rbac:groups="",namespace=shortlink-system,resources=configmaps,verbs=get;list;watch;create;update;delete
+
+// NewPages calls no server.
+func NewPages(api API, secret *Secret) *Pages {
+	return &Pages{api: api, fence: secret.check}
+}
+
+// Load reads every page, and returns the items and the position up to which they have every change.
+func (p *Pages) Load(ctx context.Context) ([]link.Item, link.Position, error) {
+	var stored []*corev1.ConfigMap
+	for configMap, err := range ListPages(ctx, p.api.Reader, p.api.Namespace) {
+		if err != nil {
+			return nil, link.Position{}, err
+		}
+		stored = append(stored, configMap)
+	}
+	// A crash can leave an item on two pages. The one that was written last counts.
+	slices.SortFunc(stored, func(a, b *corev1.ConfigMap) int {
+		first, second := positionOf(a), positionOf(b)
+		return cmp.Or(cmp.Compare(second.Epoch, first.Epoch), cmp.Compare(second.Revision, first.Revision))
+	})
+	p.pages, p.homes, p.open, p.position = map[string]*page{}, map[link.Key]*page{}, nil, link.Position{}
+	var items []link.Item
+	for _, configMap := range stored {
+		items = append(items, p.adopt(ctx, configMap)...)
+	}
+	if len(stored) > 0 {
+		p.position = positionOf(stored[0])
+	}
+	return items, p.position, nil
+}
+
+func positionOf(configMap *corev1.ConfigMap) link.Position {
+	return link.ParsePosition(configMap.Annotations[positionAnnotation])
+}
+
+// adopt takes over a ConfigMap, and returns those of its items that no other page has.
+func (p *Pages) adopt(ctx context.Context, configMap *corev1.ConfigMap) (adopted []link.Item) {
+	items, err := Items(configMap)
+	if err != nil {
+		log.FromContext(ctx).Error(err, "a page is damaged; writing it again from Redis and the links' statuses")
+	}
+	into := &page{name: configMap.Name, resourceVersion: configMap.ResourceVersion, items: map[link.Key]string{}, dirty: err != nil}
+	p.pages[into.name] = into
+	for _, item := range items {
+		if p.homes[item.Key] != nil {
+			into.dirty = true
+			continue
+		}
+		into.add(item)
+		p.homes[item.Key], adopted = into, append(adopted, item)
+	}
+	return adopted
+}
+
+// Keys returns the key of every item.
+func (p *Pages) Keys() []link.Key { return slices.Collect(maps.Keys(p.homes)) }
+
+// Put changes an item, or with no data removes it. Flush writes it.
+func (p *Pages) Put(item link.Item) {
+	home := p.homes[item.Key]
+	if home != nil {
+		if home.items[item.Key] == item.Data {
+			return
+		}
+		home.remove(item.Key)
+		delete(p.homes, item.Key)
+	}
+	if item.Data == "" {
+		return
+	}
+	if home == nil || home.bytes > 2*pageBytes {
+		home = p.pageWithRoom()
+		home.dirty, home.grown = true, true
+	}
+	home.add(item)
+	p.homes[item.Key] = home
+}
+
+func (p *Pages) pageWithRoom() *page {
+	if p.open != nil && p.open.bytes < pageBytes {
+		return p.open
+	}
+	for _, p.open = range p.pages {
+		if p.open.bytes < pageBytes/2 {
+			return p.open
+		}
+	}
+	// The name is random, so that pages which are restored from a backup never meet ours.
+	p.open = &page{name: "shortlink-paths-" + strings.ToLower(rand.Text()[:10]), items: map[link.Key]string{}}
+	p.pages[p.open.name] = p.open
+	return p.open
+}
+
+// Advance notes that every change up to a position has been put.
+func (p *Pages) Advance(position link.Position) {
+	if position.After(p.position) {
+		p.position = position
+	}
+}
+
+// Flush writes the pages that have changed. What it cannot write stays for the next call.
+func (p *Pages) Flush(ctx context.Context) error {
+	// Additions go first: a path that is retired must not be missing from both of its pages after a crash.
+	for _, grown := range []bool{true, false} {
+		for _, changed := range p.pages {
+			if !changed.dirty || changed.grown != grown {
+				continue
+			}
+			if err := p.write(ctx, changed); err != nil {
+				return fmt.Errorf("writing the ConfigMap %s/%s: %w", p.api.Namespace, changed.name, err)
+			}
+			changed.dirty, changed.grown = false, false
+		}
+	}
+	return nil
+}
+
+func (p *Pages) write(ctx context.Context, changed *page) error {
+	ctx, cancel := context.WithTimeout(ctx, pageTimeout)
+	defer cancel()
+	err := p.send(ctx, changed)
+	if !apierrors.IsConflict(err) && !apierrors.IsAlreadyExists(err) && !apierrors.IsNotFound(err) {
+		return err
+	}
+	// Someone else has changed it, or our own last reply was lost.
+	if err := p.fence(ctx); err != nil {
+		return err
+	}
+	var present corev1.ConfigMap
+	if err := p.api.Reader.Get(ctx, client.ObjectKey{Namespace: p.api.Namespace, Name: changed.name}, &present); client.IgnoreNotFound(err) != nil {
+		return err
+	}
+	changed.resourceVersion = present.ResourceVersion
+	return p.send(ctx, changed)
+}
+
+// send makes one call, which fails unless the ConfigMap is as it was last seen.
+func (p *Pages) send(ctx context.Context, changed *page) error {
+	items := make([]link.Item, 0, len(changed.items))
+	for key, data := range changed.items {
+		items = append(items, link.Item{Key: key, Data: data})
+	}
+	slices.SortFunc(items, func(a, b link.Item) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name)) })
+	configMap := newConfigMap(p.api.Namespace, RolePage, items)
+	configMap.Name, configMap.ResourceVersion = changed.name, changed.resourceVersion
+	configMap.Annotations = map[string]string{positionAnnotation: p.position.String()}
+
+	var err error
+	switch {
+	case len(items) == 0:
+		return p.discard(ctx, configMap)
+	case changed.resourceVersion == "":
+		err = p.api.Writer.Create(ctx, configMap)
+	default:
+		err = p.api.Writer.Update(ctx, configMap)
+	}
+	if err == nil {
+		changed.resourceVersion = configMap.ResourceVersion
+	}
+	return err
+}
+
+func (p *Pages) discard(ctx context.Context, empty *corev1.ConfigMap) error {
+	if empty.ResourceVersion != "" {
+		if err := p.api.Writer.Delete(ctx, empty, client.Preconditions{ResourceVersion: &empty.ResourceVersion}); err != nil {
+			return err
+		}
+	}
+	delete(p.pages, empty.Name)
+	p.open = nil
+	return nil
+}
+
+// Audit marks for Flush the pages that someone has changed or deleted. It takes over those that are new, as
+// after a restore from a backup, and returns the items that they add.
+func (p *Pages) Audit(ctx context.Context) ([]link.Item, error) {
+	ctx, cancel := context.WithTimeout(ctx, pageTimeout)
+	defer cancel()
+	var list metav1.PartialObjectMetadataList
+	list.SetGroupVersionKind(corev1.SchemeGroupVersion.WithKind("ConfigMapList"))
+	if err := p.api.Reader.List(ctx, &list, client.InNamespace(p.api.Namespace), client.MatchingLabels{RoleLabel: RolePage}); err != nil {
+		return nil, fmt.Errorf("listing the manager's ConfigMaps: %w", err)
+	}
+	versions := map[string]string{}
+	for _, listed := range list.Items {
+		versions[listed.Name] = listed.ResourceVersion
+	}
+	for name, known := range p.pages {
+		known.dirty = known.dirty || versions[name] != known.resourceVersion
+		delete(versions, name)
+	}
+	var adopted []link.Item
+	for name := range versions {
+		// A successor's pages look just the same.
+		if err := p.fence(ctx); err != nil {
+			return adopted, err
+		}
+		var configMap corev1.ConfigMap
+		if err := p.api.Reader.Get(ctx, client.ObjectKey{Namespace: p.api.Namespace, Name: name}, &configMap); err != nil {
+			return adopted, fmt.Errorf("reading the ConfigMap %s: %w", name, err)
+		}
+		adopted = append(adopted, p.adopt(ctx, &configMap)...)
+	}
+	return adopted, nil
+}

@@ -1,0 +1,128 @@
+package ledger
+
+import (
+	"iter"
+
+	"github.com/tidwall/btree"
+
+	"shortlink.dev/shortlink/internal/link"
+)
+
+// Contents is all that a ledger publishes. It is kept in copy-on-write trees, so that a snapshot costs
+// nothing and can be walked while the ledger changes.
+type Contents struct {
+	domains *btree.Map[string, *link.Domain]
+	records *btree.Map[link.ID, *link.Record]
+	// retired is by the name of the item.
+	retired *btree.Map[string, *link.Retired]
+	spent   *btree.Map[link.ID, int64]
+	orphans *btree.Set[link.ID]
+}
+
+func newContents() Contents {
+	return Contents{
+		domains: &btree.Map[string, *link.Domain]{}, records: &btree.Map[link.ID, *link.Record]{},
+		retired: &btree.Map[string, *link.Retired]{}, spent: &btree.Map[link.ID, int64]{}, orphans: &btree.Set[link.ID]{},
+	}
+}
+
+// Snapshot returns the contents as they are now. Any goroutine may read it.
+func (l *Ledger) Snapshot() *Contents {
+	return &Contents{domains: l.domains.Copy(), records: l.records.Copy(), retired: l.retired.Copy(), spent: l.spent.Copy(), orphans: l.orphans.Copy()}
+}
+
+// Domain returns a domain, or nil.
+func (c *Contents) Domain(name string) *link.Domain {
+	domain, _ := c.domains.Get(name)
+	return domain
+}
+
+// Domains yields every domain, in the order of their names.
+func (c *Contents) Domains() iter.Seq2[string, *link.Domain] { return c.domains.Scan }
+
+// Record returns a link's record, or nil.
+func (c *Contents) Record(id link.ID) *link.Record {
+	record, _ := c.records.Get(id)
+	return record
+}
+
+// Records yields every record, in the order of the links.
+func (c *Contents) Records() iter.Seq2[link.ID, *link.Record] { return c.records.Scan }
+
+// Spent returns how many of a link's MaxClicks are known to be used.
+func (c *Contents) Spent(id link.ID) int64 {
+	spent, _ := c.spent.Get(id)
+	return spent
+}
+
+// Orphaned reports whether a link has a record but has not been seen under the present origin.
+func (c *Contents) Orphaned(id link.ID) bool { return c.orphans.Contains(id) }
+
+// Orphans returns the orphaned links in order.
+func (c *Contents) Orphans() []link.ID { return c.orphans.Keys() }
+
+// OrphanCount counts them.
+func (c *Contents) OrphanCount() int { return c.orphans.Len() }
+
+// RetiredCount counts the retired paths.
+func (c *Contents) RetiredCount() int { return c.retired.Len() }
+
+// Len counts the items.
+func (c *Contents) Len() int {
+	return c.domains.Len() + c.records.Len() + c.retired.Len() + c.spent.Len()
+}
+
+// Keys yields the key of every item.
+func (c *Contents) Keys() iter.Seq[link.Key] {
+	return func(yield func(link.Key) bool) {
+		_ = yieldKeys(link.KindDomain, c.domains, yield) && yieldKeys(link.KindCounter, c.spent, yield) &&
+			yieldKeys(link.KindRetired, c.retired, yield) && yieldKeys(link.KindLink, c.records, yield)
+	}
+}
+
+func yieldKeys[Name ~string, Value any](kind link.Kind, items *btree.Map[Name, Value], yield func(link.Key) bool) bool {
+	for name := range items.Scan {
+		if !yield(link.Key{Kind: kind, Name: string(name)}) {
+			return false
+		}
+	}
+	return true
+}
+
+// Item returns the stored form of an item, with no data if there is none.
+func (c *Contents) Item(key link.Key) link.Item {
+	item := link.Item{Key: key}
+	switch key.Kind {
+	case link.KindDomain:
+		if domain := c.Domain(key.Name); domain != nil {
+			item.Data = domain.Encode()
+		}
+	case link.KindLink:
+		if record := c.Record(link.ID(key.Name)); record != nil {
+			item.Data = record.Encode()
+		}
+	case link.KindRetired:
+		if retired, found := c.retired.Get(key.Name); found {
+			item.Data = retired.Encode()
+		}
+	case link.KindCounter:
+		if spent, found := c.spent.Get(link.ID(key.Name)); found {
+			item.Data = link.EncodeCounter(spent)
+		}
+	}
+	return item
+}
+
+// DurableItem is Item with only what says who holds a path. Routes and counters come back from the objects.
+func (c *Contents) DurableItem(key link.Key) link.Item {
+	if key.Kind == link.KindCounter {
+		return link.Item{Key: key}
+	}
+	record := c.Record(link.ID(key.Name))
+	if key.Kind != link.KindLink || record == nil {
+		return c.Item(key)
+	}
+	bare := *record
+	bare.Route = nil
+	return link.Item{Key: key, Data: bare.Encode()}
+}

@@ -1,0 +1,46 @@
+package link
+
+import "errors"
+
+// Retired is a path that a link gave up. It answers 410, and is kept from other namespaces.
+// Once shared, it is never changed.
+type Retired struct {
+	Holding
+	Link ID `json:"link"`
+	// At is in Unix seconds.
+	At int64 `json:"at"`
+	// MovedTo is the link that may take the path, as its link said when it was deleted.
+	MovedTo ID `json:"movedTo,omitempty"`
+}
+
+// RetiredKey returns the key under which the path is stored once it is retired.
+func (h Holding) RetiredKey() Key {
+	kind := "/slug/"
+	if h.Exact {
+		kind = "/code/"
+	}
+	return Key{KindRetired, h.Domain + kind + h.Key()}
+}
+
+type storedRetired struct {
+	versioned
+	Retired
+}
+
+// Encode returns the stored form.
+func (r *Retired) Encode() string { return encode(storedRetired{thisVersion, *r}) }
+
+// Item returns the stored form under its key.
+func (r *Retired) Item() Item { return Item{Key: r.RetiredKey(), Data: r.Encode()} }
+
+// DecodeRetired reads the stored form.
+func DecodeRetired(data string) (*Retired, error) {
+	stored, err := decode[storedRetired](data)
+	if err != nil {
+		return nil, err
+	}
+	if stored.Text == "" || stored.Domain == "" || stored.Link == "" {
+		return nil, errors.New("it lacks its path, its domain or its link")
+	}
+	return &stored.Retired, nil
+}

@@ -1,0 +1,56 @@
+package linkclient
+
+import (
+	"cmp"
+	"time"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/paths"
+	"shortlink.dev/shortlink/internal/resolve"
+	"shortlink.dev/shortlink/internal/translate"
+)
+
+// Match is a link, and how it was asked for.
+type Match struct {
+	*v1alpha1.ShortLink
+	// Path is the link's code or slug; empty if the link was found by its name.
+	Path string
+	// Subpath and Query are what followed the path.
+	Subpath, Query string
+}
+
+// ShortURL returns the address that was asked for or, with none, the link's own.
+func (m Match) ShortURL() string {
+	if m.Path == "" {
+		return m.Status.ShortURL
+	}
+	shortURL := baseOf(m.ShortLink).Location + "/" + m.Path
+	if m.Subpath != "" {
+		shortURL += "/" + m.Subpath
+	}
+	if m.Query != "" {
+		shortURL += "?" + m.Query
+	}
+	return shortURL
+}
+
+// Destination returns where the address that was asked for leads. For the link itself, or one that is not
+// open, that is the target as written.
+func (m Match) Destination(now time.Time) string {
+	route := translate.PublishedRoute(m.ShortLink)
+	if route == nil || m.Subpath == "" && m.Query == "" || route.PhaseAt(now.Unix(), 0) != link.Active {
+		return TargetOf(m.ShortLink)
+	}
+	found := resolve.Match{Held: true, Location: route.URL, Route: route}
+	if m.Subpath != "" {
+		found.View, found.Subpath = paths.Subpath, []byte(m.Subpath)
+	}
+	answer := resolve.Decide(resolve.Plain(m.Path, m.Query), &found, func() time.Time { return now })
+	return cmp.Or(answer.Location, TargetOf(m.ShortLink))
+}
+
+func baseOf(l *v1alpha1.ShortLink) link.Target {
+	base, _ := link.BaseOf(l.Status.ShortURL) // A link with none matches no host.
+	return base
+}

@@ -1,0 +1,128 @@
+package publish
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/go-logr/logr"
+	"golang.org/x/time/rate"
+
+	"shortlink.dev/shortlink/internal/durable"
+	"shortlink.dev/shortlink/internal/link"
+)
+
+const (
+	archiveAuditInterval = 5 * time.Second
+	lastSaveTimeout      = 5 * time.Second
+)
+
+// archive keeps the ledger's paths and domains in Kubernetes, so that Redis can be thrown away.
+//
+// A retired path or a domain has no object to be rebuilt from, so it is saved before Redis gets it. A live
+// link is saved a moment after. That copy matters only if the link is deleted while no manager runs.
+type archive struct {
+	publisher *Publisher
+	log       logr.Logger
+	// ahead and behind space out the two kinds of save, since etcd keeps every version for some minutes.
+	ahead, behind *rate.Limiter
+
+	mu    sync.Mutex
+	pages *durable.Pages
+}
+
+func newArchive(publisher *Publisher, pages *durable.Pages, log logr.Logger) *archive {
+	return &archive{publisher: publisher, pages: pages, log: log, ahead: rate.NewLimiter(10, 50), behind: rate.NewLimiter(1, 10)}
+}
+
+// saveAhead saves what must be in Kubernetes before a batch goes to Redis.
+func (a *archive) saveAhead(ctx context.Context, b batch) error {
+	if !slices.ContainsFunc(b.items, goesAhead) {
+		return nil
+	}
+	if err := a.ahead.Wait(ctx); err != nil {
+		return err
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	// Not the batch's own data: a later version may have been saved meanwhile.
+	contents := a.publisher.snapshot()
+	for _, item := range b.items {
+		if goesAhead(item) {
+			a.pages.Put(contents.DurableItem(item.Key))
+		}
+	}
+	return a.pages.Flush(ctx)
+}
+
+func goesAhead(item link.Item) bool {
+	return item.Data != "" && (item.Kind == link.KindRetired || item.Kind == link.KindDomain)
+}
+
+// saveAll makes the pages equal to a ledger that was just loaded.
+func (a *archive) saveAll(ctx context.Context) error {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	contents := a.publisher.snapshot()
+	for _, key := range slices.AppendSeq(a.pages.Keys(), contents.Keys()) {
+		a.pages.Put(contents.DurableItem(key))
+	}
+	return a.pages.Flush(ctx)
+}
+
+// saveChanges saves all that has changed since it was last called.
+func (a *archive) saveChanges(ctx context.Context) error {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	keys, contents, position := a.publisher.takeUnsaved()
+	if contents == nil {
+		return nil
+	}
+	for key := range keys {
+		a.pages.Put(contents.DurableItem(key))
+	}
+	a.pages.Advance(position)
+	return a.pages.Flush(ctx)
+}
+
+// audit notices pages that were deleted, changed or restored behind the manager's back.
+func (a *archive) audit(ctx context.Context) error {
+	if a.publisher.snapshot() == nil {
+		return nil
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	found, err := a.pages.Audit(ctx)
+	if len(found) > 0 {
+		a.log.Info("taking in paths from ConfigMaps that have appeared", "items", len(found))
+		err = errors.Join(err, a.publisher.absorb(found))
+	}
+	return err
+}
+
+// run saves changes until the context ends, and then once more.
+func (a *archive) run(ctx context.Context) {
+	audits := time.NewTicker(archiveAuditInterval)
+	defer audits.Stop()
+	for ctx.Err() == nil {
+		var err error
+		select {
+		case <-ctx.Done():
+		case <-audits.C:
+			err = a.audit(ctx)
+		case <-a.publisher.unsavedSignal:
+			err = a.behind.Wait(ctx)
+		}
+		err = errors.Join(err, a.saveChanges(ctx))
+		if err != nil && ctx.Err() == nil {
+			a.log.Error(err, "cannot keep the paths in Kubernetes")
+		}
+	}
+	last, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastSaveTimeout)
+	defer cancel()
+	if err := a.saveChanges(last); err != nil {
+		a.log.Error(err, "stopping with paths that are only in Redis and the links' statuses")
+	}
+}

@@ -1,0 +1,91 @@
+package publish
+
+import (
+	"shortlink.dev/shortlink/internal/code"
+	"shortlink.dev/shortlink/internal/ledger"
+	"shortlink.dev/shortlink/internal/link"
+)
+
+// unlock releases the lock, and then does the slow work that was put off while it was held.
+func (p *Publisher) unlock() {
+	deferred := p.deferred
+	p.deferred = nil
+	p.mu.Unlock()
+	for _, work := range deferred {
+		work()
+	}
+}
+
+// collect passes on what has changed in the ledger. The cause is the link whose reconcile changed it, if any.
+func (p *Publisher) collect(cause link.ID) {
+	changes := p.ledger.TakeChanges()
+	if len(changes.Keys) == 0 {
+		return
+	}
+	p.version++
+	for _, key := range changes.Keys {
+		p.unwritten.add(key)
+		if key.Kind != link.KindCounter {
+			p.unsaved.add(key)
+			signal(p.unsavedSignal)
+		}
+		if key.Kind == link.KindDomain {
+			p.domainsVersion = p.version
+		}
+	}
+	signal(p.unwrittenSignal)
+	if cause != "" {
+		p.unserved[cause] = p.version
+	}
+	for _, id := range changes.Links {
+		p.unserved[id] = p.version
+		p.waiting.holderChanged(id)
+		if id != cause {
+			wakeLive(&p.ledger.Contents, id, p.options.WakeLink)
+		}
+	}
+	for _, transfer := range changes.Transfers {
+		p.logTransfer(transfer)
+	}
+}
+
+func signal(channel chan<- struct{}) {
+	select {
+	case channel <- struct{}{}:
+	default:
+	}
+}
+
+func (p *Publisher) logTransfer(transfer ledger.Transfer) {
+	kind, path := "slug", transfer.Text
+	if transfer.Exact {
+		kind = "code"
+		if domain := p.domains.InForce(transfer.Domain); domain != nil && domain.Codes.Generator == code.Random {
+			path = "(secret)"
+		}
+	}
+	p.deferred = append(p.deferred, func() {
+		log := p.options.Log
+		if transfer.From != "" {
+			log = log.WithValues("from", transfer.From)
+		}
+		log.Info(string(transfer.Action), "link", transfer.Link, "domain", transfer.Domain, kind, path, "subpaths", transfer.Subpaths)
+	})
+}
+
+// wakeAll wakes every link, once the lock is released.
+func (p *Publisher) wakeAll() {
+	contents := p.ledger.Snapshot()
+	p.deferred = append(p.deferred, func() {
+		for id := range contents.Records() {
+			wakeLive(contents, id, p.options.WakeLink)
+		}
+	})
+}
+
+// wakeLive wakes a link only if it should have an object, since waking an orphan would retire it.
+func wakeLive(contents *ledger.Contents, id link.ID, wake func(link.ID)) {
+	if contents.Record(id) != nil && !contents.Orphaned(id) {
+		wake(id)
+	}
+}

@@ -32,7 +32,8 @@ func New() *cobra.Command {
 	}
 	root.SetErrPrefix("error:")
 	c.flags.AddFlags(root.PersistentFlags())
-	root.AddCommand(createCommand(c), expandCommand(c), statsCommand(c), qrCommand(c), exportCommand(c), importCommand(c), checkCommand(c))
+	root.AddCommand(createCommand(c), expandCommand(c), statsCommand(c), qrCommand(c), exportCommand(c), importCommand(c), checkCommand(c),
+		retiredCommand(c), releaseCommand(c))
 	c.completeFlags(root)
 	return root
 }

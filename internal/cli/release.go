@@ -1,0 +1,113 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"shortlink.dev/shortlink/internal/durable"
+	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/linkclient"
+	"shortlink.dev/shortlink/internal/paths"
+)
+
+const releasePollInterval = 200 * time.Millisecond
+
+func releaseCommand(c *cluster) *cobra.Command {
+	command := &cobra.Command{
+		Use: "release PATH|SHORT-URL...", Short: "Free retired paths, so that any namespace may take them",
+		Long: "Free retired paths. Whoever still has the old link will then get 404, or be led wherever its next owner wants.\n" +
+			"It creates a ConfigMap in the manager's namespace, so it is for administrators.",
+		Example: "  kubectl shortlink release promo\n  kubectl shortlink release --domain go teams/hr",
+		Args:    cobra.MinimumNArgs(1), ValidArgsFunction: cobra.NoFileCompletions,
+	}
+	c.addScopeFlags(command)
+	managerNamespace := addManagerNamespaceFlag(command)
+	timeout := command.Flags().Duration("timeout", 30*time.Second, "how long to wait for the manager")
+	command.RunE = func(command *cobra.Command, args []string) error {
+		links, scope, err := c.connect()
+		if err != nil {
+			return err
+		}
+		m, err := findMemory(command.Context(), links, *managerNamespace)
+		if err != nil {
+			return err
+		}
+		var chosen []*link.Retired
+		for _, text := range args {
+			retired, err := m.named(scope, text)
+			if err != nil {
+				return fmt.Errorf("%s: %w", text, err)
+			}
+			chosen = append(chosen, retired...)
+		}
+		if err := release(command.Context(), links, m.namespace, chosen, *timeout); err != nil {
+			return err
+		}
+		for _, retired := range chosen {
+			fmt.Printf("released %s in the domain %s, which %s had retired\n", retired.Text, retired.Domain, retired.Link)
+		}
+		return nil
+	}
+	return command
+}
+
+// named returns the retired code and slug that a path or short URL stands for, in one domain.
+func (m *memory) named(scope linkclient.Scope, text string) (named []*link.Retired, err error) {
+	host := ""
+	if _, address, isURL := strings.Cut(text, "://"); isURL {
+		base, err := link.BaseOf(text)
+		if err != nil {
+			return nil, err
+		}
+		host = base.Host
+		_, text, _ = strings.Cut(address, "/")
+	}
+	for _, retired := range m.retired {
+		domain := m.domains[retired.Domain]
+		onHost := host == "" || domain != nil && slices.Contains(domain.Hosts, host)
+		if !onHost || !inScope(scope, retired) || !(paths.Claim{Path: retired.Path}).Matches(strings.TrimPrefix(text, "/")) {
+			continue
+		}
+		if len(named) > 0 && named[0].Domain != retired.Domain {
+			return nil, fmt.Errorf("it is retired in both %s and %s: give --domain", named[0].Domain, retired.Domain)
+		}
+		named = append(named, retired)
+	}
+	if len(named) == 0 {
+		return nil, errors.New("no such path is retired; a live one is freed by its own link")
+	}
+	return named, nil
+}
+
+// release leaves an order, and waits until the manager's memory no longer has the paths.
+func release(ctx context.Context, kube client.Client, namespace string, chosen []*link.Retired, timeout time.Duration) error {
+	order := durable.NewReleaseOrder(namespace, chosen)
+	if err := kube.Create(ctx, order); err != nil {
+		return fmt.Errorf("leaving the order for the manager: %w", err)
+	}
+	ordered := map[link.Retired]bool{}
+	for _, retired := range chosen {
+		ordered[*retired] = true
+	}
+	err := wait.PollUntilContextTimeout(ctx, releasePollInterval, timeout, false, func(ctx context.Context) (bool, error) {
+		m, err := readMemory(ctx, kube, namespace)
+		if err != nil {
+			return false, err
+		}
+		return !slices.ContainsFunc(m.retired, func(retired *link.Retired) bool { return ordered[*retired] }), nil
+	})
+	if err == nil {
+		return nil
+	}
+	// Otherwise the paths would be freed later, when no one expects it.
+	withdrawal := client.IgnoreNotFound(kube.Delete(ctx, order))
+	return errors.Join(fmt.Errorf("the manager has not confirmed the release, so the order is withdrawn; check that it runs and reaches Redis: %w", err), withdrawal)
+}

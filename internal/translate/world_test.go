@@ -1,0 +1,176 @@
+package translate
+
+import (
+	"cmp"
+	"maps"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"time"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/ledger"
+	"shortlink.dev/shortlink/internal/link"
+)
+
+type (
+	linkSpec   = v1alpha1.ShortLinkSpec
+	domainSpec = v1alpha1.ShortLinkDomainSpec
+)
+
+var flagBase, _ = link.ParseBaseURL("https://s.example.com")
+
+// world is a cluster and its manager's ledger, with none of the servers between them.
+type world struct {
+	links   map[link.ID]*v1alpha1.ShortLink
+	specs   map[string]domainSpec
+	book    *ledger.Ledger
+	domains *Domains
+	origin  string
+	now     time.Time
+	// draw returns a candidate for a generated code.
+	draw func() string
+	// afterChange is called whenever the ledger may have changed.
+	afterChange func()
+	// random orders the reconciles; by name, if it is nil.
+	random *rand.Rand
+}
+
+func newWorld() *world {
+	codes := 0
+	w := &world{
+		links: map[link.ID]*v1alpha1.ShortLink{}, specs: map[string]domainSpec{}, book: ledger.New("first"), origin: "first",
+		now: time.Unix(1_800_000_000, 0), afterChange: func() {},
+		draw: func() string {
+			codes++
+			return "g" + link.EncodeCounter(int64(codes))
+		},
+	}
+	w.applyDomains()
+	return w
+}
+
+func (w *world) applyDomains() {
+	var objects []v1alpha1.ShortLinkDomain
+	for name, spec := range w.specs {
+		object := v1alpha1.ShortLinkDomain{Spec: spec}
+		object.Name, object.Generation = name, 1
+		objects = append(objects, object)
+	}
+	w.domains = ApplyDomains(w.book, &flagBase, objects)
+}
+
+func (w *world) setDomain(name string, spec domainSpec) {
+	spec.BaseURL = cmp.Or(spec.BaseURL, "https://"+name+".example.com")
+	w.specs[name] = spec
+	w.applyDomains()
+	w.settle()
+}
+
+func (w *world) deleteDomain(name string) {
+	delete(w.specs, name)
+	w.applyDomains()
+	w.settle()
+}
+
+// write changes an object with no reconcile. Its target is https://example.org/ID unless the spec has one.
+func (w *world) write(id link.ID, spec linkSpec) {
+	if w.links[id] == nil {
+		w.links[id] = &v1alpha1.ShortLink{}
+		w.links[id].Namespace, w.links[id].Name = id.Split()
+		w.now = w.now.Add(time.Second)
+		w.links[id].CreationTimestamp.Time = w.now
+	}
+	spec.URL = cmp.Or(spec.URL, v1alpha1.URL("https://example.org/"+id))
+	w.links[id].Spec = spec
+	w.links[id].Generation++
+}
+
+func (w *world) apply(id link.ID, spec linkSpec) *v1alpha1.ShortLink {
+	w.write(id, spec)
+	w.reconcile(id)
+	w.settle()
+	return w.links[id]
+}
+
+func (w *world) remove(id link.ID) {
+	delete(w.links, id)
+	w.book.Retire(id, w.now)
+	w.afterChange()
+	w.settle()
+}
+
+// enter is a reconcile up to the status write.
+func (w *world) enter(id link.ID) (outcome Outcome, changed bool) {
+	l := Link{Object: w.links[id]}
+	for outcome = w.domains.Apply(w.book, l, w.now); outcome.NeedsCodeFrom != nil; outcome = w.domains.Apply(w.book, l, w.now) {
+		l.NewCode = w.draw()
+	}
+	changed = len(w.book.TakeChanges().Keys) > 0
+	if changed {
+		w.afterChange()
+	}
+	return outcome, changed
+}
+
+func (w *world) reconcile(id link.ID) (changed bool) {
+	outcome, changed := w.enter(id)
+	outcome.Describe(w.links[id], w.now)
+	return changed
+}
+
+func (w *world) ids() []link.ID {
+	ids := slices.Sorted(maps.Keys(w.links))
+	if w.random != nil {
+		w.random.Shuffle(len(ids), reflect.Swapper(ids))
+	}
+	return ids
+}
+
+// settle reconciles every link until nothing changes.
+func (w *world) settle() {
+	for range 20 {
+		changed := false
+		for _, id := range w.ids() {
+			changed = w.reconcile(id) || changed
+		}
+		if !changed {
+			return
+		}
+	}
+	panic("the links never settle")
+}
+
+func stored(contents *ledger.Contents, item func(link.Key) link.Item) (items []link.Item) {
+	for key := range contents.Keys() {
+		if it := item(key); it.Data != "" {
+			items = append(items, it)
+		}
+	}
+	return items
+}
+
+func inRedis(contents *ledger.Contents) []link.Item   { return stored(contents, contents.Item) }
+func inArchive(contents *ledger.Contents) []link.Item { return stored(contents, contents.DurableItem) }
+
+// restart does what a new leader does, with its sources newest first.
+func (w *world) restart(sources ...[]link.Item) {
+	w.book = ledger.New(w.origin)
+	for _, items := range sources {
+		if err := w.book.Load(items, w.now); err != nil {
+			panic(err)
+		}
+	}
+	var objects []*v1alpha1.ShortLink
+	for _, id := range w.ids() {
+		objects = append(objects, w.links[id])
+	}
+	Restore(w.book, objects, w.now)
+	w.applyDomains()
+	for _, object := range objects {
+		l := Link{Object: object}
+		w.domains.Apply(w.book, l, w.now)
+	}
+	w.afterChange()
+	w.settle()
+}

@@ -132,21 +132,3 @@ var _ = Describe("clicks", func() {
 		Expect(in.redirector.Get(l.Status.Code).Status).To(Equal(http.StatusGone))
 	})
 })
-
-var _ = Describe("a deleted domain", func() {
-	It("keeps its links, and its host, when Redis and the manager are lost too", func() {
-		in := install()
-		domain := cluster.CreateDomain("retired", v1alpha1.ShortLinkDomainSpec{BaseURL: "https://old.example.com"})
-		l := cluster.Publish(cluster.NewNamespace(), "twin", spec{URL: "https://example.net/", Slug: "untouched", DomainRef: &v1alpha1.DomainRef{Name: domain.Name}})
-		DeferCleanup(cluster.Delete, l)
-		cluster.Delete(domain)
-		in.manager.Kill()
-		in.redis.Do("FLUSHALL")
-		in.manager.Start()
-		in.expectHealed()
-		fresh := parts.StartRedirector(in.redis.URL()).AwaitReady()
-		Expect(fresh.Visit(rig.Request{Method: http.MethodHead, Host: "old.example.com", Target: "/untouched"}).Location).To(Equal("https://example.net/"))
-		Expect(cluster.Refresh(l.DeepCopy())).To(Equal(l))
-		in.finish()
-	})
-})

@@ -5,6 +5,9 @@ TOOLS := .tools/bin
 SERVERS := $(addprefix $(TOOLS)/,kube-apiserver redis-server)
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 IMAGE ?= shortlink:dev
+# The last release, from which the tests upgrade.
+RELEASE := 431cefa
+RELEASED_IMAGE ?= shortlink:$(RELEASE)
 REDIS_IMAGE ?= redis:8.2
 
 # The same settings as in the Dockerfile, so that all builds share one cache.
@@ -29,19 +32,32 @@ build: ## Build the programs into bin/
 image: ## Build the container image (IMAGE=shortlink:dev)
 	docker build --build-arg VERSION=$(VERSION) -t $(IMAGE) .
 
+.PHONY: released-image
+released-image: released ## Build the last release's image, from which test-e2e upgrades
+	docker build -t $(RELEASED_IMAGE) .tools/released/src
+
+.PHONY: released
+released: .tools/released/$(RELEASE)
+
+.tools/released/$(RELEASE):
+	rm -rf $(@D) && mkdir -p $(@D)/src
+	git archive $(RELEASE) | tar -x -C $(@D)/src
+	$(STATIC) go build -C $(@D)/src -o ../bin/ ./cmd/manager ./cmd/redirector
+	touch $@
+
 .PHONY: test
 test: $(SERVERS) $(addprefix $(TOOLS)/,chromium helm promtool) ## Run the unit and acceptance tests, with the race detector
 	$(GO_TEST) -race ./...
 
 .PHONY: test-faults
-test-faults: $(SERVERS) $(addprefix $(TOOLS)/,redis-server-7 valkey-server kube-controller-manager) ## Run the fault drills (FOCUS=regexp picks some)
+test-faults: released $(SERVERS) $(addprefix $(TOOLS)/,redis-server-7 valkey-server kube-controller-manager) ## Run the fault drills (FOCUS=regexp picks some)
 	$(GO_TEST) -race -tags faults ./test/faults -v -ginkgo.no-color -ginkgo.focus '$(FOCUS)'
 
 .PHONY: test-e2e
-test-e2e: $(TOOLS)/kube-apiserver $(TOOLS)/helm ## Install on the throwaway cluster in E2E_KUBECONFIG, and test it; see docs/install.md
+test-e2e: released $(TOOLS)/kube-apiserver $(TOOLS)/helm ## Install on the throwaway cluster in E2E_KUBECONFIG, and test it; see docs/install.md
 	@test -n '$(E2E_KUBECONFIG)' || { echo "Set E2E_KUBECONFIG to the kubeconfig of a throwaway cluster." >&2; exit 1; }
 	$(STATIC) $(GO_TEST) -tags e2e ./test/e2e -v -ginkgo.v -ginkgo.no-color -ginkgo.focus '$(FOCUS)' \
-		-cluster '$(abspath $(E2E_KUBECONFIG))' -image '$(IMAGE)' -redis-image '$(REDIS_IMAGE)'
+		-cluster '$(abspath $(E2E_KUBECONFIG))' -image '$(IMAGE)' -released-image '$(RELEASED_IMAGE)' -redis-image '$(REDIS_IMAGE)'
 
 .PHONY: bench
 bench: build $(SERVERS) ## Measure beside nginx and a bare client; needs nginx and wrk (FOCUS=regexp picks parts)

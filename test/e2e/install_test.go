@@ -61,7 +61,11 @@ func describeInstall(way way) {
 			way.uninstall()
 			kubectl("delete", "--ignore-not-found", "namespace/"+system, "namespace/"+team, "crd/shortlinks.shortlink.dev", "crd/shortlinkdomains.shortlink.dev")
 		})
-		way.install(1)
+		if way.whole {
+			installChartOf(rig.Released("src"), *releasedImage, 0)
+		} else {
+			way.install(1)
+		}
 		awaitRollout()
 	})
 
@@ -73,6 +77,22 @@ func describeInstall(way way) {
 		Expect(string(logs)).To(And(ContainSubstring(`"msg":"starting"`), Not(MatchRegexp(`(?i).*(forbidden|NOPERM).*`))))
 		Expect(kubectl("get", "pods", "-o=jsonpath={.items[*].status.containerStatuses[*].restartCount}")).To(MatchRegexp(`^[0 ]+$`))
 	})
+
+	if way.whole {
+		It("is upgraded from the last release under load, with no failed request or lost click", func() {
+			retired := cluster.Publish(team, "retired", v1alpha1.ShortLinkSpec{URL: "https://example.org/", Slug: "retired"})
+			cluster.Delete(retired)
+			printed := cluster.Publish(team, "printed", v1alpha1.ShortLinkSpec{URL: "https://example.org/printed"})
+			expectAllServed([]v1alpha1.ShortLink{*printed})
+			clicks := underLoad(printed, func() {
+				way.install(1)
+				awaitRollout()
+				publishes(team, "after-release")
+			})
+			Eventually(cluster.Clicks, "30s").WithArguments(printed).Should(Equal(clicks))
+			Expect(rig.Send(service, rig.Request{Target: "/retired"})).To(HaveField("Status", http.StatusGone))
+		})
+	}
 
 	It("serves the links of a user who has only the edit role", func() {
 		rig.Run(cluster.Kubectl("-n", team, "create", "rolebinding", "editor", "--clusterrole=edit", "--user=editor"))

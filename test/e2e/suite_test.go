@@ -24,9 +24,10 @@ const (
 )
 
 var (
-	kubeconfig = flag.String("cluster", "", "the kubeconfig of a throwaway cluster")
-	image      = flag.String("image", "", "the product's image, as repository:tag")
-	redisImage = flag.String("redis-image", "", "an image of Redis, as repository:tag")
+	kubeconfig    = flag.String("cluster", "", "the kubeconfig of a throwaway cluster")
+	image         = flag.String("image", "", "the product's image, as repository:tag")
+	releasedImage = flag.String("released-image", "", "the last release's image, as repository:tag")
+	redisImage    = flag.String("redis-image", "", "an image of Redis, as repository:tag")
 
 	parts   *rig.Rig
 	cluster *rig.Cluster

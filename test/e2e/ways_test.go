@@ -13,7 +13,7 @@ import (
 // way is a way to install, as docs/install.md gives it. A new revision changes every pod but Redis's.
 type way struct {
 	name string
-	// whole adds the REST API and the disruptions. The two ways give the same pods, so one is enough for those.
+	// whole adds the upgrade from the last release, the REST API and the disruptions. The two ways give the same pods, so one is enough for those.
 	whole     bool
 	install   func(revision int)
 	uninstall func()
@@ -26,11 +26,14 @@ var ways = []way{
 	}},
 }
 
-func installChart(revision int) {
+func installChart(revision int) { installChartOf(rig.Path(), *image, revision) }
+
+// installChartOf installs or upgrades to the chart in a source tree.
+func installChartOf(source, image string, revision int) {
 	rig.Run(cluster.Kubectl("apply", "-f", rig.Path("config", "default", "namespace.yaml")))
-	repository, tag := splitImage(*image)
+	repository, tag := splitImage(image)
 	redisRepository, redisTag := splitImage(*redisImage)
-	helm("upgrade", "--install", "shortlink", rig.Path("config", "chart"), "-f", parts.WriteFile("values.yaml", fmt.Sprintf(`
+	helm("upgrade", "--install", "shortlink", filepath.Join(source, "config", "chart"), "-f", parts.WriteFile("values.yaml", fmt.Sprintf(`
 baseURL: %s
 image: {repository: %q, tag: %q}
 redis: {image: {repository: %q, tag: %q}}

@@ -99,6 +99,12 @@ func Tool(name string) string {
 	return path
 }
 
+// Released returns a folder of the last release: "bin" for its programs, or "src".
+func Released(folder string) string {
+	Run(exec.Command("make", "-C", root(), "released"))
+	return Path(".tools", "released", folder)
+}
+
 // BuildWithRace builds the programs with the race detector and returns their folder.
 func BuildWithRace() string {
 	folder := Path(".tools", "race") + "/"

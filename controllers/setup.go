@@ -50,7 +50,9 @@ func Setup(ctx context.Context, mgr ctrl.Manager, options Options) error {
 	return errors.Join(
 		mgr.Add(secret),
 		mgr.Add(publish.NewWriter(publisher, options.Store, api, secret, mgr.GetLogger().WithName("redis"))),
-		mgr.Add(&stats.Collector{Store: options.Store, Tallies: tallies, Links: publisher, Epoch: secret.Epoch, Clock: wall}),
+		mgr.Add(&stats.Collector{
+			Store: options.Store, Senders: durable.Senders{API: api}, Tallies: tallies, Links: publisher, Epoch: secret.Epoch, Clock: wall,
+		}),
 		mgr.Add(&orphanReport{api: api, publisher: publisher, name: types.NamespacedName{Namespace: options.Namespace, Name: orphansName}}),
 		mgr.Add(&linkMetrics{cache: mgr.GetCache(), publisher: publisher, tallies: tallies}),
 		links.setup(ctx, mgr),

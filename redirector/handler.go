@@ -96,7 +96,7 @@ func (h *handler) click(request *resolve.Request, found *table.Found, redirect r
 		h.counter.Add(found.Holding, redirect.Platform, referer)
 		return redirect
 	}
-	admitted, err := clicks.Spend(h.store, found, redirect.Platform, referer)
+	admitted, err := h.counter.Spend(h.store, found, redirect.Platform, referer)
 	switch {
 	case err != nil:
 		redisErrors.Inc()

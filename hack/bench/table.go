@@ -82,18 +82,16 @@ func (t *table) verify(addr string) {
 // takeClicks stands in for the manager: it waits until this many clicks are in Redis, and drops them.
 func (t *table) takeClicks(want int64) {
 	var got int64
-	var cursor link.Cursor
 	rig.Await("the clicks", func() error {
-		for _, batch := range rig.Must(t.store.Clicks(context.Background(), cursor, time.Second)) {
+		for _, batch := range rig.Must(t.store.Inbox(context.Background(), time.Second)) {
 			for row := range link.ClickRows(batch.Rows) {
 				got += row.Count
 			}
-			cursor = batch.Cursor
+			rig.Check(t.store.MoveToJournal(context.Background(), t.writer.Position().Epoch, nil, batch.Position))
 		}
 		if got < want {
 			return fmt.Errorf("%d of %d are counted", got, want)
 		}
 		return nil
 	})
-	t.redis.Do("DEL", "{shortlink}:clicks")
 }

@@ -1,8 +1,6 @@
 package link
 
 import (
-	"cmp"
-	"fmt"
 	"iter"
 	"strconv"
 	"strings"
@@ -31,6 +29,9 @@ type Clicks struct {
 	// Day counts UTC days from 1970.
 	Day                      int64
 	Path, Platform, Referrer string
+	// Spent is set for clicks on a link with MaxClicks: its counter after the last of them. The counter has
+	// counted these already, so they add only their details.
+	Spent int64
 }
 
 // AppendRow adds the clicks to a batch, as a line of tab-separated fields.
@@ -41,6 +42,9 @@ func (c Clicks) AppendRow(batch []byte) []byte {
 	for _, field := range [...]string{c.Path, c.Platform, c.Referrer} {
 		batch = append(append(batch, '\t'), field...)
 	}
+	if c.Spent != 0 {
+		batch = strconv.AppendInt(append(batch, '\t'), c.Spent, 10)
+	}
 	return append(batch, '\n')
 }
 
@@ -48,41 +52,33 @@ func (c Clicks) AppendRow(batch []byte) []byte {
 func ClickRows(batch string) iter.Seq[Clicks] {
 	return func(yield func(Clicks) bool) {
 		for row := range strings.SplitSeq(batch, "\n") {
-			var fields [6]string
+			var fields [7]string
 			for i := range fields {
 				fields[i], row, _ = strings.Cut(row, "\t")
 			}
 			count, _ := strconv.ParseInt(fields[1], 10, 64)
 			day, err := strconv.ParseInt(fields[2], 10, 32)
-			if count > 0 && err == nil && !yield(Clicks{ID(fields[0]), count, day, fields[3], fields[4], fields[5]}) {
+			var spent int64
+			if fields[6] != "" {
+				spent, _ = strconv.ParseInt(fields[6], 10, 64)
+			}
+			if count > 0 && err == nil && !yield(Clicks{ID(fields[0]), count, day, fields[3], fields[4], fields[5], spent}) {
 				return
 			}
 		}
 	}
 }
 
+// BatchID names a batch of clicks by the process that sent it, which numbers its batches from 1.
+type BatchID struct {
+	Sender string `json:"sender"`
+	Number int64  `json:"number"`
+}
+
 // ClickBatch is rows of clicks, as Redis has queued them.
 type ClickBatch struct {
-	Cursor Cursor
-	Rows   string
-	// Spent is set for a click on a link with MaxClicks: its counter after that click.
-	Spent int64
+	BatchID
+	// Position is the batch's in its stream.
+	Position Position
+	Rows     string
 }
-
-// Cursor orders batches. It is Redis's stream ID.
-type Cursor struct{ Millis, Sequence uint64 }
-
-// ParseCursor returns the zero cursor for text that is none.
-func ParseCursor(text string) Cursor {
-	first, second, _ := strings.Cut(text, "-")
-	millis, _ := strconv.ParseUint(first, 10, 64)
-	sequence, _ := strconv.ParseUint(second, 10, 64)
-	return Cursor{millis, sequence}
-}
-
-// After reports whether c is later than other.
-func (c Cursor) After(other Cursor) bool {
-	return cmp.Or(cmp.Compare(c.Millis, other.Millis), cmp.Compare(c.Sequence, other.Sequence)) > 0
-}
-
-func (c Cursor) String() string { return fmt.Sprintf("%d-%d", c.Millis, c.Sequence) }

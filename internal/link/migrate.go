@@ -65,3 +65,6 @@ func migrateDomain(item Item) ([]Item, error) {
 	}
 	return []Item{{Key: item.Key, Data: domain.Encode()}}, nil
 }
+
+// Format1BatchNumber numbers a batch of clicks that has no sender, by the ID that Redis gave it.
+func Format1BatchNumber(id Position) int64 { return int64(id.Epoch<<16 + id.Revision) }

@@ -1,15 +1,21 @@
 package link
 
-import "fmt"
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
 
 // Position is a point in the history of what is published. Each leader and each repair starts an epoch,
-// and each write within it is a revision.
+// and each write within it is a revision. It has the form of the ID of an entry in a Redis stream.
 type Position struct{ Epoch, Revision uint64 }
 
 // ParsePosition returns the zero position for text that is none.
 func ParsePosition(text string) Position {
-	id := ParseCursor(text)
-	return Position{Epoch: id.Millis, Revision: id.Sequence}
+	first, second, _ := strings.Cut(text, "-")
+	epoch, _ := strconv.ParseUint(first, 10, 64)
+	revision, _ := strconv.ParseUint(second, 10, 64)
+	return Position{epoch, revision}
 }
 
 // After reports whether p is later than other.

@@ -113,6 +113,9 @@ func applyLink(book *ledger.Ledger, domains *translate.Domains, tallies *stats.T
 		book.RaiseSpent(id, clicks)
 	}
 	outcome.Spent = book.Spent(id)
+	if outcome.Spent > clicks {
+		tallies.Raise(id, outcome.Spent) // They were spent while no manager ran.
+	}
 	return outcome
 }
 

@@ -21,15 +21,19 @@ const (
 	// A checkpoint lets Redis drop the batches that are counted.
 	checkpointInterval = 30 * time.Second
 	checkpointBatches  = 512
-	// readWait is how long one read of the stream blocks.
+	// readWait is how long one read of a stream blocks.
 	readWait = 500 * time.Millisecond
+	// These pauses let clicks gather. Each round of batches is a write to Kubernetes, and each round of
+	// spent clicks a change for every redirector.
+	batchPause = 250 * time.Millisecond
+	spentPause = 20 * time.Millisecond
 )
 
 // Links is what the collector needs of the ledger.
 type Links interface {
 	// Healthy reports whether the ledger is loaded and Redis can be written. The rest need it loaded.
 	Healthy() bool
-	// Known reports whether a link holds a path or has retired one.
+	// Known reports whether a link has a record or a retired path.
 	Known(link.ID) bool
 	// Creditor returns the link that a click on a link's path counts for; empty if there is none.
 	Creditor(id link.ID, path string) link.ID
@@ -39,17 +43,20 @@ type Links interface {
 	Wake(link.ID)
 }
 
-// Collector adds the redirectors' batches of clicks to the tallies, and passes those on to Redis and to statuses.
-// Every copy of a tally names its last batch, so reading a batch again after any failure changes nothing.
+// Collector adds the redirectors' clicks to the tallies, and passes those on to Redis and to statuses.
 type Collector struct {
 	Store   *store.Store
+	Senders Senders
 	Tallies *Tallies
 	Links   Links
 	// Epoch returns the leader's.
 	Epoch func() uint64
 	Clock clock.PassiveClock
 
-	cursor link.Cursor
+	// journal is nil until an earlier leader's is counted.
+	journal *journal
+	// counted is the position of the last batch in the tallies.
+	counted link.Position
 	// sinceCheckpoint counts batches.
 	sinceCheckpoint int
 	lastCheckpoint  time.Time
@@ -59,50 +66,97 @@ type Collector struct {
 
 // Start collects and reports clicks until the manager stops.
 func (c *Collector) Start(ctx context.Context) error {
-	var reporting sync.WaitGroup
-	defer reporting.Wait()
-	reporting.Go(func() { wait.Until(c.report, reportInterval, ctx.Done()) })
-	wait.UntilWithContext(ctx, func(ctx context.Context) {
-		for c.Links.Healthy() {
-			if err := c.collect(ctx); err != nil {
-				logr.FromContextOrDiscard(ctx).V(1).Info("cannot collect clicks", "error", err.Error())
-				return
-			}
-		}
-	}, readWait/2)
+	var loops sync.WaitGroup
+	loops.Go(func() { c.repeat(ctx, reportInterval, c.report) })
+	loops.Go(func() { c.repeat(ctx, spentPause, c.collectSpent) })
+	c.repeat(ctx, batchPause, c.collectBatches)
+	loops.Wait()
 	return nil
 }
 
-func (c *Collector) collect(ctx context.Context) error {
-	batches, err := c.Store.Clicks(ctx, c.cursor, readWait)
-	if err != nil {
-		return err
+// repeat runs a step while Redis can be written. In an outage, reports would pile up and all be written at its end.
+func (c *Collector) repeat(ctx context.Context, pause time.Duration, step func(context.Context) error) {
+	failing := false
+	wait.UntilWithContext(ctx, func(ctx context.Context) {
+		if !c.Links.Healthy() {
+			return
+		}
+		err := step(ctx)
+		if err != nil && !failing && ctx.Err() == nil {
+			logr.FromContextOrDiscard(ctx).Error(err, "cannot collect clicks; trying again")
+		}
+		failing = err != nil
+	}, pause)
+}
+
+func (c *Collector) collectBatches(ctx context.Context) error {
+	if c.journal == nil {
+		replayed, err := openJournal(ctx, c.Store, c.Senders, func(batch link.ClickBatch) { c.count(batch, true) })
+		if err != nil {
+			return err
+		}
+		c.journal = replayed
 	}
-	for _, batch := range batches {
-		c.count(batch)
-		c.cursor = batch.Cursor
-		c.sinceCheckpoint++
+	for backlog := true; backlog; {
+		epoch := c.Epoch()
+		batches, err := c.journal.take(ctx, epoch)
+		if err != nil {
+			return err
+		}
+		for _, batch := range batches {
+			c.count(batch, false)
+		}
+		if err := c.checkpointIfDue(ctx, epoch); err != nil {
+			return err
+		}
+		backlog = len(batches) == store.ClicksPage
 	}
+	return nil
+}
+
+func (c *Collector) checkpointIfDue(ctx context.Context, epoch uint64) error {
 	due := c.sinceCheckpoint > 0 && c.Clock.Since(c.lastCheckpoint) >= checkpointInterval
-	if epoch := c.Epoch(); due || c.sinceCheckpoint >= checkpointBatches || epoch != c.savedEpoch {
+	if due || c.sinceCheckpoint >= checkpointBatches || epoch != c.savedEpoch {
 		return c.checkpoint(ctx, epoch)
 	}
 	return nil
 }
 
-func (c *Collector) count(batch link.ClickBatch) {
+func (c *Collector) count(batch link.ClickBatch, replayed bool) {
+	// A day far ahead, from a redirector's wrong clock, would push all real days out of a tally.
+	today := c.Clock.Now().Unix() / link.SecondsPerDay
 	var rows []link.Clicks
 	for row := range link.ClickRows(batch.Rows) {
+		if row.Day > today+1 {
+			row.Day = today
+		}
 		row.Link = c.Links.Creditor(row.Link, row.Path)
 		if row.Link != "" {
 			rows = append(rows, row)
 		}
 	}
-	for id, total := range c.Tallies.Count(batch, rows) {
-		if usedUp := c.Links.Clicked(id, total); usedUp {
-			c.Tallies.Report(id)
-			c.Links.Wake(id)
+	for id, total := range c.Tallies.Count(batch, rows, replayed) {
+		c.passOn(id, total)
+	}
+	c.counted = batch.Position
+	c.sinceCheckpoint++
+}
+
+// collectSpent takes in limited links' clicks at once, since a Redis that lost them would admit as many again.
+func (c *Collector) collectSpent(ctx context.Context) error {
+	counters, err := c.Store.TakeSpent(ctx, readWait)
+	for id, spent := range counters {
+		if creditor := c.Links.Creditor(id, ""); creditor != "" {
+			c.passOn(creditor, c.Tallies.Raise(creditor, spent))
 		}
+	}
+	return err
+}
+
+func (c *Collector) passOn(id link.ID, total int64) {
+	if usedUp := c.Links.Clicked(id, total); usedUp {
+		c.Tallies.Report(id)
+		c.Links.Wake(id)
 	}
 }
 
@@ -110,18 +164,16 @@ func (c *Collector) checkpoint(ctx context.Context, epoch uint64) error {
 	gone := slices.DeleteFunc(c.Tallies.Links(), c.Links.Known)
 	unsaved := c.Tallies.TakeUnsaved(epoch != c.savedEpoch, gone)
 	c.savedEpoch = 0
-	if err := c.Store.Checkpoint(ctx, epoch, unsaved, c.cursor); err != nil {
+	if err := c.Store.Checkpoint(ctx, epoch, unsaved, c.counted); err != nil {
 		return err
 	}
 	c.savedEpoch, c.sinceCheckpoint, c.lastCheckpoint = epoch, 0, c.Clock.Now()
 	return nil
 }
 
-func (c *Collector) report() {
-	if !c.Links.Healthy() {
-		return // The links would pile up, and all be written at the outage's end.
-	}
+func (c *Collector) report(context.Context) error {
 	for _, id := range c.Tallies.ReportNext(reportsPerRound) {
 		c.Links.Wake(id)
 	}
+	return nil
 }

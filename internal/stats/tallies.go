@@ -48,8 +48,8 @@ func (t *Tallies) Observe(id link.ID, status *v1alpha1.ShortLinkStatus) int64 {
 	switch {
 	case status.Clicks > counted:
 		restored := Of(status)
-		if a != nil && a.Has(link.ParseCursor(restored.Cursor)) {
-			restored.Cursor = a.Cursor
+		if a != nil {
+			restored.Cursor = laterCursor(restored.Cursor, a.Cursor)
 		}
 		t.accounts[id] = &account{Tally: restored, unsaved: true}
 	case a != nil && a.reported == nil && status.Clicks < a.Clicks:
@@ -62,11 +62,7 @@ func (t *Tallies) Observe(id link.ID, status *v1alpha1.ShortLinkStatus) int64 {
 func (t *Tallies) Inherit(id link.ID, sources []link.ID) int64 {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	heir := t.accounts[id]
-	if heir == nil {
-		heir = &account{Tally: &Tally{}}
-		t.accounts[id] = heir
-	}
+	heir := t.open(id)
 	for _, source := range sources {
 		if slices.Contains(heir.MovedFrom, string(source)) {
 			continue
@@ -77,9 +73,7 @@ func (t *Tallies) Inherit(id link.ID, sources []link.ID) int64 {
 				heir.Tally = &Tally{Traffic: v1alpha1.Traffic{Cursor: heir.Cursor}} // It moves back, and the giver has its clicks already.
 			}
 			heir.merge(giver.Tally)
-			if !heir.Has(link.ParseCursor(giver.Cursor)) {
-				heir.Cursor = giver.Cursor // Those batches would otherwise count again after a restart.
-			}
+			heir.Cursor = laterCursor(heir.Cursor, giver.Cursor) // Its batches would otherwise count again after a restart.
 		}
 		heir.MovedFrom, heir.unsaved = movedFrom, true
 		heir.reported = heir.Summary()
@@ -88,30 +82,63 @@ func (t *Tallies) Inherit(id link.ID, sources []link.ID) int64 {
 }
 
 // Count adds a batch's rows to the tallies that do not have them yet, and returns their new totals.
-func (t *Tallies) Count(batch link.ClickBatch, rows []link.Clicks) map[link.ID]int64 {
+// A batch is replayed if an earlier leader put it in the journal.
+func (t *Tallies) Count(batch link.ClickBatch, rows []link.Clicks, replayed bool) map[link.ID]int64 {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	counted := map[link.ID]int64{}
 	for _, row := range rows {
-		a := t.accounts[row.Link]
-		if a != nil && a.Has(batch.Cursor) {
+		id := link.ID(strings.Clone(string(row.Link))) // It is part of a large batch.
+		a := t.open(id)
+		if parseCursor(a.Cursor).covers(batch, replayed) {
 			continue
 		}
-		id := link.ID(strings.Clone(string(row.Link)))
-		if a == nil {
-			a = &account{Tally: &Tally{}}
-			t.accounts[id] = a
-		}
 		a.Add(row)
-		a.Clicks, a.unsaved = max(a.Clicks, batch.Spent), true
+		a.unsaved, counted[id] = true, a.Clicks
 		t.queue(id, a)
-		counted[id] = a.Clicks
 	}
-	cursor := batch.Cursor.String()
+	cursor := journalPrefix + batch.Position.String()
 	for id := range counted {
 		t.accounts[id].Cursor = cursor
 	}
 	return counted
+}
+
+// Raise brings a limited link's total up to its counter, and returns the total.
+func (t *Tallies) Raise(id link.ID, spent int64) int64 {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	a := t.open(id)
+	if a.Clicks < spent {
+		a.Clicks, a.unsaved = spent, true
+		t.queue(id, a)
+	}
+	return a.Clicks
+}
+
+// MayHaveClicks reports whether a link's path was clicked, or its clicks are not broken down far enough to tell.
+func (t *Tallies) MayHaveClicks(id link.ID, path string) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	a := t.accounts[id]
+	if a == nil {
+		return false
+	}
+	explained := int64(0)
+	for _, count := range a.Paths {
+		if strings.EqualFold(count.Name, path) {
+			return true
+		}
+		explained += count.Clicks
+	}
+	return explained < a.Clicks
+}
+
+func (t *Tallies) open(id link.ID) *account {
+	if t.accounts[id] == nil {
+		t.accounts[id] = &account{Tally: &Tally{}}
+	}
+	return t.accounts[id]
 }
 
 func (t *Tallies) queue(id link.ID, a *account) {

@@ -30,12 +30,12 @@ func Of(status *v1alpha1.ShortLinkStatus) *Tally {
 	return &Tally{Clicks: status.Clicks, Traffic: *status.Traffic.DeepCopy()}
 }
 
-// Has reports whether a batch is already counted.
-func (t *Tally) Has(batch link.Cursor) bool { return !batch.After(link.ParseCursor(t.Cursor)) }
-
 // Add counts a row.
 func (t *Tally) Add(row link.Clicks) {
-	t.Clicks += row.Count
+	if row.Spent == 0 {
+		t.Clicks += row.Count
+	}
+	t.Clicks = max(t.Clicks, row.Spent)
 	t.addDay(time.Unix(row.Day*link.SecondsPerDay, 0).UTC().Format(time.DateOnly), row.Count)
 	t.Paths = addName(t.Paths, row.Path, row.Count)
 	t.Platforms = addName(t.Platforms, row.Platform, row.Count)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -13,78 +14,95 @@ import (
 
 const (
 	// MaxClickBatch is the size in bytes that senders keep a batch near.
-	MaxClickBatch = 64 << 10
-	// clicksCap is how many batches may wait for the manager before senders are told to keep theirs.
-	clicksCap  = 2048
-	clicksPage = 64
+	MaxClickBatch = 32 << 10
+	// inboxCap is how many batches may wait for the manager before senders are told to keep theirs.
+	// Those that are stopping may fill as much again.
+	inboxCap = 2048
+	// ClicksPage is the most batches that one call returns.
+	ClicksPage = 64
 )
 
-// Errors of the click scripts.
-var (
-	ErrClicksFull = errors.New("the manager has not collected earlier clicks from Redis")
-	ErrNoCounter  = errors.New("the link's counter in Redis is missing or out of date")
-)
+// ErrInboxFull means that the sender must keep its batch, and try again.
+var ErrInboxFull = errors.New("the manager has not collected earlier clicks from Redis")
 
-// go-redis runs a script again when a reply is lost, so each remembers what it has done.
 var (
 	sendScript = redis.NewScript(`#!lua
-local clicks, sender = KEYS[1], KEYS[2]
-local number, rows, cap = ARGV[1], ARGV[2], tonumber(ARGV[3])
-if (tonumber(redis.call('GET', sender)) or 0) >= tonumber(number) then return 1 end
-if cap > 0 and redis.call('XLEN', clicks) >= cap then return 0 end
-redis.call('XADD', clicks, '*', 'rows', rows)
-redis.call('SET', sender, number, 'EX', 604800)
+local inbox, cap = KEYS[1], tonumber(ARGV[1])
+if redis.call('XLEN', inbox) >= cap then return 0 end
+redis.call('XADD', inbox, '*', 'sender', ARGV[2], 'number', ARGV[3], 'rows', ARGV[4])
 return 1`)
 
-	spendScript = redis.NewScript(`#!lua
-local table, clicks, token = KEYS[1], KEYS[2], KEYS[3]
-local counter, limit, known, row = ARGV[1], tonumber(ARGV[2]), tonumber(ARGV[3]), ARGV[4]
-if redis.call('GET', token) then return 1 end
-local spent = tonumber(redis.call('HMGET', table, counter)[1])
-if not spent or spent < known then return -1 end
-if spent >= limit then return 0 end
-redis.call('XADD', clicks, '*', 'rows', row, 'spent', redis.call('HINCRBY', table, counter, 1))
-redis.call('SET', token, 1, 'EX', 30)
+	// It frees as much as it takes, so it may run when Redis is full. A second run finds its IDs taken.
+	journalScript = redis.NewScript(`#!lua flags=allow-oom
+local table, inbox, journal = KEYS[1], KEYS[2], KEYS[3]
+local epoch, keepFrom = ARGV[1], ARGV[2]
+if redis.call('HMGET', table, 'epoch')[1] ~= epoch then return 0 end
+for i = 3, #ARGV, 4 do
+  local added = redis.pcall('XADD', journal, ARGV[i], 'sender', ARGV[i + 1], 'number', ARGV[i + 2], 'rows', ARGV[i + 3])
+  if type(added) == 'table' and not string.find(added.err, 'equal or smaller') then return added end
+end
+redis.call('XTRIM', inbox, 'MINID', keepFrom)
 return 1`)
 )
 
-func (s *Store) clicksKey() string { return s.key("clicks") }
+func (s *Store) inboxKey() string   { return s.key("clicks") }
+func (s *Store) journalKey() string { return s.key("journal") }
 
-// SendClicks queues a batch for the manager, once however often it is sent. A sender numbers its batches
-// from 1 and sends them in order. Its last ones, when it stops, are taken even if the queue is full.
+// SendClicks queues a batch for the manager. A sender numbers its batches from 1 and sends them in order,
+// so that the manager can tell one that comes twice.
 func (s *Store) SendClicks(ctx context.Context, sender string, number int64, rows []byte, stopping bool) error {
-	limit := clicksCap
+	limit := inboxCap
 	if stopping {
-		limit = 0
+		limit *= 2
 	}
-	taken, err := s.run(ctx, bulkTimeout, sendScript, []string{s.clicksKey(), s.key("clicks:sender:" + sender)}, number, rows, limit)
+	taken, err := s.run(ctx, bulkTimeout, sendScript, []string{s.inboxKey()}, limit, sender, number, rows)
 	if err == nil && taken == 0 {
-		return ErrClicksFull
+		return ErrInboxFull
 	}
 	return err
 }
 
-// Spend uses one of a link's MaxClicks and queues the click, or reports that none is left. The token names the request.
-// A counter that is below what the caller knows to be spent is refused.
-func (s *Store) Spend(ctx context.Context, token string, limit, known int64, click link.Clicks) (admitted bool, err error) {
-	result, err := s.run(ctx, bulkTimeout, spendScript, []string{s.tableKey(), s.clicksKey(), s.key("clicks:token:" + token)},
-		[]string{click.Link.CounterKey().String(), decimal(limit), decimal(known), string(click.AppendRow(nil))})
-	if result < 0 {
-		return false, ErrNoCounter
-	}
-	return result == 1, err
+// Inbox returns the oldest batches that wait, and waits a while for the first. Their positions are by Redis's
+// clock, and good only for MoveToJournal.
+func (s *Store) Inbox(ctx context.Context, wait time.Duration) ([]link.ClickBatch, error) {
+	return s.readClicks(ctx, s.inboxKey(), link.Position{}, wait)
 }
 
-// Clicks returns the batches after a cursor, waiting a while for the first.
-func (s *Store) Clicks(ctx context.Context, after link.Cursor, wait time.Duration) ([]link.ClickBatch, error) {
-	messages, err := s.readStream(ctx, s.clicksKey(), after.String(), clicksPage, wait)
+// Journal returns the batches after a position that were taken from the inbox since the last checkpoint.
+func (s *Store) Journal(ctx context.Context, after link.Position) ([]link.ClickBatch, error) {
+	return s.readClicks(ctx, s.journalKey(), after, 0)
+}
+
+func (s *Store) readClicks(ctx context.Context, key string, after link.Position, wait time.Duration) ([]link.ClickBatch, error) {
+	messages, err := s.readStream(ctx, key, after.String(), ClicksPage, wait)
 	batches := make([]link.ClickBatch, len(messages))
 	for i, message := range messages {
-		batches[i].Cursor = link.ParseCursor(message.ID)
-		batches[i].Rows, _ = message.Values["rows"].(string)
-		if spent, ok := message.Values["spent"].(string); ok {
-			batches[i].Spent, _ = strconv.ParseInt(spent, 10, 64)
+		batch := link.ClickBatch{Position: link.ParsePosition(message.ID), Rows: text(message, "rows")}
+		batch.Sender = text(message, "sender")
+		batch.Number, _ = strconv.ParseInt(text(message, "number"), 10, 64)
+		if batch.Number == 0 {
+			// Format 1 numbered no batch, and kept a limited click's counter beside its one row.
+			batch.Number = link.Format1BatchNumber(batch.Position)
+			if spent := text(message, "spent"); spent != "" {
+				batch.Rows = strings.TrimSuffix(batch.Rows, "\n") + "\t" + spent
+			}
 		}
+		batches[i] = batch
 	}
 	return batches, err
+}
+
+func text(message redis.XMessage, field string) string {
+	value, _ := message.Values[field].(string)
+	return value
+}
+
+// MoveToJournal adds batches to the journal, at the positions that the caller gave them, and in the same step
+// drops all up to a position from the inbox. Only the leader of the table's epoch may.
+func (s *Store) MoveToJournal(ctx context.Context, epoch uint64, batches []link.ClickBatch, through link.Position) error {
+	args := []string{decimal(epoch), through.Next().String()}
+	for _, batch := range batches {
+		args = append(args, batch.Position.String(), batch.Sender, decimal(batch.Number), batch.Rows)
+	}
+	return s.change(ctx, journalScript, []string{s.tableKey(), s.inboxKey(), s.journalKey()}, args)
 }

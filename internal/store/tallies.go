@@ -10,14 +10,15 @@ import (
 	"shortlink.dev/shortlink/internal/link"
 )
 
-var checkpointScript = redis.NewScript(`#!lua
-local table, tallies, clicks = KEYS[1], KEYS[2], KEYS[3]
+// It may run when Redis is full, since it is what empties the journal.
+var checkpointScript = redis.NewScript(`#!lua flags=allow-oom
+local table, tallies, journal = KEYS[1], KEYS[2], KEYS[3]
 local epoch, keepFrom = ARGV[1], ARGV[2]
 if redis.call('HMGET', table, 'epoch')[1] ~= epoch then return 0 end
 for i = 3, #ARGV, 2 do
   if ARGV[i + 1] == '' then redis.call('HDEL', tallies, ARGV[i]) else redis.call('HSET', tallies, ARGV[i], ARGV[i + 1]) end
 end
-redis.call('XTRIM', clicks, 'MINID', keepFrom)
+redis.call('XTRIM', journal, 'MINID', keepFrom)
 return 1`)
 
 func (s *Store) talliesKey() string { return s.key("tallies") }
@@ -27,12 +28,12 @@ func (s *Store) Tallies(ctx context.Context, visit func(id link.ID, data string)
 	return s.scanHash(ctx, s.talliesKey(), func(field, data string) { visit(link.ID(field), data) })
 }
 
-// Checkpoint saves tallies, or with empty data removes them, and then drops the batches before a cursor.
+// Checkpoint saves tallies, or with empty data removes them, and then drops the journal's batches up to a position.
 // Only the leader of the table's epoch may.
-func (s *Store) Checkpoint(ctx context.Context, epoch uint64, tallies map[link.ID]string, keepFrom link.Cursor) error {
-	keys := []string{s.tableKey(), s.talliesKey(), s.clicksKey()}
+func (s *Store) Checkpoint(ctx context.Context, epoch uint64, tallies map[link.ID]string, through link.Position) error {
+	keys := []string{s.tableKey(), s.talliesKey(), s.journalKey()}
 	for ids := range slices.Chunk(slices.Collect(maps.Keys(tallies)), maxWriteItems) {
-		args := []string{decimal(epoch), link.Cursor{}.String()}
+		args := []string{decimal(epoch), link.Position{}.String()}
 		for _, id := range ids {
 			args = append(args, string(id), tallies[id])
 		}
@@ -40,5 +41,5 @@ func (s *Store) Checkpoint(ctx context.Context, epoch uint64, tallies map[link.I
 			return err
 		}
 	}
-	return s.change(ctx, checkpointScript, keys, []string{decimal(epoch), keepFrom.String()})
+	return s.change(ctx, checkpointScript, keys, []string{decimal(epoch), through.Next().String()})
 }

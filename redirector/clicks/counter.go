@@ -28,11 +28,15 @@ type clickKind struct {
 	referrer uint16
 	place    uint16
 	platform link.Platform
+	// limited is true for clicks that were spent from a counter.
+	limited bool
 }
 
 type clickRow struct {
 	clickKind
 	count int64
+	// spent is the counter after the last limited click.
+	spent int64
 }
 
 // clickSet is the clicks between two flushes.
@@ -76,9 +80,13 @@ func (c *Counter) setDay(now time.Time) {
 
 // Add counts a click on a path.
 func (c *Counter) Add(held table.Holding, platform link.Platform, referer []byte) {
+	c.add(held, platform, referer, 0)
+}
+
+func (c *Counter) add(held table.Holding, platform link.Platform, referer []byte, spent int64) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	kind := clickKind{entry: held.Entry, day: c.today, place: held.Place(), platform: platform}
+	kind := clickKind{entry: held.Entry, day: c.today, place: held.Place(), platform: platform, limited: spent != 0}
 	if len(referer) > 0 {
 		kind.referrer = c.set.number(referer)
 	}
@@ -90,13 +98,13 @@ func (c *Counter) Add(held table.Holding, platform link.Platform, referer []byte
 	}
 	row := c.set.find(kind)
 	if row == nil && len(c.set.rows) >= maxClickKinds {
-		kind = clickKind{entry: held.Entry}
+		kind = clickKind{entry: held.Entry, limited: kind.limited}
 		row = c.set.find(kind)
 	}
 	if row == nil {
 		row = c.set.open(kind)
 	}
-	row.count++
+	row.count, row.spent = row.count+1, max(row.spent, spent)
 }
 
 // first returns a link's first row, or nil. The entry's hint may be left over from another set.
@@ -168,7 +176,7 @@ func (s *clickSet) drain(now time.Time) iter.Seq[link.Clicks] {
 			sites[number] = site
 		}
 		for _, row := range s.rows {
-			clicks := link.Clicks{Link: row.entry.ID(), Count: row.count, Day: dayOf(now)}
+			clicks := link.Clicks{Link: row.entry.ID(), Count: row.count, Day: dayOf(now), Spent: row.spent}
 			if row.day != 0 {
 				clicks.Day, clicks.Path = int64(row.day), row.entry.PathAt(row.place)
 				clicks.Platform, clicks.Referrer = row.platform.String(), sites[row.referrer]

@@ -16,12 +16,12 @@ const (
 	retryWait     = 100 * time.Millisecond
 )
 
-// Flusher sends the counter's clicks to Redis, each batch once.
+// Flusher sends the counter's clicks to Redis, in numbered batches.
 type Flusher struct {
 	store       *store.Store
 	counter     *Counter
 	redisErrors prometheus.Counter
-	// sender names this process to Redis, which remembers the number of its last batch.
+	// sender names this process to the manager, which remembers the number of its last batch.
 	sender string
 	sent   int64
 	// unsent batches are sent again unchanged. Meanwhile new clicks stay in the counter, which is bounded.

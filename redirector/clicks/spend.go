@@ -3,18 +3,19 @@ package clicks
 import (
 	"context"
 	"crypto/rand"
-	"time"
 
 	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/internal/store"
 	"shortlink.dev/shortlink/redirector/table"
 )
 
-// Spend uses one of a link's MaxClicks, or reports that none is left. It is the one call to Redis that a request can make.
-func Spend(redis *store.Store, found *table.Found, platform link.Platform, referer []byte) (admitted bool, err error) {
-	click := link.Clicks{Link: found.Holding.Entry.ID(), Count: 1, Day: dayOf(time.Now()), Path: found.Holding.Path(), Platform: platform.String()}
-	if site := referringSite(make([]byte, link.MaxHostLength), referer); siteName.Match(site) {
-		click.Referrer = string(site)
+// Spend uses one of a link's MaxClicks and counts the click, or reports that none is left. It is the one
+// call to Redis that a request can make.
+func (c *Counter) Spend(redis *store.Store, found *table.Found, platform link.Platform, referer []byte) (admitted bool, err error) {
+	spent, err := redis.Spend(context.Background(), rand.Text(), found.Holding.Entry.ID(), found.Route.MaxClicks, found.Spent)
+	if err != nil || spent == 0 {
+		return false, err
 	}
-	return redis.Spend(context.Background(), rand.Text(), found.Route.MaxClicks, found.Spent, click)
+	c.add(found.Holding, platform, referer, spent)
+	return true, nil
 }

@@ -63,8 +63,9 @@ var _ = Describe("clicks", func() {
 			counts[status]++
 		}
 		Expect(counts).To(Equal(map[int]int{http.StatusFound: 100, http.StatusGone: 900}))
-		Expect(cluster.AwaitReason(l, v1alpha1.ReasonUsedUp).Status.Clicks).To(BeNumerically("<=", 100))
-		Eventually(cluster.Clicks).WithArguments(l).Should(BeEquivalentTo(100))
+		cluster.AwaitReason(l, v1alpha1.ReasonUsedUp)
+		Eventually(func() []v1alpha1.Count { return cluster.Refresh(l).Status.Traffic.Paths }).Should(ConsistOf(HaveField("Clicks", int64(100))))
+		Expect(l.Status.Clicks).To(BeEquivalentTo(100))
 
 		redis.Do("FLUSHALL")
 		fresh := parts.StartRedirector(redis.URL())

@@ -62,7 +62,7 @@ var _ = Describe("clicks", func() {
 		Expect(lost).To(BeClosed())
 		Expect(redirector.Get(limited.Status.Code).Status).To(Equal(http.StatusGone))
 
-		lost = proxy.Set(&rig.Trap{Text: ":clicks:sender:"})
+		lost = proxy.Set(&rig.Trap{Text: "/plain\t"})
 		click(redirector, plain, 7)
 		Expect(redirector.Stop()).To(BeZero())
 		Expect(lost).To(BeClosed())

@@ -144,6 +144,7 @@ func (t *traffic) moveTo(c *rig.Cluster, before func()) {
 	defer t.writing.Unlock()
 	Eventually(t.settled).Should(Succeed())
 	t.observe()
+	t.expectServedBy(t.redirector) // A deletion has no status to wait for.
 	before()
 	t.mu.Lock()
 	defer t.mu.Unlock()

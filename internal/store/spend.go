@@ -1,0 +1,63 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"strconv"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+
+	"shortlink.dev/shortlink/internal/link"
+)
+
+// noticesCap bounds the stream that tells the manager of spent clicks at once. A notice that is dropped is
+// made up for by the click's batch.
+const noticesCap = 1024
+
+// ErrNoCounter means that Redis has lost clicks that are known to be spent.
+var ErrNoCounter = errors.New("the link's counter in Redis is missing or out of date")
+
+// go-redis runs a script again when a reply is lost, so the token remembers the result for longer than a call lasts.
+var spendScript = redis.NewScript(`#!lua
+local table, notices, token = KEYS[1], KEYS[2], KEYS[3]
+local link, limit, known, cap = ARGV[1], tonumber(ARGV[2]), tonumber(ARGV[3]), ARGV[4]
+local done = redis.call('GET', token)
+if done then return tonumber(done) end
+local spent = tonumber(redis.call('HMGET', table, 'c:' .. link)[1])
+if not spent or spent < known then return -1 end
+if spent >= limit then return 0 end
+redis.call('XADD', notices, 'MAXLEN', '~', cap, '*', 'link', link, 'spent', spent + 1)
+redis.call('SET', token, spent + 1, 'EX', 10)
+return redis.call('HINCRBY', table, 'c:' .. link, 1)`)
+
+func (s *Store) noticesKey() string { return s.key("clicks:spent") }
+
+// Spend uses one of a link's clicks, and returns how many are then spent; zero if none was left. The token
+// names the request. A counter that is below what the caller knows to be spent is refused.
+func (s *Store) Spend(ctx context.Context, token string, id link.ID, limit, known int64) (int64, error) {
+	keys := []string{s.tableKey(), s.noticesKey(), s.key("clicks:token:" + token)}
+	spent, err := s.run(ctx, bulkTimeout, spendScript, keys, []string{string(id), decimal(limit), decimal(known), decimal(noticesCap)})
+	if spent < 0 {
+		return 0, ErrNoCounter
+	}
+	return spent, err
+}
+
+// TakeSpent returns the counters that were raised since it was last called, and waits a while for the first.
+func (s *Store) TakeSpent(ctx context.Context, wait time.Duration) (map[link.ID]int64, error) {
+	messages, err := s.readStream(ctx, s.noticesKey(), link.Position{}.String(), 2*noticesCap, wait)
+	if len(messages) == 0 {
+		return nil, err
+	}
+	counters := map[link.ID]int64{}
+	for _, message := range messages {
+		id := link.ID(text(message, "link"))
+		spent, _ := strconv.ParseInt(text(message, "spent"), 10, 64)
+		counters[id] = max(counters[id], spent)
+	}
+	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+	defer cancel()
+	keepFrom := link.ParsePosition(messages[len(messages)-1].ID).Next()
+	return counters, s.failed(ctx, s.client.XTrimMinID(ctx, s.noticesKey(), keepFrom.String()).Err())
+}

@@ -42,6 +42,7 @@ func (o *output) link(w io.Writer, l *v1alpha1.ShortLink) error {
 }
 
 func asUnstructured(l *v1alpha1.ShortLink) *unstructured.Unstructured {
+	l.Spec.StartsAt, l.Spec.ExpiresAt = l.Spec.WritableTimes()
 	l.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind(v1alpha1.KindShortLink))
 	fields, _ := runtime.DefaultUnstructuredConverter.ToUnstructured(l) // Our own type always converts.
 	return &unstructured.Unstructured{Object: fields}

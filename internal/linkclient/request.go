@@ -65,9 +65,7 @@ func canonical(spec v1alpha1.ShortLinkSpec) v1alpha1.ShortLinkSpec {
 	if spec.RedirectStatus == http.StatusFound {
 		spec.RedirectStatus = 0
 	}
-	if spec.ExpiresAt != nil {
-		spec.ExpiresAt = &metav1.Time{Time: spec.ExpiresAt.Truncate(time.Second)}
-	}
+	spec.StartsAt, spec.ExpiresAt = spec.WritableTimes()
 	return spec
 }
 

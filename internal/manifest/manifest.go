@@ -18,7 +18,9 @@ import (
 
 // Link returns a link's manifest: what a person declares, and nothing that a server or a tool has added.
 func Link(l *v1alpha1.ShortLink) *unstructured.Unstructured {
-	return clean(v1alpha1.GroupVersion.String(), v1alpha1.KindShortLink, &l.ObjectMeta, &l.Spec)
+	spec := l.Spec
+	spec.StartsAt, spec.ExpiresAt = spec.WritableTimes()
+	return clean(v1alpha1.GroupVersion.String(), v1alpha1.KindShortLink, &l.ObjectMeta, &spec)
 }
 
 // Domain is Link for a domain.

@@ -32,7 +32,7 @@ func describe(l *v1alpha1.ShortLink) shortLink {
 		State: cmp.Or(linkclient.Ready(l).Reason, "Pending"), Slug: string(l.Spec.Slug), Domain: translate.DomainName(&l.Spec),
 		Namespace: l.Namespace, Name: l.Name,
 	}
-	if at := l.Spec.ExpiresAt; at != nil {
+	if _, at := l.Spec.WritableTimes(); at != nil {
 		described.ExpireAt = new(at.UTC())
 	}
 	return described

@@ -2,6 +2,8 @@ package store
 
 import (
 	"context"
+	"errors"
+	"strings"
 
 	"github.com/redis/go-redis/v9"
 )
@@ -14,15 +16,24 @@ func (e *Error) Unwrap() error { return e.cause }
 
 // Summary names the kind of failure in words that stay the same while it lasts.
 func (e *Error) Summary() string {
+	reply, answered := errors.AsType[redis.Error](e.cause)
+	says := func(words string) bool { return answered && strings.Contains(reply.Error(), words) }
 	switch {
 	case redis.IsOOMError(e.cause):
 		return "Redis is out of memory; raise its maxmemory"
 	case redis.IsAuthError(e.cause):
 		return "Redis refuses the manager's user name or password; check --redis-url"
-	case redis.IsPermissionError(e.cause):
+	// Inside a script, each version of Redis has its own words for this.
+	case redis.IsPermissionError(e.cause), says("ACL failure"), says("user executing the script"), says("no permissions"):
 		return "the manager's Redis user lacks a right that it needs; check its ACL"
 	case redis.IsReadOnlyError(e.cause):
 		return "Redis is a read-only replica; point --redis-url at the master"
+	// Before version 7, Redis takes the first line of our scripts for Lua.
+	case says("Error compiling script"):
+		return "this Redis is too old; use Redis 7 or later, or Valkey"
+	case answered:
+		kind, _, _ := strings.Cut(reply.Error(), " ")
+		return "Redis answers with the error " + kind + "; the manager's log has all of it"
 	default:
 		return "Redis does not answer; check that it runs and that --redis-url names it"
 	}

@@ -6,6 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net"
+	"net/http"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-logr/logr"
@@ -13,7 +16,6 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/klog/v2"
 	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"shortlink.dev/shortlink/controllers"
@@ -32,6 +34,7 @@ var (
 	kubeconfig    = flags.String("kubeconfig", "", "the cluster to manage (default: $KUBECONFIG, ~/.kube/config or the pod's own)")
 	leaderElect   = flags.Bool("leader-elect", true, "wait for a Lease, so that several replicas can run")
 	leaseDuration = flags.Duration("leader-elect-lease-duration", 15*time.Second, "how long a silent leader keeps the Lease")
+	maxRetired    = flags.Uint("max-retired-paths", 50_000, "how many retired paths each namespace keeps; past it, its oldest unclicked ones are freed; 0 for no limit")
 	redisSecret   = flags.String("create-redis-secret", "", "only create this Secret with passwords for the bundled Redis, unless it exists, and exit")
 	metricsAddr   = flags.String("metrics-bind-address", ":8080", "where to serve /metrics; 0 turns it off")
 	probeAddr     = flags.String("health-probe-bind-address", ":8081", "where to serve /healthz and /readyz; 0 turns it off")
@@ -48,7 +51,7 @@ func run(ctx context.Context) error {
 	ctrl.SetLogger(logr.FromSlogHandler(slog.Default().Handler()))
 	klog.SetSlogLogger(slog.Default())
 
-	options := controllers.Options{OwnerID: *ownerID}
+	options := controllers.Options{OwnerID: *ownerID, MaxRetiredPaths: int(*maxRetired)}
 	if *baseURL != "" {
 		base, err := link.ParseBaseURL(*baseURL)
 		if err != nil {
@@ -66,6 +69,16 @@ func run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	leaseConfig := rest.CopyConfig(config) // The Lease must be renewed even while other calls are held back.
+	config.Wrap(controllers.ObeyRetryAfter())
+	var unready atomic.Pointer[error]
+	unready.Store(new(errors.New("starting")))
+	if err := serveProbes(ctx, func() error { return *unready.Load() }); err != nil {
+		return err
+	}
+	if err := controllers.AwaitAPIServer(ctx, config, func(cause error) { unready.Store(&cause) }); err != nil {
+		return unlessStopped(ctx, err)
+	}
 	if *redisSecret != "" {
 		return controllers.CreateRedisSecret(ctx, config, *namespace, *redisSecret)
 	}
@@ -74,8 +87,8 @@ func run(ctx context.Context) error {
 		Scheme:                        controllers.NewScheme(),
 		Cache:                         controllers.CacheOptions(options.Namespace),
 		Metrics:                       metricsserver.Options{BindAddress: *metricsAddr},
-		HealthProbeBindAddress:        *probeAddr,
 		LeaderElection:                *leaderElect,
+		LeaderElectionConfig:          leaseConfig,
 		LeaderElectionID:              "shortlink-manager",
 		LeaderElectionNamespace:       options.Namespace,
 		LeaderElectionReleaseOnCancel: true,
@@ -86,11 +99,32 @@ func run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	err = errors.Join(mgr.AddHealthzCheck("ping", healthz.Ping), mgr.AddReadyzCheck("ping", healthz.Ping), controllers.Setup(ctx, mgr, options))
-	if err != nil {
+	if err := controllers.Setup(ctx, mgr, options); err != nil {
 		return err
 	}
+	unready.Store(new(error))
 	return mgr.Start(ctx)
+}
+
+func unlessStopped(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return nil
+	}
+	return err
+}
+
+// serveProbes serves until the process ends. controller-runtime's own probes would start only once the API server answers.
+func serveProbes(ctx context.Context, unready func() error) error {
+	if *probeAddr == "0" || *probeAddr == "" || *redisSecret != "" {
+		return nil
+	}
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", *probeAddr)
+	if err != nil {
+		return fmt.Errorf("--health-probe-bind-address: %w", err)
+	}
+	server := &http.Server{Handler: program.ProbeRoutes(unready), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute}
+	go func() { slog.Error("the probes are no longer served", "error", server.Serve(listener)) }()
+	return nil
 }
 
 // loadCluster finds the API server, and fills in --namespace if it was left out.
@@ -103,7 +137,6 @@ func loadCluster() (*rest.Config, error) {
 		return nil, fmt.Errorf("--kubeconfig: %w", err)
 	}
 	config.QPS = -1 // The API server's own fairness sets the pace.
-	config.Wrap(controllers.ShortenRetryAfter)
 	if *namespace == "" {
 		*namespace, _, err = cluster.Namespace()
 	}

@@ -7,10 +7,16 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 )
 
-// AdminRoutes serves /metrics, /healthz, and /readyz, which fails with the reason that unready gives.
+// AdminRoutes serves /metrics beside the probes.
 func AdminRoutes(unready func() error) http.Handler {
-	routes := http.NewServeMux()
+	routes := ProbeRoutes(unready)
 	routes.Handle("GET /metrics", promhttp.Handler())
+	return routes
+}
+
+// ProbeRoutes serves /healthz, and /readyz, which fails with the reason that unready gives.
+func ProbeRoutes(unready func() error) *http.ServeMux {
+	routes := http.NewServeMux()
 	routes.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprintln(w, "ok") })
 	routes.HandleFunc("GET /readyz", func(w http.ResponseWriter, _ *http.Request) {
 		if err := unready(); err != nil {

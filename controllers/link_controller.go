@@ -8,10 +8,13 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/labels"
+	toolscache "k8s.io/client-go/tools/cache"
 	"k8s.io/client-go/tools/events"
+	"k8s.io/client-go/util/workqueue"
 	"k8s.io/utils/clock"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
@@ -56,12 +59,25 @@ func (r *linkReconciler) setup(ctx context.Context, mgr ctrl.Manager) (err error
 		return linkRequests(ctx, r.client, client.InNamespace(namespace.GetName()))
 	})
 	r.targets = &targets{cache: mgr.GetCache(), mapper: mgr.GetRESTMapper(), watched: map[string]bool{}}
+	informer, err := mgr.GetCache().GetInformer(ctx, &v1alpha1.ShortLink{}, cache.BlockUntilSynced(false))
+	if err != nil {
+		return err
+	}
+	// The queue asks this under its lock, so it reads the store and neither waits nor copies.
+	isEdit := func(request ctrl.Request) bool {
+		cached, _, _ := informer.(toolscache.SharedIndexInformer).GetStore().GetByKey(request.String())
+		object, exists := cached.(*v1alpha1.ShortLink)
+		return !exists || object.Status.ObservedGeneration != object.Generation
+	}
+	newQueue := func(name string, limiter workqueue.TypedRateLimiter[ctrl.Request]) queue {
+		return newFairQueue(name, limiter, isEdit)
+	}
 	// Links have no generation predicate: a restore writes status.code in a call of its own.
 	r.targets.controller, err = ctrl.NewControllerManagedBy(mgr).
 		For(&v1alpha1.ShortLink{}, builder.WithPredicates(predicate.NewPredicateFuncs(r.domains.noteLink))).
 		Watches(&corev1.Namespace{}, inhabitants, builder.WithPredicates(predicate.LabelChangedPredicate{})).
 		WatchesRawSource(&r.wakeups).
-		WithOptions(controller.Options{MaxConcurrentReconciles: linkWorkers, RateLimiter: quickRetries()}).
+		WithOptions(controller.Options{MaxConcurrentReconciles: linkWorkers, RateLimiter: quickRetries(), NewQueue: newQueue}).
 		Build(r)
 	return err
 }

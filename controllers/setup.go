@@ -5,6 +5,7 @@ package controllers
 import (
 	"context"
 	"errors"
+	"time"
 
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/clock"
@@ -26,6 +27,8 @@ type Options struct {
 	OwnerID string
 	// Namespace is the manager's own.
 	Namespace string
+	// MaxRetiredPaths bounds those of each namespace; zero for no bound.
+	MaxRetiredPaths int
 }
 
 // Setup adds every controller to a manager. All run on the leader alone.
@@ -37,9 +40,10 @@ func Setup(ctx context.Context, mgr ctrl.Manager, options Options) error {
 
 	links := &linkReconciler{client: mgr.GetClient(), uncached: mgr.GetAPIReader(), events: events, tallies: tallies, clock: wall}
 	domains := &domainReconciler{client: mgr.GetClient(), events: events}
+	evictions := &evictionEvents{events: events, limit: options.MaxRetiredPaths, clock: wall, last: map[string]time.Time{}}
 	publisher := publish.New(publish.Options{
 		BaseURL: options.BaseURL, Tallies: tallies, Clock: wall, WakeLink: links.wakeups.addLink, WakeDomains: domains.wake,
-		Log: mgr.GetLogger().WithName("paths"),
+		Log: mgr.GetLogger().WithName("paths"), MaxRetiredPaths: options.MaxRetiredPaths, Evicted: evictions.record,
 	})
 	links.publisher, domains.publisher = publisher, publisher
 	source := &domainSource{uncached: mgr.GetAPIReader(), publisher: publisher}

@@ -50,6 +50,7 @@ const (
 	ReasonInvalidTarget       = "InvalidTarget"
 	ReasonTargetNotAllowed    = "TargetNotAllowed"
 	ReasonNamespaceNotAllowed = "NamespaceNotAllowed"
+	ReasonLinkTooLarge        = "LinkTooLarge"
 	ReasonRedirectLoop        = "RedirectLoop"
 	ReasonPathConflict        = "PathConflict"
 	ReasonCodeSpaceExhausted  = "CodeSpaceExhausted"

@@ -5,6 +5,7 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // ShortLinkSpec says where a link leads and which paths lead there.
 // +kubebuilder:validation:XValidation:rule=`has(self.url) != has(self.targetRef)`,message="set exactly one of url and targetRef"
 // +kubebuilder:validation:XValidation:rule=`!has(self.startsAt) || !has(self.expiresAt) || self.startsAt < self.expiresAt`,message="startsAt must be before expiresAt"
+// +kubebuilder:validation:XValidation:rule=`(has(self.url) ? size(bytes(self.url)) : 0) + (has(self.subpathURL) ? size(bytes(self.subpathURL)) : 0) + (has(self.fallbackURL) ? size(bytes(self.fallbackURL)) : 0) + (has(self.rules) ? self.rules.map(r, size(bytes(r.url))).sum() : 0) <= 65536 || oldSelf.hasValue() && (has(self.url) ? size(bytes(self.url)) : 0) + (has(self.subpathURL) ? size(bytes(self.subpathURL)) : 0) + (has(self.fallbackURL) ? size(bytes(self.fallbackURL)) : 0) + (has(self.rules) ? self.rules.map(r, size(bytes(r.url))).sum() : 0) <= (has(oldSelf.value().url) ? size(bytes(oldSelf.value().url)) : 0) + (has(oldSelf.value().subpathURL) ? size(bytes(oldSelf.value().subpathURL)) : 0) + (has(oldSelf.value().fallbackURL) ? size(bytes(oldSelf.value().fallbackURL)) : 0) + (has(oldSelf.value().rules) ? oldSelf.value().rules.map(r, size(bytes(r.url))).sum() : 0)`,optionalOldSelf=true,message="the link's addresses together may have at most 65536 bytes: shorten them"
 type ShortLinkSpec struct {
 	// URL is where visitors are sent, exactly as written: up to 16,384 characters, starting with a scheme.
 	// Changing it keeps the link's code.

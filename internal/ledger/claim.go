@@ -21,6 +21,9 @@ type Want struct {
 	MovedTo link.ID
 	// Route is nil for a link that must not be served.
 	Route *link.Route
+	// Unproven is true if the link has never been Ready or clicked. Flawed is true if it will not be Ready now,
+	// whatever paths it gets.
+	Unproven, Flawed bool
 }
 
 func (w Want) holding(path paths.Path) link.Holding {
@@ -59,6 +62,7 @@ func (l *Ledger) claim(want Want, now time.Time) Grant {
 			}
 		}
 	}
+	record.Provisional = want.Unproven && (want.Flawed || len(grant.Conflicts) > 0)
 	l.replace(want.ID, record, now)
 	delete(l.blockedPins, want.ID)
 	if len(grant.Conflicts) > 0 && grant.Conflicts[0].Path.Exact && record.Code != "" {
@@ -111,6 +115,10 @@ func (l *Ledger) replace(id link.ID, record *link.Record, now time.Time) {
 		displaced = append(displaced, previous...)
 		l.noteTaken(id, record, held, previous)
 	}
+	if len(displaced) > 0 {
+		record.Provisional = false // It has paths that others have served.
+	}
+	retiredBefore := l.retiredInNamespace[id.Namespace()]
 	for _, holder := range displaced {
 		l.noteChange(id.Key(), id) // The taker goes first, so that a reader who gets the changes in two parts sees no gap.
 		l.evict(holder)
@@ -120,13 +128,18 @@ func (l *Ledger) replace(id link.ID, record *link.Record, now time.Time) {
 		l.retireUncovered(id, holder.Holding, after, now)
 	}
 	for _, held := range before {
-		if !slices.Contains(after, held) && l.retireUncovered(id, held, after, now) {
+		switch {
+		case slices.Contains(after, held):
+		case old.Provisional:
+			l.noteTransfer(Transfer{Action: Withdrew, Link: id, Holding: held})
+		case l.retireUncovered(id, held, after, now):
 			l.noteTransfer(Transfer{Action: GaveUp, Link: id, Holding: held})
 		}
 	}
 	for _, holder := range displaced {
 		l.dropCounterIfForgotten(holder.Link)
 	}
+	l.makeRoom(id.Namespace(), l.retiredInNamespace[id.Namespace()]-retiredBefore)
 }
 
 // displacedBy returns the holders that make way when a link gets a path.

@@ -22,6 +22,10 @@ type Ledger struct {
 	holders                        *btree.BTreeG[*Holder]
 	retiredByLink, retiredByAge    *btree.BTreeG[*link.Retired]
 	linksInDomain, retiredInDomain map[string]int
+	// Each retired path is in one of these two, by namespace and age. It starts out as unclicked.
+	unclicked, clicked *btree.BTreeG[*link.Retired]
+	retiredInNamespace map[string]int
+	limit              RetiredLimit
 	// heirs has, for a link that has moved, the one that took its paths.
 	heirs map[link.ID]link.ID
 	// blockedPins has the links that wait for a pinned code of another, in case that one waits for theirs.
@@ -35,6 +39,7 @@ func New(origin string) *Ledger {
 		Contents: newContents(), origin: origin, formerOrigin: origin,
 		holders: newTree(compareHolders), retiredByLink: newTree(compareByLink), retiredByAge: newTree(compareByAge),
 		linksInDomain: map[string]int{}, retiredInDomain: map[string]int{},
+		unclicked: newTree(compareByNamespace), clicked: newTree(compareByNamespace), retiredInNamespace: map[string]int{},
 		heirs: map[link.ID]link.ID{}, blockedPins: map[link.ID]Want{},
 	}
 }
@@ -68,6 +73,8 @@ type Action string
 const (
 	Took     Action = "a link took a path"
 	GaveUp   Action = "a link gave up a path, which is now retired"
+	Withdrew Action = "a link that was never Ready gave up a path, which is now free"
+	Evicted  Action = "a retired path is free, since its namespace has too many"
 	Lapsed   Action = "a retired path is free, since its retention has ended"
 	Released Action = "a retired path is free, since an administrator released it"
 )
@@ -124,6 +131,15 @@ func (l *Ledger) RaiseSpent(id link.ID, spent int64) {
 	if known, found := l.spent.Get(id); l.Known(id) && (!found || known < spent) {
 		l.spent.Set(id, spent)
 		l.noteChange(id.CounterKey(), "")
+	}
+}
+
+// MarkUsed records that a link has had visitors, so that its paths are retired even if it was never Ready.
+func (l *Ledger) MarkUsed(id link.ID) {
+	if record := l.Record(id); record != nil && record.Provisional {
+		used := *record
+		used.Provisional = false
+		l.putRecord(id, &used)
 	}
 }
 

@@ -116,7 +116,9 @@ func (l *Ledger) putRetired(retired *link.Retired) {
 	l.holders.Set(newHolder(retired.Link, retired.Holding, retired))
 	l.retiredByLink.Set(retired)
 	l.retiredByAge.Set(retired)
+	l.unclicked.Set(retired)
 	l.retiredInDomain[retired.Domain]++
+	l.retiredInNamespace[retired.Link.Namespace()]++
 	l.noteChange(key, retired.Link)
 }
 
@@ -128,7 +130,10 @@ func (l *Ledger) removeRetired(key link.Key) {
 	l.holders.Delete(newHolder(retired.Link, retired.Holding, retired))
 	l.retiredByLink.Delete(retired)
 	l.retiredByAge.Delete(retired)
+	l.unclicked.Delete(retired)
+	l.clicked.Delete(retired)
 	l.retiredInDomain[retired.Domain]--
+	l.retiredInNamespace[retired.Link.Namespace()]--
 	l.noteChange(key, retired.Link)
 }
 

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"strconv"
+	"strings"
 
 	jsonv2 "github.com/go-json-experiment/json"
 )
@@ -90,11 +91,13 @@ type stored interface {
 }
 
 func encode[T stored](value T) string {
-	data, err := json.Marshal(value)
-	if err != nil {
+	var data strings.Builder
+	encoder := json.NewEncoder(&data)
+	encoder.SetEscapeHTML(false) // Or each & in a target would take six bytes.
+	if err := encoder.Encode(value); err != nil {
 		panic(err) // These types hold only strings, numbers and booleans.
 	}
-	return string(data)
+	return strings.TrimSuffix(data.String(), "\n")
 }
 
 func decode[T stored](data string) (*T, error) {

@@ -39,6 +39,8 @@ type Record struct {
 	Slugs  []string `json:"slugs,omitempty"`
 	// Subpaths is true if the link also holds all below its paths.
 	Subpaths bool `json:"subpaths,omitempty"`
+	// Provisional is true while the link has never been Ready or clicked. Its paths are then not worth retiring.
+	Provisional bool `json:"provisional,omitempty"`
 	// MovedTo may take the link's paths, and MovedFrom are the links whose paths it has taken so.
 	MovedTo   ID   `json:"movedTo,omitempty"`
 	MovedFrom []ID `json:"movedFrom,omitempty"`

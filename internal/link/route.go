@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"iter"
 	"net/http"
 	"slices"
 	"strings"
@@ -98,12 +99,28 @@ func (r *Route) check() error {
 	if r.URL == "" {
 		return errors.New("it has no target")
 	}
-	for _, rule := range r.Rules {
-		if err := checkLocations(rule.URL); err != nil {
+	for location := range r.Locations() {
+		if err := checkLocations(location); err != nil {
 			return err
 		}
 	}
-	return checkLocations(r.URL, r.SubpathURL, r.FallbackURL)
+	return nil
+}
+
+// Locations yields every address that the route has.
+func (r *Route) Locations() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, location := range [...]string{r.URL, r.SubpathURL, r.FallbackURL} {
+			if location != "" && !yield(location) {
+				return
+			}
+		}
+		for i := range r.Rules {
+			if !yield(r.Rules[i].URL) {
+				return
+			}
+		}
+	}
 }
 
 func checkLocations(locations ...string) error {

@@ -65,6 +65,9 @@ func (p *Publisher) logTransfer(transfer ledger.Transfer) {
 		}
 	}
 	p.deferred = append(p.deferred, func() {
+		if transfer.Action == ledger.Evicted {
+			p.options.Evicted(transfer.Link, transfer.Text)
+		}
 		log := p.options.Log
 		if transfer.From != "" {
 			log = log.WithValues("from", transfer.From)
@@ -73,12 +76,16 @@ func (p *Publisher) logTransfer(transfer ledger.Transfer) {
 	})
 }
 
-// wakeAll wakes every link, once the lock is released.
-func (p *Publisher) wakeAll() {
+func (p *Publisher) wakeAll() { p.wakeWhere(func(*link.Record) bool { return true }) }
+
+// wakeWhere wakes some links, once the lock is released.
+func (p *Publisher) wakeWhere(affected func(*link.Record) bool) {
 	contents := p.ledger.Snapshot()
 	p.deferred = append(p.deferred, func() {
-		for id := range contents.Records() {
-			wakeLive(contents, id, p.options.WakeLink)
+		for id, record := range contents.Records() {
+			if affected(record) && !contents.Orphaned(id) {
+				p.options.WakeLink(id)
+			}
 		}
 	})
 }

@@ -24,12 +24,11 @@ func (p *Publisher) Creditor(id link.ID, path string) link.ID {
 func (p *Publisher) Clicked(id link.ID, total int64) (usedUp bool) {
 	p.mu.Lock()
 	defer p.unlock()
-	limit := maxClicks(p.ledger, id)
-	if limit == 0 {
-		return false
+	p.ledger.MarkUsed(id)
+	if limit := maxClicks(p.ledger, id); limit != 0 {
+		usedUp = p.ledger.Spent(id) < limit && total >= limit
+		p.ledger.RaiseSpent(id, total)
 	}
-	usedUp = p.ledger.Spent(id) < limit && total >= limit
-	p.ledger.RaiseSpent(id, total)
 	if usedUp {
 		p.collect(id)
 	} else {

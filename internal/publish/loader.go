@@ -43,6 +43,7 @@ func (l *loader) load(ctx context.Context, origin string, stored redisCopy, stor
 		slices.Reverse(sources)
 	}
 	book := ledger.New(origin)
+	book.SetRetiredLimit(ledger.RetiredLimit{PerNamespace: l.MaxRetiredPaths, Clicked: l.Tallies.MayHaveClicks})
 	for _, items := range sources {
 		if err := book.Load(items, l.Clock.Now()); err != nil {
 			log.FromContext(ctx).Error(err, "cannot decode some stored items; rebuilding them from the cluster")

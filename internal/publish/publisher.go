@@ -29,6 +29,9 @@ type Options struct {
 	BaseURL *link.Target
 	Tallies *stats.Tallies
 	Clock   clock.Clock
+	// MaxRetiredPaths bounds those of each namespace; zero for no bound. Evicted is told of each that it frees.
+	MaxRetiredPaths int
+	Evicted         func(id link.ID, path string)
 	// Log is told who takes and gives up each path.
 	Log logr.Logger
 	// WakeLink and WakeDomains ask for a reconcile. They must not block.
@@ -86,6 +89,7 @@ func (p *Publisher) Apply(l translate.Link) (translate.Outcome, error) {
 		return translate.Outcome{}, p.linkProgress(id)
 	}
 	outcome := applyLink(p.ledger, p.domains, p.options.Tallies, l, p.options.Clock.Now())
+	p.waiting.forget(id)
 	p.collect(id)
 	for _, conflict := range outcome.Conflicts {
 		if conflict.Holder != nil {
@@ -96,7 +100,10 @@ func (p *Publisher) Apply(l translate.Link) (translate.Outcome, error) {
 		p.waiting.forHolder(outcome.Record.MovedTo, id)
 	}
 	if outcome.Problem != nil {
-		p.waiting.forDomains.add(id)
+		p.waiting.forDomain[id] = translate.DomainName(&l.Object.Spec)
+		if outcome.Problem.Reason == v1alpha1.ReasonRedirectLoop {
+			p.waiting.forDomain[id] = anyDomain
+		}
 	}
 	return outcome, p.linkProgress(id)
 }
@@ -108,6 +115,9 @@ func applyLink(book *ledger.Ledger, domains *translate.Domains, tallies *stats.T
 	outcome := domains.Apply(book, l, now)
 	if outcome.Record != nil && len(outcome.Record.MovedFrom) > 0 {
 		clicks = tallies.Inherit(id, outcome.Record.MovedFrom)
+	}
+	if clicks > 0 {
+		book.MarkUsed(id)
 	}
 	if maxClicks(book, id) != 0 {
 		book.RaiseSpent(id, clicks)
@@ -127,6 +137,7 @@ func (p *Publisher) Retire(id link.ID) {
 		p.waiting.forOutage.add(id)
 		return
 	}
+	p.waiting.forget(id)
 	p.ledger.Retire(id, p.options.Clock.Now())
 	p.collect("")
 }
@@ -153,10 +164,11 @@ func (p *Publisher) SetDomains(objects []v1alpha1.ShortLinkDomain) {
 func (p *Publisher) applyDomains(objects []v1alpha1.ShortLinkDomain) {
 	domains := translate.ApplyDomains(p.ledger, p.options.BaseURL, objects)
 	p.collect("")
-	if !domains.Equal(p.domains) {
-		p.domains = domains
-		p.waiting.release(&p.waiting.forDomains)
-		p.wakeAll()
+	difference := domains.Since(p.domains)
+	p.domains = domains
+	if !difference.IsEmpty() {
+		p.waiting.domainsChanged(difference)
+		p.wakeWhere(difference.Affects)
 	}
 }
 
@@ -169,12 +181,12 @@ func (p *Publisher) Domains() (*translate.Domains, error) {
 	return p.domains, err
 }
 
-// AwaitDomains wakes a link at the next change to a domain, or now if the one that it saw is out of date.
+// AwaitDomains wakes a link at the next change to its domain, or now if the codes that it saw have changed.
 func (p *Publisher) AwaitDomains(id link.ID, seen *translate.Domain) {
 	p.mu.Lock()
 	defer p.unlock()
-	p.waiting.forDomains.add(id)
-	if p.domains.InForce(seen.Name) != seen {
+	p.waiting.forDomain[id] = seen.Name
+	if now := p.domains.InForce(seen.Name); now == nil || now.Codes != seen.Codes {
 		p.options.WakeLink(id)
 	}
 }

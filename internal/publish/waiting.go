@@ -23,8 +23,12 @@ type waitlist struct {
 	wake func(link.ID)
 	// byHolder has the links that wait for a path of another.
 	byHolder map[link.ID]linkSet
+	// holders has the same, by the link that waits.
+	holders map[link.ID][]link.ID
 	// forOutage waits for the first load, or for an outage to change or end.
-	forOutage, forDomains linkSet
+	forOutage linkSet
+	// forDomain has the domain that each link with a problem asks for, or anyDomain.
+	forDomain map[link.ID]string
 	// forVersion has the version that each link waits to see served.
 	forVersion map[link.ID]uint64
 	// domains is true while the domains' statuses wait for a version or an outage.
@@ -32,13 +36,41 @@ type waitlist struct {
 }
 
 func newWaitlist(wake func(link.ID)) waitlist {
-	return waitlist{wake: wake, byHolder: map[link.ID]linkSet{}, forVersion: map[link.ID]uint64{}}
+	return waitlist{
+		wake: wake, byHolder: map[link.ID]linkSet{}, holders: map[link.ID][]link.ID{},
+		forDomain: map[link.ID]string{}, forVersion: map[link.ID]uint64{},
+	}
 }
 
 func (w *waitlist) forHolder(holder, waiter link.ID) {
 	waiters := w.byHolder[holder]
 	waiters.add(waiter)
-	w.byHolder[holder] = waiters
+	w.byHolder[holder], w.holders[waiter] = waiters, append(w.holders[waiter], holder)
+}
+
+// anyDomain is what a link waits for if its problem may come from any domain.
+const anyDomain = ""
+
+// forget takes a link off the lists that it could otherwise stay on for ever.
+func (w *waitlist) forget(id link.ID) {
+	for _, holder := range w.holders[id] {
+		delete(w.byHolder[holder], id)
+		if len(w.byHolder[holder]) == 0 {
+			delete(w.byHolder, holder)
+		}
+	}
+	delete(w.holders, id)
+	delete(w.forDomain, id)
+	delete(w.forOutage, id)
+}
+
+func (w *waitlist) domainsChanged(difference translate.Difference) {
+	for id, name := range w.forDomain {
+		if name == anyDomain || difference.Changed(name) {
+			delete(w.forDomain, id)
+			w.wake(id)
+		}
+	}
 }
 
 func (w *waitlist) holderChanged(holder link.ID) {

@@ -3,7 +3,6 @@ package translate
 import (
 	"cmp"
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -162,9 +161,6 @@ func (d *Domains) Standing(name string) ([]string, *Problem) { return d.hosts[na
 
 // Emptying reports whether a deleted domain still has links. Its hosts are free for others once it has none.
 func (d *Domains) Emptying() bool { return d.emptying }
-
-// Equal reports whether links fare the same under both.
-func (d *Domains) Equal(other *Domains) bool { return reflect.DeepEqual(d, other) }
 
 // loop returns a problem if a visit to the target would come back to a redirector.
 func (d *Domains) loop(field string, target link.Target) *Problem {

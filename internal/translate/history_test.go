@@ -253,9 +253,12 @@ func (h *history) checkOwners() {
 			if found.Location == "" {
 				continue
 			}
-			h.owners[r] = holder.Link.Namespace()
+			// A link that has never been Ready or clicked leaves nothing behind.
+			if !h.book.Record(holder.Link).Provisional {
+				h.owners[r] = holder.Link.Namespace()
+			}
 			reserved := h.reservationOf(r)
-			if reserved != nil && reserved.Namespace != h.owners[r] && len(holder.Text) < len(reserved.Path) {
+			if reserved != nil && reserved.Namespace != holder.Link.Namespace() && len(holder.Text) < len(reserved.Path) {
 				h.fail("/%s in %s is reserved for %s, and is answered by %+v", path, domain, reserved.Namespace, holder)
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/labels"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
@@ -97,6 +98,7 @@ func (d *Domains) apply(book *ledger.Ledger, l Link, now time.Time) Outcome {
 	if want.Route != nil && want.Route.SubpathURL == "" {
 		want.Subpaths = want.Subpaths && record != nil && record.Subpaths // A refused subpathURL claims nothing new.
 	}
+	want.Unproven, want.Flawed = isUnproven(book, l), outcome.Problem != nil
 	outcome.Grant = book.Claim(want, now)
 	if len(outcome.Conflicts) > 0 && !served.refused {
 		outcome.Problem = conflictProblem(book, want, outcome.Conflicts).at(fieldOf(spec, outcome.Conflicts[0].Path))
@@ -120,8 +122,21 @@ func (d *Domains) stay(book *ledger.Ledger, l Link, problem *Problem, now time.T
 		served := d.serve(home, l, record)
 		want.Route, outcome.TargetURL = served.route, served.targetURL
 	}
+	want.Unproven, want.Flawed = isUnproven(book, l), true
 	book.Claim(want, now)
 	return outcome
+}
+
+// isUnproven reports whether a link is known never to have been Ready or clicked.
+func isUnproven(book *ledger.Ledger, l Link) bool {
+	status := &l.Object.Status
+	if status.Clicks > 0 || meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionReady) {
+		return false
+	}
+	if record := book.Record(l.ID()); record != nil {
+		return record.Provisional
+	}
+	return status.Code == "" && !book.Known(l.ID())
 }
 
 // keepToHeld cuts a want down to what its link holds, and reports whether it asked for more.

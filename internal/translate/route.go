@@ -14,12 +14,19 @@ import (
 // addresses reads an object's addresses, and keeps the first problem with them.
 type addresses struct {
 	// vet returns what policy has against the address in a field. It may be nil.
-	vet     func(field string, target link.Target) *Problem
-	problem *Problem
+	vet func(field string, target link.Target) *Problem
+	// allowance is nil if there is no bound.
+	allowance *allowance
+	problem   *Problem
 }
 
 // read returns an address as a Location; empty if it is not set or has a problem.
 func (a *addresses) read(field string, raw v1alpha1.URL, parse func(string) (link.Target, error)) string {
+	return a.readWith(field, raw, parse, 0)
+}
+
+// readWith is read for an address that comes with some further bytes.
+func (a *addresses) readWith(field string, raw v1alpha1.URL, parse func(string) (link.Target, error), bytes int) string {
 	if raw == "" {
 		return ""
 	}
@@ -29,6 +36,9 @@ func (a *addresses) read(field string, raw v1alpha1.URL, parse func(string) (lin
 		problem = Stalled(v1alpha1.ReasonInvalidTarget, "%s cannot be used: %v. Correct it.", field, err)
 	} else if a.vet != nil {
 		problem = a.vet(field, target)
+	}
+	if problem == nil && a.allowance != nil {
+		problem = a.allowance.spend(field, len(target.Location)+bytes)
 	}
 	if problem == nil {
 		return target.Location
@@ -52,7 +62,7 @@ type service struct {
 // address that is refused. The rest of the edit applies.
 func (d *Domains) serve(domain *Domain, l Link, record *link.Record) service {
 	last := lastTarget(&l.Object.Status, record)
-	urls := addresses{vet: func(field string, target link.Target) *Problem {
+	urls := addresses{allowance: new(allowanceOf(l.Object, record)), vet: func(field string, target link.Target) *Problem {
 		if domain.policyLost {
 			return domain.refusesUnproven(l.Object, last, target)
 		}
@@ -69,6 +79,7 @@ func (d *Domains) serve(domain *Domain, l Link, record *link.Record) service {
 		return service{problem: urls.problem, refused: true}
 	}
 	if route.URL == "" {
+		urls.allowance = nil // It has been published before.
 		target, route.URL = last, urls.read(field, v1alpha1.URL(last), link.ParseTarget)
 	}
 	if route.URL == "" {
@@ -111,16 +122,16 @@ func (l Link) route(urls *addresses, location string) *link.Route {
 	if spec.RedirectStatus != http.StatusFound {
 		route.Status = int(spec.RedirectStatus)
 	}
-	for i, rule := range spec.Rules {
-		url := urls.read(fmt.Sprintf("spec.rules[%d].url", i), rule.URL, link.ParseTarget)
-		if url == "" {
-			continue
-		}
-		match := rule.Match.DeepCopy()
-		route.Rules = append(route.Rules, link.Rule{
-			URL: url, Platform: match.Platform, Language: match.Language, Percent: match.Percent,
+	for i, declared := range spec.Rules {
+		match := declared.Match.DeepCopy()
+		rule := link.Rule{
+			Platform: match.Platform, Language: match.Language, Percent: match.Percent,
 			Header: (*link.NameValue)(match.Header), Query: (*link.NameValue)(match.Query),
-		})
+		}
+		rule.URL = urls.readWith(fmt.Sprintf("spec.rules[%d].url", i), declared.URL, link.ParseTarget, conditionBytes(&rule))
+		if rule.URL != "" {
+			route.Rules = append(route.Rules, rule)
+		}
 	}
 	return route
 }

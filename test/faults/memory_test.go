@@ -99,7 +99,7 @@ var _ = Describe("a retired path", func() {
 			in.manager.Kill()
 			astray := parts.StartManager(cluster, in.redis.URL(), "--redis-prefix=typo")
 			Eventually(astray.Log).Should(MatchRegexp(`"level":"WARN".*no redirector follows`))
-			Expect(rig.Scrape(astray.MetricsAddr)).To(ContainSubstring("\nshortlink_manager_followers 0\n"))
+			Expect(string(rig.Scrape(astray.MetricsAddr))).To(ContainSubstring("\nshortlink_manager_followers 0\n"))
 			astray.Stop()
 			in.manager.Start()
 		})

@@ -28,6 +28,12 @@ groups:
     labels: {severity: warning}
     annotations:
       summary: No manager can write to Redis, so changes to links have no effect.
+  - alert: ShortlinkNoFollower
+    expr: shortlink_manager_followers == 0 and shortlink_manager_publishing == 1
+    for: 3m
+    labels: {severity: critical}
+    annotations:
+      summary: The manager publishes, but no redirector follows it, so links are Ready and not served.
   - alert: ShortlinkFrequentRepairs
     expr: sum(increase(shortlink_manager_repairs_total[30m])) > 5
     labels: {severity: warning}

@@ -817,6 +817,20 @@ spec:
             - message: startsAt must be before expiresAt
               rule: '!has(self.startsAt) || !has(self.expiresAt) || self.startsAt
                 < self.expiresAt'
+            - message: 'the link''s addresses together may have at most 65536 bytes:
+                shorten them'
+              optionalOldSelf: true
+              rule: '(has(self.url) ? size(bytes(self.url)) : 0) + (has(self.subpathURL)
+                ? size(bytes(self.subpathURL)) : 0) + (has(self.fallbackURL) ? size(bytes(self.fallbackURL))
+                : 0) + (has(self.rules) ? self.rules.map(r, size(bytes(r.url))).sum()
+                : 0) <= 65536 || oldSelf.hasValue() && (has(self.url) ? size(bytes(self.url))
+                : 0) + (has(self.subpathURL) ? size(bytes(self.subpathURL)) : 0) +
+                (has(self.fallbackURL) ? size(bytes(self.fallbackURL)) : 0) + (has(self.rules)
+                ? self.rules.map(r, size(bytes(r.url))).sum() : 0) <= (has(oldSelf.value().url)
+                ? size(bytes(oldSelf.value().url)) : 0) + (has(oldSelf.value().subpathURL)
+                ? size(bytes(oldSelf.value().subpathURL)) : 0) + (has(oldSelf.value().fallbackURL)
+                ? size(bytes(oldSelf.value().fallbackURL)) : 0) + (has(oldSelf.value().rules)
+                ? oldSelf.value().rules.map(r, size(bytes(r.url))).sum() : 0)'
           status:
             default:
               observedGeneration: -1

@@ -1,0 +1,40 @@
+package controllers
+
+import (
+	"sync"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/client-go/tools/events"
+	"k8s.io/utils/clock"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/link"
+)
+
+// evictionEventInterval spaces out a namespace's Events, since thousands of paths may go at once.
+const evictionEventInterval = time.Minute
+
+// evictionEvents tells a namespace that it is losing retired paths.
+type evictionEvents struct {
+	events events.EventRecorder
+	limit  int
+	clock  clock.PassiveClock
+
+	mu   sync.Mutex
+	last map[string]time.Time
+}
+
+func (e *evictionEvents) record(id link.ID, path string) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	regarding := &v1alpha1.ShortLink{}
+	regarding.Namespace, regarding.Name = id.Split()
+	if e.clock.Since(e.last[regarding.Namespace]) < evictionEventInterval {
+		return
+	}
+	e.last[regarding.Namespace] = e.clock.Now()
+	e.events.Eventf(regarding, nil, corev1.EventTypeWarning, "RetiredPathsLimit", "Release",
+		"This namespace has more than %d retired paths, so its oldest unclicked ones are freed for anyone to take, now %.100q. The manager's log has them all.",
+		e.limit, path)
+}

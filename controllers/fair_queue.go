@@ -1,0 +1,92 @@
+package controllers
+
+import (
+	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+)
+
+// backgroundShare is how often background work gets a turn while edits wait: once in this many.
+const backgroundShare = 8
+
+// fairOrder is the order in which links are reconciled. Edits, which someone waits for, come before background
+// work, such as a change to a domain or a restart. Within each, namespaces take turns.
+// It implements workqueue.Queue, whose caller holds a lock and never adds a request twice.
+type fairOrder struct {
+	// isEdit reports whether a link was created, changed or deleted since its status was written.
+	isEdit            func(reconcile.Request) bool
+	edits, background lane
+	// lanes says where each request waits. One that is promoted leaves behind an entry that is passed over.
+	lanes map[reconcile.Request]*lane
+	turns int
+}
+
+func newFairQueue(name string, limiter workqueue.TypedRateLimiter[reconcile.Request], isEdit func(reconcile.Request) bool) queue {
+	order := &fairOrder{isEdit: isEdit, lanes: map[reconcile.Request]*lane{}}
+	plain := workqueue.NewTypedWithConfig(workqueue.TypedQueueConfig[reconcile.Request]{Name: name, Queue: order})
+	delaying := workqueue.NewTypedDelayingQueueWithConfig(workqueue.TypedDelayingQueueConfig[reconcile.Request]{Name: name, Queue: plain})
+	return workqueue.NewTypedRateLimitingQueueWithConfig(limiter, workqueue.TypedRateLimitingQueueConfig[reconcile.Request]{DelayingQueue: delaying})
+}
+
+func (o *fairOrder) Len() int { return len(o.lanes) }
+
+func (o *fairOrder) Push(request reconcile.Request) {
+	chosen := &o.background
+	if o.isEdit(request) {
+		chosen = &o.edits
+	}
+	if o.lanes[request] != chosen {
+		o.lanes[request] = chosen
+		chosen.push(request)
+	}
+}
+
+// Touch is called for a request that is added while it waits.
+func (o *fairOrder) Touch(request reconcile.Request) {
+	if o.lanes[request] == &o.background {
+		o.Push(request)
+	}
+}
+
+func (o *fairOrder) Pop() reconcile.Request {
+	o.turns++
+	for {
+		from := &o.edits
+		if o.edits.isEmpty() || o.turns%backgroundShare == 0 && !o.background.isEmpty() {
+			from = &o.background
+		}
+		if request := from.pop(); o.lanes[request] == from {
+			delete(o.lanes, request)
+			return request
+		}
+	}
+}
+
+// lane serves each namespace's requests in order, and the namespaces in turn.
+type lane struct {
+	namespaces []string
+	names      map[string][]string
+}
+
+func (l *lane) isEmpty() bool { return len(l.namespaces) == 0 }
+
+func (l *lane) push(request reconcile.Request) {
+	if l.names == nil {
+		l.names = map[string][]string{}
+	}
+	if len(l.names[request.Namespace]) == 0 {
+		l.namespaces = append(l.namespaces, request.Namespace)
+	}
+	l.names[request.Namespace] = append(l.names[request.Namespace], request.Name)
+}
+
+func (l *lane) pop() (request reconcile.Request) {
+	request.Namespace, l.namespaces = l.namespaces[0], l.namespaces[1:]
+	names := l.names[request.Namespace]
+	request.Name = names[0]
+	if len(names) == 1 {
+		delete(l.names, request.Namespace)
+		return request
+	}
+	l.names[request.Namespace], l.namespaces = names[1:], append(l.namespaces, request.Namespace)
+	return request
+}

@@ -1,0 +1,58 @@
+package translate
+
+import (
+	"math"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/link"
+)
+
+// MaxLinkBytes bounds a link's addresses and its rules' conditions together, as they are published.
+// Every redirector holds them in memory. The CRD has the same number.
+const MaxLinkBytes = 64 << 10
+
+// allowance is the bytes that a link has left for its addresses.
+type allowance int
+
+// allowanceOf lets a link that predates the limit stay as large as it is.
+func allowanceOf(object *v1alpha1.ShortLink, record *link.Record) allowance {
+	ready := meta.FindStatusCondition(object.Status.Conditions, v1alpha1.ConditionReady)
+	// A conflict is reported only if every address has passed.
+	if isReady(object) || object.Status.ObservedGeneration == object.Generation && ready != nil && ready.Reason == v1alpha1.ReasonPathConflict {
+		return math.MaxInt
+	}
+	bytes := MaxLinkBytes
+	if record != nil && record.Route != nil {
+		bytes = max(bytes, sizeOf(record.Route))
+	}
+	return allowance(bytes)
+}
+
+func sizeOf(route *link.Route) int {
+	bytes := len(route.URL) + len(route.SubpathURL) + len(route.FallbackURL)
+	for _, rule := range route.Rules {
+		bytes += len(rule.URL) + conditionBytes(&rule)
+	}
+	return bytes
+}
+
+func conditionBytes(rule *link.Rule) (bytes int) {
+	for _, pair := range []*link.NameValue{rule.Header, rule.Query} {
+		if pair != nil {
+			bytes += len(pair.Name) + len(pair.Value)
+		}
+	}
+	return bytes
+}
+
+// spend returns a problem, and takes nothing, if a field does not fit.
+func (a *allowance) spend(field string, bytes int) *Problem {
+	if bytes > int(*a) {
+		return Stalled(v1alpha1.ReasonLinkTooLarge,
+			"With %s, the link's addresses and conditions pass %d bytes as published, where a non-ASCII character takes 6 to 12. Shorten them.", field, MaxLinkBytes)
+	}
+	*a -= allowance(bytes)
+	return nil
+}

@@ -25,15 +25,40 @@ type client struct {
 	answers *bufio.Reader
 }
 
-func connect(t *testing.T) client {
+var roomy = Options{IdleTimeout: time.Minute, MaxConnections: 100}
+
+// serve returns the address of a server with one link.
+func serve(t *testing.T, options Options) string {
 	t.Parallel()
 	server := handlerWith(linkItem("a/1", link.Record{Code: "aB3", Route: &link.Route{URL: longTarget}})).newServer()
 	socket := rig.Must(net.Listen("tcp", "127.0.0.1:0"))
-	go func() { _ = server.Serve(listener{socket}) }()
-	conn := rig.Must(net.Dial("tcp", socket.Addr().String()))
+	t.Cleanup(func() { _ = socket.Close() })
+	go func() { _ = server.Serve(newListener(socket, options)) }()
+	return socket.Addr().String()
+}
+
+func dial(t *testing.T, addr string) client {
+	conn := rig.Must(net.Dial("tcp", addr))
 	rig.Check(conn.SetDeadline(time.Now().Add(time.Minute)))
-	t.Cleanup(func() { _, _ = conn.Close(), socket.Close() })
+	t.Cleanup(func() { _ = conn.Close() })
 	return client{T: t, Conn: conn, answers: bufio.NewReader(conn)}
+}
+
+func connect(t *testing.T) client { return dial(t, serve(t, roomy)) }
+
+func (c client) visit() client {
+	c.Helper()
+	c.send(wholeRequest)
+	c.expect(http.StatusFound, longTarget)
+	return c
+}
+
+func (c client) expectClosed() {
+	c.Helper()
+	rig.Check(c.SetReadDeadline(time.Now().Add(transferLimit / 2)))
+	if _, err := c.answers.Peek(1); err == nil || errors.Is(err, os.ErrDeadlineExceeded) {
+		c.Errorf("the connection is not closed: %v", err)
+	}
 }
 
 func (c client) send(text string) { rig.Must(io.WriteString(c.Conn, text)) }
@@ -92,4 +117,41 @@ func TestAnswersArriveWholeWhenTheyOverflowTheSocket(t *testing.T) {
 	if _, err := c.answers.Peek(1); !errors.Is(err, io.EOF) {
 		t.Errorf("after the last answer, a read gave %v", err)
 	}
+}
+
+func TestAnIdleConnectionIsClosedAfterTheTimeout(t *testing.T) {
+	dial(t, serve(t, Options{IdleTimeout: time.Second, MaxConnections: 1})).visit().expectClosed()
+}
+
+func TestAtTheCapIdleConnectionsMakeWayAndThenStuckOnes(t *testing.T) {
+	addr := serve(t, Options{IdleTimeout: time.Minute, MaxConnections: 3})
+	stuck := func() client {
+		c := dial(t, addr)
+		c.send("GET /aB3 HTTP/1.1\r\n")
+		return c
+	}
+	oldest := stuck()
+	older, newer := dial(t, addr).visit(), dial(t, addr).visit()
+	stuck()
+	older.expectClosed()
+	newer.visit()
+	for range 3 {
+		stuck()
+	}
+	oldest.expectClosed()
+	dial(t, addr).visit()
+}
+
+func TestTooManyHeadersAreRefusedButNoBodyIsTakenForThem(t *testing.T) {
+	addr := serve(t, roomy)
+	start := strings.TrimSuffix(wholeRequest, "\r\n")
+	for count, status := range map[int]int{maxHeaders: http.StatusRequestHeaderFieldsTooLarge, 5000: http.StatusBadRequest} {
+		c := dial(t, addr)
+		c.send(start + strings.Repeat("a: b\r\n", count) + "\r\n")
+		c.expect(status, "")
+	}
+	c := dial(t, addr)
+	c.send(start + strings.Repeat("a: b\r\n", maxHeaders-2) + "Content-Length: 100000\r\n\r\n" + strings.Repeat("x\n", 50000))
+	c.expect(http.StatusFound, longTarget)
+	c.visit()
 }

@@ -2,6 +2,7 @@ package redirector
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -33,12 +34,17 @@ type finder interface {
 
 // handler carries requests between fasthttp and the table.
 type handler struct {
-	links   finder
-	store   *store.Store
-	counter *clicks.Counter
-	options Options
+	links    finder
+	store    *store.Store
+	counter  *clicks.Counter
+	drawings *drawings
+	options  Options
 	// draining is set once the process has been told to stop.
 	draining atomic.Bool
+}
+
+func newHandler(links finder, redis *store.Store, options Options) *handler {
+	return &handler{links: links, store: redis, counter: clicks.NewCounter(), drawings: newDrawings(), options: options}
 }
 
 func (h *handler) newServer() *fasthttp.Server {
@@ -59,7 +65,12 @@ func (h *handler) newServer() *fasthttp.Server {
 }
 
 func (h *handler) serve(ctx *fasthttp.RequestCtx) {
-	defer recoverRequest(ctx)
+	defer h.recoverRequest(ctx)
+	if hasManyHeaders(&ctx.Request.Header) {
+		ctx.Error("Too many headers", fasthttp.StatusRequestHeaderFieldsTooLarge)
+		ctx.SetConnectionClose() // That frees the memory that they took.
+		return
+	}
 	if (ctx.ConnID()+ctx.ConnRequestNum())%latencySampling == 0 {
 		defer observeLatency(time.Now())
 	}
@@ -72,10 +83,11 @@ func (h *handler) serve(ctx *fasthttp.RequestCtx) {
 	if answer.Click {
 		answer = h.click(&request, &found, answer, ctx.Referer())
 	}
-	found.CountAnswer(answer.Result)
-	if err := respond(ctx, &found, &answer); err != nil {
-		fail(ctx, "error", err)
+	if err := h.respond(ctx, &found, &answer); err != nil {
+		answer.Result = resolve.Busy
+		h.fail(ctx, err)
 	}
+	found.CountAnswer(answer.Result)
 	if h.options.AccessLog {
 		// Neither the query nor the target, which may hold tokens.
 		slog.Info("request", "method", string(request.Method), "host", string(request.Host), "path", "/"+string(request.Path),
@@ -126,18 +138,25 @@ func (h *handler) read(ctx *fasthttp.RequestCtx) resolve.Request {
 	return r
 }
 
+func hasManyHeaders(header *fasthttp.RequestHeader) bool {
+	raw := header.RawHeaders()
+	return len(raw) > 3*maxHeaders && bytes.Count(raw, []byte("\n")) > maxHeaders+1
+}
+
 // purposeHeaders are where browsers say "prefetch" or "preview".
 var purposeHeaders = [][]byte{[]byte("Sec-Purpose"), []byte("Purpose"), []byte("X-Purpose"), []byte("X-Moz")}
 
 // recoverRequest keeps one request's panic from ending the process.
-func recoverRequest(ctx *fasthttp.RequestCtx) {
+func (h *handler) recoverRequest(ctx *fasthttp.RequestCtx) {
 	if cause := recover(); cause != nil {
-		fail(ctx, "panic", fmt.Errorf("%v\n%s", cause, debug.Stack()))
+		h.fail(ctx, fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
 	}
 }
 
-func fail(ctx *fasthttp.RequestCtx, kind string, cause error) {
-	slog.Error("cannot answer a request", kind, cause)
+func (h *handler) fail(ctx *fasthttp.RequestCtx, cause error) {
+	if !errors.Is(cause, errBusy) {
+		slog.Error("cannot answer a request", "error", cause)
+	}
 	ctx.Response.Reset()
-	_ = respond(ctx, nil, &resolve.Answer{Result: resolve.Unavailable}) // A notice cannot fail.
+	_ = h.respond(ctx, nil, &resolve.Answer{Result: resolve.Unavailable}) // A notice cannot fail.
 }

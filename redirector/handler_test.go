@@ -7,7 +7,6 @@ import (
 
 	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/internal/store"
-	"shortlink.dev/shortlink/redirector/clicks"
 	"shortlink.dev/shortlink/redirector/table"
 )
 
@@ -21,7 +20,7 @@ func handlerWith(items ...link.Item) *handler {
 	domain := link.Domain{BaseURL: "https://s.example.com", Hosts: []string{"s.example.com"}}
 	t.Put(link.Item{Key: link.Key{Kind: link.KindDomain, Name: link.DefaultDomain}, Data: domain.Encode()})
 	t.Apply(store.Change{Items: items})
-	return &handler{links: fixedTable{t}, counter: clicks.NewCounter()}
+	return newHandler(fixedTable{t}, nil, Options{})
 }
 
 // fixedTable is a table that follows no Redis.

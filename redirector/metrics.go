@@ -12,6 +12,9 @@ var (
 		Name: "shortlink_redirector_answer_seconds", Help: "Time to decide an answer, for a sample of requests.",
 		Buckets: prometheus.ExponentialBuckets(1e-6, 4, 12),
 	})
+	evictedConnections = promauto.NewCounter(prometheus.CounterOpts{
+		Name: "shortlink_redirector_evicted_connections_total", Help: "Connections that were closed to stay within --max-connections.",
+	})
 	redisErrors = promauto.NewCounter(prometheus.CounterOpts{
 		Name: "shortlink_redirector_redis_errors_total", Help: "Failed exchanges with Redis.",
 	})

@@ -11,7 +11,8 @@ import (
 	"shortlink.dev/shortlink/redirector/table"
 )
 
-func respond(ctx *fasthttp.RequestCtx, found *table.Found, answer *resolve.Answer) (err error) {
+// respond fails with errBusy if a picture or a preview would have to be drawn, and there is no time for that.
+func (h *handler) respond(ctx *fasthttp.RequestCtx, found *table.Found, answer *resolve.Answer) (err error) {
 	header := &ctx.Response.Header
 	switch answer.Result {
 	case resolve.Redirected, resolve.DivertedByDomain, resolve.FellBack:
@@ -25,9 +26,11 @@ func respond(ctx *fasthttp.RequestCtx, found *table.Found, answer *resolve.Answe
 	case resolve.Withheld:
 		writePage(ctx, pages.Neutral)
 	case resolve.Previewed:
-		err = writePreview(ctx, found)
+		var page []byte
+		page, err = h.drawings.preview(found)
+		writePage(ctx, page)
 	case resolve.QRCode:
-		err = writeQR(ctx, found)
+		return h.writeQR(ctx, found)
 	case resolve.Robots:
 		// Chat apps obey this file too, and would show no preview of the target if it forbade them.
 		ctx.SuccessString("text/plain; charset=utf-8", "User-agent: *\nDisallow:\n")
@@ -64,18 +67,16 @@ func writePage(ctx *fasthttp.RequestCtx, page []byte) {
 	ctx.Response.SetBodyRaw(page)
 }
 
-func writePreview(ctx *fasthttp.RequestCtx, found *table.Found) error {
-	page, err := pages.Preview(&found.Match, found.Holding.Path())
-	writePage(ctx, page)
-	return err
-}
-
-func writeQR(ctx *fasthttp.RequestCtx, found *table.Found) error {
+func (h *handler) writeQR(ctx *fasthttp.RequestCtx, found *table.Found) error {
 	format := pages.SVG
 	if string(ctx.QueryArgs().Peek("format")) == "png" || pages.Format(ctx.Request.Header.Peek(fasthttp.HeaderAccept)) == pages.PNG {
 		format = pages.PNG
 	}
-	image, err := pages.QR(found.Domain.ShortURL(found.Holding.Path()), format)
-	ctx.Success(string(format), image)
+	picture, err := h.drawings.qr(found, format)
+	ctx.SetContentType(string(format))
+	ctx.Response.SetBodyRaw(picture)
+	// It shows only the short URL, so an edit of the link does not change it.
+	ctx.Response.Header.Set(fasthttp.HeaderCacheControl, "public, max-age=3600")
+	ctx.Response.Header.Set(fasthttp.HeaderVary, fasthttp.HeaderAccept)
 	return err
 }

@@ -25,6 +25,9 @@ type Options struct {
 	Listen, AdminListen string
 	// DrainDelay is how long to keep serving, unready, before stopping.
 	DrainDelay time.Duration
+	// IdleTimeout is how long a connection is kept between requests.
+	IdleTimeout    time.Duration
+	MaxConnections int
 	// TrustForwardedHost has X-Forwarded-Host choose the domain.
 	TrustForwardedHost bool
 	// AccessLog logs every request.
@@ -33,6 +36,9 @@ type Options struct {
 
 // Run serves until the context ends, and then stops gracefully. Call it once in a process.
 func Run(ctx context.Context, redis *store.Store, options Options) error {
+	if options.IdleTimeout <= 0 || options.MaxConnections <= 0 {
+		return errors.New("--idle-timeout and --max-connections must be above zero")
+	}
 	public, err := new(net.ListenConfig).Listen(ctx, "tcp", options.Listen)
 	if err != nil {
 		return fmt.Errorf("--listen: %w", err)
@@ -48,7 +54,7 @@ func Run(ctx context.Context, redis *store.Store, options Options) error {
 	links := mirror.New(redis, redisErrors)
 	links.RegisterMetrics()
 	go links.Run(background)
-	h := &handler{links: links, store: redis, counter: clicks.NewCounter(), options: options}
+	h := newHandler(links, redis, options)
 	flusher := clicks.NewFlusher(redis, h.counter, redisErrors)
 	var flushing sync.WaitGroup
 	flushing.Go(func() { flusher.Run(background) })
@@ -66,7 +72,7 @@ func Run(ctx context.Context, redis *store.Store, options Options) error {
 	admin := &http.Server{Handler: program.AdminRoutes(unready), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute}
 	defer func() { _ = admin.Close() }()
 	failed := make(chan error, 2)
-	go func() { failed <- server.Serve(listener{public}) }()
+	go func() { failed <- server.Serve(newListener(public, options)) }()
 	go func() { failed <- admin.Serve(private) }()
 	slog.Info("listening", "public", public.Addr().String(), "admin", private.Addr().String())
 

@@ -1,7 +1,8 @@
 package redirector
 
 import (
-	"regexp"
+	"bytes"
+	"slices"
 	"strings"
 	"sync"
 
@@ -18,10 +19,12 @@ const (
 )
 
 var (
-	// The crawler list has these too, but a person or a program that follows a link on purpose is behind them.
-	httpClients = regexp.MustCompile(`(?i)^(curl|wget|httpie|xh|go-http-client|python|axios|node|undici|deno|bun|okhttp|java|apache-httpclient|dart|ruby|postmanruntime|insomnia)\b`)
-	// plainCrawlers is the quick judgement for when the list is too slow.
-	plainCrawlers = regexp.MustCompile(`bot[/-]|crawl|spider|preview|externalhit|\+http|^whatsapp`)
+	// tools has the starts of the User-Agents of HTTP libraries and command lines. The crawler list has them
+	// too, but a person or a program that follows a link on purpose is behind them.
+	tools = strings.Fields(`curl wget httpie xh go-http-client python axios node undici deno bun okhttp java apache-httpclient dart ruby
+		postmanruntime insomnia`)
+	// crawlerWords make the quick judgement for when the list is too slow.
+	crawlerWords = []string{"bot/", "bot-", "crawl", "spider", "preview", "externalhit", "+http", "whatsapp"}
 
 	// The list takes about a millisecond, so a flood of new User-Agents must not get to use it freely.
 	listBudget = rate.NewLimiter(50, 500)
@@ -30,8 +33,8 @@ var (
 	knownAgents = map[string]resolve.Visitor{}
 )
 
-// classify reads a User-Agent. With thorough set, it consults the crawler list whatever the cost.
-func classify(userAgent []byte, thorough bool) resolve.Visitor {
+// classify reads a User-Agent.
+func classify(userAgent []byte) resolve.Visitor {
 	userAgent = userAgent[:min(len(userAgent), maxUserAgent)]
 	agentsMu.RLock()
 	v, known := knownAgents[string(userAgent)]
@@ -39,23 +42,39 @@ func classify(userAgent []byte, thorough bool) resolve.Visitor {
 	if known {
 		return v
 	}
-	agent := string(userAgent)
+	agent, lower := string(userAgent), string(bytes.ToLower(userAgent))
 	v.Platform = platformOf(agent)
+	// Only what the budget admits is remembered, so a flood cannot push the real browsers out.
+	remember := listBudget.Allow()
 	switch {
-	case httpClients.MatchString(agent):
-	case thorough || listBudget.Allow():
-		v.Crawler = crawlerdetect.IsCrawler(agent)
-	default:
-		v.Crawler = plainCrawlers.MatchString(strings.ToLower(agent))
-		return v
+	case isTool(lower):
+		v.Kind = resolve.Tool
+	case remember && crawlerdetect.IsCrawler(agent), slices.ContainsFunc(crawlerWords, func(word string) bool { return !remember && strings.Contains(lower, word) }):
+		v.Kind = resolve.Crawler
+	case !remember || agent == "":
+		v.Kind = resolve.Unknown
 	}
+	if remember {
+		rememberAgent(agent, v)
+	}
+	return v
+}
+
+func rememberAgent(agent string, v resolve.Visitor) {
 	agentsMu.Lock()
 	defer agentsMu.Unlock()
 	if len(knownAgents) >= maxKnownAgents {
 		clear(knownAgents)
 	}
 	knownAgents[agent] = v
-	return v
+}
+
+// isTool wants a whole word: "java" is one, and "javafx" is not.
+func isTool(lowerAgent string) bool {
+	return slices.ContainsFunc(tools, func(name string) bool {
+		rest, found := strings.CutPrefix(lowerAgent, name)
+		return found && (rest == "" || rest[0] < 'a' || rest[0] > 'z')
+	})
 }
 
 func platformOf(agent string) link.Platform {

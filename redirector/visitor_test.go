@@ -1,7 +1,6 @@
 package redirector
 
 import (
-	"fmt"
 	"testing"
 
 	"shortlink.dev/shortlink/internal/link"
@@ -14,20 +13,14 @@ func TestClassify(t *testing.T) {
 		"Mozilla/5.0 (Windows NT 10.0; Win64; x64) " + webkit + " Chrome/140.0.0.0 Safari/537.36":                   {Platform: link.Desktop},
 		"Mozilla/5.0 (Linux; Android 10; CUBOT X30) " + webkit + " Chrome/140.0.0.0 Mobile Safari/537.36":           {Platform: link.Android},
 		"Mozilla/5.0 (iPhone; CPU iPhone OS 18_0 like Mac OS X) " + webkit + " Mobile/15E148 Instagram 350.0.0.1.2": {Platform: link.IOS},
-		"": {}, "curl/8.5.0": {}, "Go-http-client/1.1": {}, "python-requests/2.32": {},
-		"Mozilla/5.0 (compatible; Googlebot/2.1; +http://www.google.com/bot.html)": {Crawler: true},
-		"Mozilla/5.0 (compatible; Discordbot/2.0; +https://discordapp.com)":        {Crawler: true},
-		"facebookexternalhit/1.1": {Crawler: true}, "WhatsApp/2.23.20.0": {Crawler: true}, "TelegramBot (like TwitterBot)": {Crawler: true},
+		"": {Kind: resolve.Unknown}, "curl/8.5.0": {Kind: resolve.Tool}, "Go-http-client/1.1": {Kind: resolve.Tool}, "python-requests/2.32": {Kind: resolve.Tool},
+		"Mozilla/5.0 (compatible; Googlebot/2.1; +http://www.google.com/bot.html)": {Kind: resolve.Crawler},
+		"Mozilla/5.0 (compatible; Discordbot/2.0; +https://discordapp.com)":        {Kind: resolve.Crawler},
+		"facebookexternalhit/1.1": {Kind: resolve.Crawler}, "WhatsApp/2.23.20.0": {Kind: resolve.Crawler}, "TelegramBot (like TwitterBot)": {Kind: resolve.Crawler},
 	} {
-		if got := classify([]byte(agent), true); got != want {
+		if got := classify([]byte(agent)); got != want {
 			t.Errorf("%q is %+v; want %+v", agent, got, want)
 		}
-	}
-}
-
-func BenchmarkClassifyNewAgent(b *testing.B) {
-	for i := 0; b.Loop(); i++ {
-		classify(fmt.Appendf(nil, "Mozilla/5.0 (iPhone; CPU iPhone OS 18_0 like Mac OS X) AppleWebKit/605.1.15 (KHTML, like Gecko) Mobile/15E148 Instagram %d.0.0.1.2 (iPhone14,5; iOS 18_0; en_US; en; scale=3.00; 1170x2532)", i), true)
 	}
 }
 

@@ -20,7 +20,7 @@ func JoinQuery(location, query string) string {
 	var added []string
 	for parameter, raw := range parameters(query) {
 		if !taken[parameter.Name] {
-			added = append(added, strings.ReplaceAll(EscapeForHeader(raw), "#", "%23"))
+			added = append(added, escape(raw, queryBytes))
 		}
 	}
 	switch {
@@ -32,15 +32,6 @@ func JoinQuery(location, query string) string {
 		address += "&"
 	}
 	return address + strings.Join(added, "&") + fragment
-}
-
-func hasParameter(query string, wanted NameValue) bool {
-	for parameter := range parameters(query) {
-		if parameter == wanted {
-			return true
-		}
-	}
-	return false
 }
 
 // parameters yields each pair decoded, and as written. url.Values would drop some and rewrite others.

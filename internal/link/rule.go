@@ -2,6 +2,7 @@ package link
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -25,13 +26,43 @@ type NameValue struct {
 // Headers reads a request's headers.
 type Headers interface{ Peek(name string) []byte }
 
+// maxLanguageBytes is how much of Accept-Language is read. Browsers put their first choice first.
+const maxLanguageBytes = 256
+
+// Visit is what rules look at. It reads the query and the language once, and only if a rule asks.
+type Visit struct {
+	Platform Platform
+	Headers  Headers
+	Query    string
+
+	parameters []NameValue
+	language   *string
+}
+
 // Matches reports whether a visit meets the rule's conditions.
-func (r *Rule) Matches(platform Platform, headers Headers, query string) bool {
-	return (r.Platform == "" || r.Platform == platform.String()) &&
-		(r.Language == "" || covers(r.Language, firstLanguage(string(headers.Peek("Accept-Language"))))) &&
-		(r.Header == nil || string(headers.Peek(r.Header.Name)) == r.Header.Value) &&
-		(r.Query == nil || hasParameter(query, *r.Query)) &&
+func (r *Rule) Matches(v *Visit) bool {
+	return (r.Platform == "" || r.Platform == v.Platform.String()) &&
+		(r.Language == "" || covers(r.Language, v.firstLanguage())) &&
+		(r.Header == nil || string(v.Headers.Peek(r.Header.Name)) == r.Header.Value) &&
+		(r.Query == nil || v.hasParameter(*r.Query)) &&
 		(r.Percent == nil || rand.Int32N(100) < *r.Percent)
+}
+
+func (v *Visit) hasParameter(wanted NameValue) bool {
+	if v.parameters == nil {
+		for parameter := range parameters(v.Query) {
+			v.parameters = append(v.parameters, parameter)
+		}
+	}
+	return slices.Contains(v.parameters, wanted)
+}
+
+func (v *Visit) firstLanguage() string {
+	if v.language == nil {
+		header := v.Headers.Peek("Accept-Language")
+		v.language = new(firstLanguage(string(header[:min(len(header), maxLanguageBytes)])))
+	}
+	return *v.language
 }
 
 // firstLanguage returns the tag of greatest weight. x/text would rewrite old tags, and refuse the

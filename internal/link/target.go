@@ -133,24 +133,6 @@ func ParseHost(written string) (string, error) {
 	return host, nil
 }
 
-// EscapeForHeader percent-encodes control characters, spaces and non-ASCII, and nothing else.
-func EscapeForHeader(text string) string {
-	return escape(text, func(b byte) bool { return b > ' ' && b <= '~' })
-}
-
-func escape(text string, keep func(byte) bool) string {
-	var escaped strings.Builder
-	escaped.Grow(len(text))
-	for i := range len(text) {
-		if keep(text[i]) {
-			escaped.WriteByte(text[i])
-		} else {
-			fmt.Fprintf(&escaped, "%%%02X", text[i])
-		}
-	}
-	return escaped.String()
-}
-
 func isASCII(text string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf })
 }

@@ -3,21 +3,14 @@ package link
 import (
 	"errors"
 	"net/url"
-	"regexp"
 	"strings"
 )
 
 // Placeholder stands for the visitor's path in a template.
 const Placeholder = "{path}"
 
-// maxExpanded stops a template with many placeholders from multiplying a long path.
-const maxExpanded = 256 << 10
-
-var (
-	barePercent = regexp.MustCompile(`%([0-9A-Fa-f]{2})?`)
-	// Some servers take a backslash for a slash, or drop what follows a semicolon.
-	dotSegment = regexp.MustCompile(`(^|[/\\])\.\.?([/\\;]|$)`)
-)
+// maxGrowth stops a template with many placeholders from multiplying a long path.
+const maxGrowth = 32 << 10
 
 // ParseTemplate is ParseTarget for an address in which the Placeholder may stand, anywhere after the host.
 func ParseTemplate(raw string) (Target, error) {
@@ -33,28 +26,27 @@ func Expand(template, rawPath string) (string, bool) {
 	if !strings.Contains(template, Placeholder) {
 		return template, true
 	}
-	inPath := escape(rawPath, func(b byte) bool { return b > ' ' && b <= '~' && !strings.ContainsRune("\"#<>?\\^`{|}", rune(b)) })
-	inPath = barePercent.ReplaceAllStringFunc(inPath, func(match string) string {
-		if match == "%" {
-			return "%25"
-		}
-		return match
-	})
+	inPath := escapeBarePercents(escape(rawPath, pathBytes))
 	decoded, _ := url.PathUnescape(inPath) // Every escape is now whole.
-	if dotSegment.MatchString(decoded) {
+	if hasDotSegment(decoded) {
 		return "", false
 	}
-	inQuery := strings.ReplaceAll(url.QueryEscape(decoded), "+", "%20")
-
 	var location strings.Builder
-	for rest := template; location.Len() < maxExpanded; {
+	var inQuery string
+	for rest, isQuery := template, false; location.Len() < len(template)+maxGrowth; {
 		literal, after, found := strings.Cut(rest, Placeholder)
 		location.WriteString(literal)
 		if !found {
 			return location.String(), true
 		}
 		// A fragment is taken for a route, which may have a query of its own.
-		if before := template[:len(template)-len(after)]; strings.LastIndexByte(before, '?') > strings.LastIndexByte(before, '#') {
+		if mark := strings.LastIndexAny(literal, "?#"); mark >= 0 {
+			isQuery = literal[mark] == '?'
+		}
+		if isQuery && inQuery == "" {
+			inQuery = escape(decoded, unreservedBytes)
+		}
+		if isQuery {
 			location.WriteString(inQuery)
 		} else {
 			location.WriteString(inPath)
@@ -62,4 +54,18 @@ func Expand(template, rawPath string) (string, bool) {
 		rest = after
 	}
 	return "", false
+}
+
+// hasDotSegment allows for servers that take a backslash for a slash, or drop what follows a semicolon.
+func hasDotSegment(path string) bool {
+	for i := range len(path) {
+		if path[i] != '.' || i > 0 && path[i-1] != '/' && path[i-1] != '\\' {
+			continue
+		}
+		rest := strings.TrimPrefix(path[i+1:], ".")
+		if rest == "" || rest[0] == '/' || rest[0] == '\\' || rest[0] == ';' {
+			return true
+		}
+	}
+	return false
 }

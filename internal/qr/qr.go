@@ -2,6 +2,10 @@
 package qr
 
 import (
+	"bytes"
+	"image"
+	"image/color"
+	"image/png"
 	"strings"
 
 	goqr "github.com/piglig/go-qr"
@@ -11,8 +15,10 @@ import (
 
 const (
 	// quietZone is the margin, in modules, that scanners need.
-	quietZone       = 4
-	pixelsPerModule = 16
+	quietZone = 4
+	// A PNG has about this many pixels a side, but never so few for a module that it would not scan.
+	pngSide            = 600
+	minPixelsPerModule = 4
 )
 
 // Code is a QR code.
@@ -29,9 +35,25 @@ func (c Code) SVG() ([]byte, error) {
 	return c.modules.ToSVGBytes(goqr.NewQrCodeImgConfig(1, quietZone, goqr.WithOptimalSVG()))
 }
 
-// PNG returns the code in black on white.
+// PNG returns the code in black on white, at one bit a pixel.
 func (c Code) PNG() ([]byte, error) {
-	return c.modules.ToPNGBytes(goqr.NewQrCodeImgConfig(pixelsPerModule, quietZone))
+	modules := c.modules.Size() + 2*quietZone
+	scale := max(pngSide/modules, minPixelsPerModule)
+	picture := image.NewPaletted(image.Rect(0, 0, modules*scale, modules*scale), color.Palette{color.White, color.Black})
+	for y := range modules {
+		row := picture.Pix[y*scale*picture.Stride:][:picture.Stride]
+		for x := range row {
+			if c.modules.Module(x/scale-quietZone, y-quietZone) {
+				row[x] = 1
+			}
+		}
+		for line := 1; line < scale; line++ {
+			copy(picture.Pix[(y*scale+line)*picture.Stride:], row)
+		}
+	}
+	var data bytes.Buffer
+	err := png.Encode(&data, picture)
+	return data.Bytes(), err
 }
 
 // Lines returns the code as text for dark ink on a light ground, with two modules in each character.

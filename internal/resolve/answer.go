@@ -23,7 +23,10 @@ const (
 	NotFound
 	Gone
 	WrongMethod
+	TooLong
 	Unavailable
+	// Busy is costly work, such as drawing a picture, for which the server has no time now.
+	Busy
 	Robots
 	Favicon
 	// ResultCount is the length of an array with a place for each result.
@@ -31,9 +34,9 @@ const (
 )
 
 var resultNames = [ResultCount]string{
-	Redirected: "redirect", NotFound: "not_found", Gone: "gone", WrongMethod: "method_not_allowed",
+	Redirected: "redirect", NotFound: "not_found", Gone: "gone", WrongMethod: "method_not_allowed", TooLong: "too_long",
 	DivertedByDomain: "domain_redirect", FellBack: "fallback", Withheld: "withheld", Previewed: "preview", QRCode: "qr",
-	Unavailable: "unavailable", Robots: "static", Favicon: "static",
+	Unavailable: "unavailable", Busy: "busy", Robots: "static", Favicon: "static",
 }
 
 // String returns the name in metrics and logs.
@@ -56,6 +59,8 @@ type Answer struct {
 func Decide(r *Request, m *Match, now func() time.Time) Answer {
 	var a Answer
 	switch {
+	case r.isTooLong():
+		return Answer{Result: TooLong}
 	case string(r.Path) == "robots.txt":
 		a.Result = Robots
 	case string(r.Path) == "favicon.ico":
@@ -132,25 +137,26 @@ func Ended(r *Request, route *link.Route) Answer {
 func follow(r *Request, m *Match) Answer {
 	route := m.Route
 	limited := route.MaxClicks != 0
-	visitor := r.Classify(r.UserAgent, limited)
+	visitor := r.Classify(r.UserAgent)
 	a := Answer{
 		Result: Redirected, Status: route.RedirectStatus(), Location: m.Location, Platform: visitor.Platform,
-		Click: !visitor.Crawler && !r.Prefetch && string(r.Method) != http.MethodHead,
+		Click: visitor.Kind != Crawler && !r.Prefetch && string(r.Method) != http.MethodHead,
 	}
 	if m.View == paths.Subpath {
 		a.Location, _ = link.Expand(route.SubpathURL, string(m.Subpath))
 		if a.Location == "" {
 			return Answer{Result: NotFound}
 		}
-	} else {
+	} else if len(route.Rules) > 0 {
+		visit := link.Visit{Platform: visitor.Platform, Headers: r.Headers, Query: string(r.Query)}
 		for i := range route.Rules {
-			if rule := &route.Rules[i]; rule.Matches(visitor.Platform, r.Headers, string(r.Query)) {
+			if rule := &route.Rules[i]; rule.Matches(&visit) {
 				a.Location = rule.URL
 				break
 			}
 		}
 	}
-	if limited && !a.Click {
+	if limited && (!a.Click || visitor.Kind == Unknown && len(r.UserAgent) > 0) {
 		return Answer{Result: Withheld}
 	}
 	a.Location = withQuery(a.Location, r, route)

@@ -1,9 +1,16 @@
 package resolve
 
 import (
+	"bytes"
 	"net/http"
 
 	"shortlink.dev/shortlink/internal/link"
+)
+
+// The longest address that is answered, as with most servers, and the most parameters in it.
+const (
+	MaxAddressBytes = 8 << 10
+	MaxParameters   = 256
 )
 
 // Request is a visit, with nothing of the server that took it.
@@ -15,21 +22,34 @@ type Request struct {
 	// Prefetch is true if a browser is fetching ahead of a click that may never come.
 	Prefetch bool
 	Headers  link.Headers
-	// Classify reads the User-Agent. With thorough set, it must not cut corners under load.
-	Classify func(userAgent []byte, thorough bool) Visitor
+	// Classify reads the User-Agent.
+	Classify func(userAgent []byte) Visitor
 }
 
 // Visitor is what a User-Agent tells.
 type Visitor struct {
 	Platform link.Platform
-	Crawler  bool
+	Kind     VisitorKind
 }
+
+// VisitorKind is who seems to be asking.
+type VisitorKind uint8
+
+// The kinds.
+const (
+	Browser VisitorKind = iota
+	// Tool is an HTTP library or a command line.
+	Tool
+	Crawler
+	// Unknown sent no User-Agent, or one that there was no time to look up.
+	Unknown
+)
 
 // Plain returns the GET of a program that sends no header. The path is as sent, without its leading slash.
 func Plain(path, query string) *Request {
 	return &Request{
 		Method: []byte(http.MethodGet), Path: []byte(path), Query: []byte(query), Headers: noHeaders{},
-		Classify: func([]byte, bool) Visitor { return Visitor{} },
+		Classify: func([]byte) Visitor { return Visitor{Kind: Tool} },
 	}
 }
 
@@ -39,4 +59,8 @@ func (noHeaders) Peek(string) []byte { return nil }
 
 func (r *Request) reads() bool {
 	return string(r.Method) == http.MethodGet || string(r.Method) == http.MethodHead
+}
+
+func (r *Request) isTooLong() bool {
+	return len(r.Path)+len(r.Query) > MaxAddressBytes || len(r.Query) > MaxParameters && bytes.Count(r.Query, []byte("&")) >= MaxParameters
 }

@@ -67,6 +67,8 @@ var Notices = [resolve.ResultCount]*Notice{
 		"This link has ended", "It has expired or was withdrawn. Whoever gave it to you may have a new one."),
 	resolve.WrongMethod: newNotice(http.StatusMethodNotAllowed, "Method not allowed",
 		"This link can only be opened", "Forms and uploads cannot be sent to it."),
+	resolve.TooLong: newNotice(http.StatusRequestURITooLong, "Address too long",
+		"This address is too long", "Try it without what follows the link itself."),
 	resolve.Unavailable: newNotice(http.StatusServiceUnavailable, "Temporarily unavailable",
 		"Try again in a moment", "This link cannot be opened just now."),
 }

@@ -1,0 +1,64 @@
+package link
+
+import "strings"
+
+const upperHex = "0123456789ABCDEF"
+
+// byteSet is the bytes that may stand as they are in some part of an address.
+type byteSet [256]bool
+
+// printableBut returns the printable ASCII characters, less the space and some others.
+func printableBut(others string) (set *byteSet) {
+	set = &byteSet{}
+	for b := byte('!'); b <= '~'; b++ {
+		set[b] = strings.IndexByte(others, b) < 0
+	}
+	return set
+}
+
+var (
+	headerBytes     = printableBut("")
+	queryBytes      = printableBut("#")
+	pathBytes       = printableBut("\"#<>?\\^`{|}")
+	unreservedBytes = printableBut("!\"#$%&'()*+,/:;<=>?@[\\]^`{|}")
+)
+
+// EscapeForHeader percent-encodes control characters, spaces and non-ASCII, and nothing else.
+func EscapeForHeader(text string) string { return escape(text, headerBytes) }
+
+// escape percent-encodes the bytes that are not in a set.
+func escape(text string, keep *byteSet) string {
+	plain := 0
+	for plain < len(text) && keep[text[plain]] {
+		plain++
+	}
+	if plain == len(text) {
+		return text
+	}
+	escaped := append(make([]byte, 0, plain+3*(len(text)-plain)), text[:plain]...)
+	for _, b := range []byte(text[plain:]) {
+		if keep[b] {
+			escaped = append(escaped, b)
+		} else {
+			escaped = append(escaped, '%', upperHex[b>>4], upperHex[b&15])
+		}
+	}
+	return string(escaped)
+}
+
+// escapeBarePercents escapes each % that starts no escape.
+func escapeBarePercents(text string) string {
+	if !strings.Contains(text, "%") {
+		return text
+	}
+	escaped := make([]byte, 0, len(text)+16)
+	for i := range len(text) {
+		escaped = append(escaped, text[i])
+		if text[i] == '%' && (i+2 >= len(text) || !isHex(text[i+1]) || !isHex(text[i+2])) {
+			escaped = append(escaped, "25"...)
+		}
+	}
+	return string(escaped)
+}
+
+func isHex(b byte) bool { return '0' <= b && b <= '9' || 'a' <= b|' ' && b|' ' <= 'f' }

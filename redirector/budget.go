@@ -1,0 +1,49 @@
+package redirector
+
+import (
+	"sync"
+	"time"
+)
+
+// budget keeps costly work that any visitor can ask for to a share of one core. It runs one piece at a time.
+type budget struct {
+	// Work may take one part in this many of the time, after a burst.
+	parts int
+	burst time.Duration
+	// patience is how long a piece may be kept waiting for the budget, and queue has a place for each that waits.
+	patience time.Duration
+	queue    chan struct{}
+
+	mu sync.Mutex
+	// paidAt is when the work so far will have been earned.
+	paidAt time.Time
+}
+
+func newBudget(parts int, burst, patience time.Duration, waiting int) *budget {
+	return &budget{parts: parts, burst: burst, patience: patience, queue: make(chan struct{}, waiting)}
+}
+
+// spend runs the work, or reports at little cost that there is no time for it.
+func (b *budget) spend(work func()) bool {
+	select {
+	case b.queue <- struct{}{}:
+		defer func() { <-b.queue }()
+	default:
+		return false
+	}
+	deadline := time.Now().Add(b.patience)
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	earliest := b.paidAt.Add(-b.burst * time.Duration(b.parts))
+	if earliest.After(deadline) {
+		return false
+	}
+	time.Sleep(time.Until(earliest))
+	started := time.Now()
+	work()
+	if b.paidAt.Before(started) {
+		b.paidAt = started
+	}
+	b.paidAt = b.paidAt.Add(time.Since(started) * time.Duration(b.parts))
+	return true
+}

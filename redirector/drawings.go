@@ -1,0 +1,90 @@
+package redirector
+
+import (
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/hashicorp/golang-lru/v2/simplelru"
+
+	"shortlink.dev/shortlink/redirector/pages"
+	"shortlink.dev/shortlink/redirector/table"
+)
+
+const (
+	maxDrawings     = 4096
+	maxDrawingBytes = 16 << 20
+)
+
+var errBusy = errors.New("there is no time for this now")
+
+// drawingKey names a picture or, with an entry, the preview page of that version of a link.
+type drawingKey struct {
+	shortURL string
+	format   pages.Format
+	entry    *table.Entry
+}
+
+// drawings has the QR codes and previews that were asked for last. Drawing one costs as much as a hundred
+// redirects, so new ones get a tenth of a core.
+type drawings struct {
+	budget *budget
+
+	mu    sync.Mutex
+	cache *simplelru.LRU[drawingKey, []byte]
+	bytes int
+}
+
+func newDrawings() *drawings {
+	d := &drawings{budget: newBudget(10, 500*time.Millisecond, 0, 64)}
+	d.cache, _ = simplelru.NewLRU(maxDrawings, func(_ drawingKey, drawing []byte) { d.bytes -= cap(drawing) }) // The size is valid.
+	return d
+}
+
+func (d *drawings) qr(found *table.Found, format pages.Format) ([]byte, error) {
+	shortURL := found.Domain.ShortURL(found.Holding.Path())
+	return d.get(drawingKey{shortURL: shortURL, format: format}, func() ([]byte, error) { return pages.QR(shortURL, format) })
+}
+
+func (d *drawings) preview(found *table.Found) ([]byte, error) {
+	match, path := found.Match, found.Holding.Path()
+	key := drawingKey{shortURL: found.Domain.ShortURL(path), entry: found.Holding.Entry}
+	return d.get(key, func() ([]byte, error) { return pages.Preview(&match, path) })
+}
+
+func (d *drawings) get(key drawingKey, draw func() ([]byte, error)) ([]byte, error) {
+	if drawing, cached := d.cached(key); cached {
+		return drawing, nil
+	}
+	var drawing []byte
+	var err error
+	hadTime := d.budget.spend(func() {
+		var cached bool
+		// Another visitor may have been just ahead.
+		if drawing, cached = d.cached(key); cached {
+			return
+		}
+		if drawing, err = draw(); err == nil {
+			d.keep(key, drawing)
+		}
+	})
+	if !hadTime {
+		return nil, errBusy
+	}
+	return drawing, err
+}
+
+func (d *drawings) cached(key drawingKey) ([]byte, bool) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.cache.Get(key)
+}
+
+func (d *drawings) keep(key drawingKey, drawing []byte) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.cache.Add(key, drawing)
+	for d.bytes += cap(drawing); d.bytes > maxDrawingBytes; {
+		d.cache.RemoveOldest()
+	}
+}

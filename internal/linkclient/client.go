@@ -5,7 +5,9 @@ import (
 	"context"
 	"iter"
 
+	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
@@ -25,15 +27,22 @@ func NewClient(config *rest.Config) (*Client, error) {
 	scheme := runtime.NewScheme()
 	utilruntime.Must(v1alpha1.AddToScheme(scheme))
 	utilruntime.Must(corev1.AddToScheme(scheme))
+	utilruntime.Must(authenticationv1.AddToScheme(scheme))
 	mapper := meta.NewDefaultRESTMapper(nil)
 	mapper.Add(v1alpha1.GroupVersion.WithKind(v1alpha1.KindShortLink), meta.RESTScopeNamespace)
 	mapper.Add(v1alpha1.GroupVersion.WithKind(v1alpha1.KindShortLinkDomain), meta.RESTScopeRoot)
 	mapper.Add(corev1.SchemeGroupVersion.WithKind("Namespace"), meta.RESTScopeRoot)
 	mapper.Add(corev1.SchemeGroupVersion.WithKind("ConfigMap"), meta.RESTScopeNamespace)
+	mapper.Add(authenticationv1.SchemeGroupVersion.WithKind("SelfSubjectReview"), meta.RESTScopeRoot)
 	config = rest.CopyConfig(config)
 	config.QPS = -1 // The API server's own fairness sets the pace.
 	kube, err := client.New(config, client.Options{Scheme: scheme, Mapper: mapper})
 	return &Client{kube}, err
+}
+
+// IsStranger reports whether the API server refuses the caller's credentials. Asking needs no right.
+func (c *Client) IsStranger(ctx context.Context) bool {
+	return apierrors.IsUnauthorized(c.Create(ctx, &authenticationv1.SelfSubjectReview{}))
 }
 
 // Links yields the links that the options select, a page at a time, and then any error.

@@ -7,20 +7,30 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 	"k8s.io/client-go/rest"
+
+	"shortlink.dev/shortlink/internal/linkclient"
 )
 
 type tokenKey struct{}
 
-// requireToken refuses a call with no bearer token. Whether it is a good one is for the API server to say.
-func requireToken(api huma.API) func(huma.Context, func(huma.Context)) {
+// requireToken refuses a call unless the API server knows its bearer token. Nothing else of it is read until then.
+func requireToken(api huma.API, links *linkclient.Client) func(huma.Context, func(huma.Context)) {
 	return func(ctx huma.Context, next func(huma.Context)) {
+		refuse := func(message string) {
+			ctx.SetHeader("WWW-Authenticate", "Bearer")
+			_ = huma.WriteErr(api, ctx, http.StatusUnauthorized, message)
+		}
 		words := strings.Fields(ctx.Header("Authorization"))
 		if len(words) != 2 || !strings.EqualFold(words[0], "Bearer") {
-			ctx.SetHeader("WWW-Authenticate", "Bearer")
-			_ = huma.WriteErr(api, ctx, http.StatusUnauthorized, "Send a Kubernetes token, as in Authorization: Bearer TOKEN")
+			refuse("Send a Kubernetes token, as in Authorization: Bearer TOKEN")
 			return
 		}
-		next(huma.WithValue(ctx, tokenKey{}, words[1]))
+		withToken := huma.WithValue(ctx, tokenKey{}, words[1])
+		if links.IsStranger(withToken.Context()) {
+			refuse("Unauthorized: Kubernetes does not accept this token")
+			return
+		}
+		next(withToken)
 	}
 }
 

@@ -13,7 +13,20 @@ import (
 	"shortlink.dev/shortlink/internal/linkclient"
 )
 
-const invalidURL = "Invalid URL format"
+const (
+	invalidURL = "Invalid URL format"
+	// maxErrorRunes keeps an answer from repeating a large request.
+	maxErrorRunes = 800
+)
+
+// brief cuts the middle out of a long text. The remedy comes after the value that is quoted.
+func brief(text string) string {
+	runes := []rune(text)
+	if len(runes) <= maxErrorRunes {
+		return text
+	}
+	return string(runes[:maxErrorRunes/2]) + " … " + string(runes[len(runes)-maxErrorRunes/2:])
+}
 
 // failure is the body of every error.
 type failure struct {
@@ -39,7 +52,7 @@ func newFailure(status int, message string, causes ...error) huma.StatusError {
 			details = append(details, detail.Location+": "+detail.Message)
 		}
 	}
-	return &failure{status: status, Message: message, Detail: strings.Join(details, "; ")}
+	return &failure{status: status, Message: message, Detail: brief(strings.Join(details, "; "))}
 }
 
 var statusByReason = map[string]int{
@@ -50,12 +63,12 @@ var statusByReason = map[string]int{
 
 // explain turns an error into an answer.
 func explain(err error) *failure {
-	f := &failure{status: http.StatusServiceUnavailable, Message: err.Error()}
+	f := &failure{status: http.StatusServiceUnavailable, Message: brief(err.Error())}
 	notReady, isNotReady := errors.AsType[*linkclient.NotReadyError](err)
 	refusal, isRefusal := errors.AsType[*apierrors.StatusError](err)
 	switch {
 	case errors.Is(err, linkclient.ErrInvalidURL), apierrors.IsInvalid(err) && strings.Contains(err.Error(), "spec.url:"):
-		return &failure{status: http.StatusBadRequest, Message: invalidURL, Detail: err.Error()}
+		return &failure{status: http.StatusBadRequest, Message: invalidURL, Detail: brief(err.Error())}
 	case errors.Is(err, linkclient.ErrExpired), apierrors.IsInvalid(err):
 		f.status = http.StatusBadRequest
 	case errors.Is(err, linkclient.ErrNotFound):

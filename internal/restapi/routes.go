@@ -6,6 +6,8 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
+	jsonv2 "github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"shortlink.dev/shortlink/internal/linkclient"
 	"shortlink.dev/shortlink/internal/program"
@@ -14,6 +16,17 @@ import (
 // maxBodyBytes holds the longest URL, even with every character escaped.
 const maxBodyBytes = 256 << 10
 
+// strictJSON refuses text that is not Unicode. encoding/json would put U+FFFD in its place, and so change a URL.
+var strictJSON = huma.Format{
+	Marshal: huma.DefaultJSONFormat.Marshal,
+	Unmarshal: func(data []byte, into any) error {
+		if err := jsonv2.Unmarshal(data, new(jsontext.Value), jsontext.AllowDuplicateNames(true)); err != nil {
+			return err
+		}
+		return huma.DefaultJSONFormat.Unmarshal(data, into)
+	},
+}
+
 func routes(links *linkclient.Client, options Options) http.Handler {
 	huma.NewError = newFailure
 	config := huma.DefaultConfig("shortlink", program.Version())
@@ -21,10 +34,11 @@ func routes(links *linkclient.Client, options Options) http.Handler {
 	config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil // No page from a CDN, and no $schema in bodies.
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}
 	config.Security = []map[string][]string{{"token": {}}}
+	config.Formats = map[string]huma.Format{"application/json": strictJSON, "json": strictJSON}
 	mux := http.NewServeMux()
 	mux.Handle("GET /swagger/", http.StripPrefix("/swagger", swaggerUI()))
 	api := humago.New(mux, config)
-	api.UseMiddleware(requireToken(api))
+	api.UseMiddleware(requireToken(api, links))
 
 	h := &handlers{links: links, defaultNamespace: options.DefaultNamespace}
 	create := func(id, path, summary string) huma.Operation {

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	yamlnodes "go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -27,6 +28,8 @@ type Document struct {
 	firstLine int
 	// prefix leads to an item of a List.
 	prefix string
+	// nodes parses the source with its lines, once for all the items of a List.
+	nodes func() *yamlnodes.Node
 }
 
 // SyntaxError is a document that is no YAML.
@@ -40,7 +43,7 @@ func Documents(text string) iter.Seq2[Document, *SyntaxError] {
 	return func(yield func(Document, *SyntaxError) bool) {
 		line := 1
 		for _, source := range separator.Split(text, -1) {
-			d := Document{Source: source, firstLine: line}
+			d := Document{Source: source, firstLine: line, nodes: sync.OnceValue(func() *yamlnodes.Node { return parseNodes(source) })}
 			line += strings.Count(source, "\n")
 			var value any
 			data, err := yaml.YAMLToJSONStrict([]byte(source))
@@ -75,18 +78,18 @@ func (d Document) unpack(value any, yield func(Document, *SyntaxError) bool) boo
 func (d Document) syntaxError(err error) *SyntaxError {
 	if match := errorLine.FindStringSubmatch(err.Error()); match != nil {
 		line, _ := strconv.Atoi(match[1])
-		return &SyntaxError{Line: d.firstLine + line - 1, Message: strings.Join(strings.Fields(match[2]), " ")}
+		return &SyntaxError{Line: d.firstLine + line - 1, Message: fmt.Sprintf("%.300s", strings.Join(strings.Fields(match[2]), " "))}
 	}
 	return &SyntaxError{Line: d.firstLine, Message: err.Error()}
 }
 
 // Line returns where a field such as spec.rules[0].url stands, or else the nearest field above it.
 func (d Document) Line(field string) int {
-	var root yamlnodes.Node
-	if yamlnodes.Unmarshal([]byte(d.Source), &root) != nil || len(root.Content) == 0 {
+	node := d.nodes()
+	if node == nil {
 		return d.firstLine
 	}
-	node, line := root.Content[0], root.Content[0].Line
+	line := node.Line
 	for step := range strings.FieldsFuncSeq(d.prefix+field, func(r rune) bool { return strings.ContainsRune(".[]", r) }) {
 		key, value := child(node, step)
 		if key == nil {
@@ -97,13 +100,21 @@ func (d Document) Line(field string) int {
 	return d.firstLine + line - 1
 }
 
+func parseNodes(source string) *yamlnodes.Node {
+	var root yamlnodes.Node
+	if yamlnodes.Unmarshal([]byte(source), &root) != nil || len(root.Content) == 0 {
+		return nil
+	}
+	return root.Content[0]
+}
+
 func child(node *yamlnodes.Node, step string) (key, value *yamlnodes.Node) {
-	for i, candidate := range node.Content {
-		switch {
-		case node.Kind == yamlnodes.SequenceNode && strconv.Itoa(i) == step:
-			return candidate, candidate
-		case node.Kind == yamlnodes.MappingNode && i%2 == 0 && candidate.Value == step:
-			return candidate, node.Content[i+1]
+	if i, err := strconv.Atoi(step); err == nil && node.Kind == yamlnodes.SequenceNode && 0 <= i && i < len(node.Content) {
+		return node.Content[i], node.Content[i]
+	}
+	for i := 0; node.Kind == yamlnodes.MappingNode && i < len(node.Content); i += 2 {
+		if node.Content[i].Value == step {
+			return node.Content[i], node.Content[i+1]
 		}
 	}
 	return nil, nil

@@ -3,6 +3,7 @@ package schema
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"sync"
 	"unicode/utf8"
@@ -26,6 +27,9 @@ import (
 
 	"shortlink.dev/shortlink/config/crd"
 )
+
+// maxValues is several times what the largest object has. The validators slow down with the square of their errors.
+const maxValues = 5000
 
 // The schemas of the two kinds.
 var (
@@ -80,6 +84,9 @@ func (s *Schema) Shorten(text string) string {
 // Like the server, it drops the status and the unknown fields.
 func (s *Schema) CheckObject(object *unstructured.Unstructured) field.ErrorList {
 	delete(object.Object, "status")
+	if countValues(object.Object) > maxValues {
+		return field.ErrorList{field.Forbidden(field.NewPath("spec"), fmt.Sprintf("it has more than %d values, which no object of its kind has", maxValues))}
+	}
 	metadata, _, unknown, err := objectmeta.GetObjectMetaWithOptions(object.Object, objectmeta.ObjectMetaOptions{ReturnUnknownFieldPaths: true})
 	if err != nil {
 		return field.ErrorList{field.TypeInvalid(field.NewPath("metadata"), field.OmitValueType{}, err.Error())}
@@ -102,6 +109,21 @@ func (s *Schema) CheckObject(object *unstructured.Unstructured) field.ErrorList 
 	return slices.Concat(errs,
 		metavalidation.ValidateObjectMeta(metadata, s.namespaced, metavalidation.NameIsDNSSubdomain, field.NewPath("metadata")),
 		listtype.ValidateListSetsAndMaps(nil, s.structure, object.Object), s.check(object.Object))
+}
+
+func countValues(value any) int {
+	count := 1
+	switch value := value.(type) {
+	case map[string]any:
+		for _, item := range value {
+			count += countValues(item)
+		}
+	case []any:
+		for _, item := range value {
+			count += countValues(item)
+		}
+	}
+	return count
 }
 
 func (s *Schema) check(value any) field.ErrorList {

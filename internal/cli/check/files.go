@@ -26,6 +26,9 @@ import (
 // Stdin is the path that stands for standard input.
 const Stdin = "-"
 
+// maxFaultsNamed is for each object.
+const maxFaultsNamed = 10
+
 var extensions = []string{".yaml", ".yml", ".json"}
 
 // declared is an object, and where it is written.
@@ -145,8 +148,11 @@ func declare[K comparable, T any](f *Files, objects map[K]declared[T], key K, at
 	}
 	d := declared[T]{place: at}
 	errs := s.CheckObject(at.document.Object)
-	for _, err := range errs {
+	for _, err := range errs[:min(len(errs), maxFaultsNamed)] {
 		f.fail(at, err.Field, "%s", schema.Describe(err))
+	}
+	if len(errs) > maxFaultsNamed {
+		f.fail(at, errs[maxFaultsNamed].Field, "it has %d more faults", len(errs)-maxFaultsNamed)
 	}
 	if object := new(T); len(errs) == 0 {
 		if err := runtime.DefaultUnstructuredConverter.FromUnstructured(at.document.Object.Object, object); err != nil {

@@ -65,6 +65,8 @@ redis:
   image:
     repository: redis
     tag: "8.2"
+  # Past this, Redis refuses writes and new links wait. It is room for about a million links.
+  maxmemory: 1gb
   # These two cannot be changed after the first install.
   storage: 2Gi
   storageClassName: ""

@@ -27,7 +27,8 @@ func (debugLogger) Printf(ctx context.Context, format string, args ...any) {
 var errURLForm = errors.New("it must be of the form redis://[user:password@]host:port[/db][?option=value], " +
 	"with special characters in the password percent-encoded")
 
-// connect makes a standalone, Sentinel or Cluster client, as docs/redis.md describes.
+// connect makes a standalone, Sentinel or Cluster client, as docs/redis.md describes. It does not name
+// itself to Redis, so that its user needs no CLIENT command.
 func connect(rawURL string) (redis.UniversalClient, error) {
 	parsed, err := url.Parse(strings.TrimSpace(rawURL))
 	if err != nil || parsed.Fragment != "" || strings.Contains(parsed.Path+parsed.RawQuery, "@") {
@@ -55,7 +56,7 @@ func connect(rawURL string) (redis.UniversalClient, error) {
 		if err != nil {
 			return nil, urlError(err)
 		}
-		options.ContextTimeoutEnabled = true
+		options.ContextTimeoutEnabled, options.DisableIdentity = true, true
 		secure(options.TLSConfig)
 		return redis.NewClusterClient(options), nil
 	case query.Has("master_name"):
@@ -68,7 +69,7 @@ func connect(rawURL string) (redis.UniversalClient, error) {
 			options.Username, options.Password = options.SentinelUsername, options.SentinelPassword
 		}
 		options.SentinelUsername, options.SentinelPassword = sentinelUser, sentinelPassword
-		options.ContextTimeoutEnabled = true
+		options.ContextTimeoutEnabled, options.DisableIdentity = true, true
 		secure(options.TLSConfig)
 		return redis.NewFailoverClient(options), nil
 	}
@@ -76,7 +77,7 @@ func connect(rawURL string) (redis.UniversalClient, error) {
 	if err != nil {
 		return nil, urlError(err)
 	}
-	options.ContextTimeoutEnabled = true
+	options.ContextTimeoutEnabled, options.DisableIdentity = true, true
 	secure(options.TLSConfig)
 	return redis.NewClient(options), nil
 }

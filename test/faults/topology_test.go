@@ -88,6 +88,11 @@ var _ = Describe("Redis as people run it", func() {
 		for _, command := range [][]string{{"HSET", tableKey, "l:a/b", "{}"}, {"SET", tableKey, "x"}, {"XADD", "{shortlink}:changes", "*", "l:a/b", "{}"}} {
 			Expect(redis.Do(append([]string{"ACL", "DRYRUN", "shortlink-redirector"}, command...)...)).To(ContainSubstring("no permissions"))
 		}
+		for _, user := range []string{"shortlink-manager", "shortlink-redirector"} {
+			for _, command := range []string{"PAUSE", "KILL"} {
+				Expect(redis.Do("ACL", "DRYRUN", user, "CLIENT", command, "1")).To(ContainSubstring("no permissions"))
+			}
+		}
 	},
 		Entry("Redis 7", "redis-server-7", "Redis server v=7."),
 		Entry("Redis 8", "redis-server", "Redis server v=8."),

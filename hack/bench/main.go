@@ -30,6 +30,10 @@ var parts = []struct {
 	{"clicks", benchClicks},
 	{"creates", benchCreates},
 	{"restart", benchRestart},
+	{"floods", benchFloods},
+	{"fairness", benchFairness},
+	{"paused", benchPausedRedirector},
+	{"large", benchLargeLinks},
 }
 
 func main() {

@@ -18,11 +18,18 @@ const apiClients = 16
 
 // createLinks creates the links from first up to end, and hands each to then.
 func createLinks(cluster *rig.Cluster, first, end int, then func(*v1alpha1.ShortLink)) {
+	createAll(end-first, func(i int) {
+		then(cluster.Create("default", fmt.Sprintf("link-%07d", first+i), v1alpha1.ShortLinkSpec{URL: v1alpha1.URL(targetOf(first + i))}))
+	})
+}
+
+// createAll shares a number of calls among the clients.
+func createAll(count int, create func(i int)) {
 	var clients sync.WaitGroup
 	for offset := range apiClients {
 		clients.Go(func() {
-			for i := first + offset; i < end; i += apiClients {
-				then(cluster.Create("default", fmt.Sprintf("link-%07d", i), v1alpha1.ShortLinkSpec{URL: v1alpha1.URL(targetOf(i))}))
+			for i := offset; i < count; i += apiClients {
+				create(i)
 			}
 		})
 	}

@@ -22,6 +22,10 @@ type workload struct {
 	count         int
 	// misses is true if every answer should be a 404.
 	misses bool
+	// anyAnswer is true if no answer is wrong.
+	anyAnswer bool
+	// headers are sent beside a browser's.
+	headers []string
 }
 
 func newWorkload(r *rig.Rig, name string, codes []string) workload {
@@ -38,12 +42,15 @@ type wrkResult struct {
 }
 
 func (w workload) run(addr string, lasting time.Duration) (result wrkResult) {
-	output := rig.Run(exec.Command("taskset", "-c", clientCore, "wrk", "-t1", "-c64", fmt.Sprintf("-d%.0fs", lasting.Seconds()), "-s", w.script,
-		"http://"+addr, "--", w.paths, host, strconv.Itoa(rand.IntN(w.count))))
+	args := []string{"-c", clientCore, "wrk", "-t1", "-c64", fmt.Sprintf("-d%.0fs", lasting.Seconds()), "-s", w.script}
+	for _, header := range w.headers {
+		args = append(args, "-H", header)
+	}
+	output := rig.Run(exec.Command("taskset", append(args, "http://"+addr, "--", w.paths, host, strconv.Itoa(rand.IntN(w.count)))...))
 	var took, p99, refused, broken int64
 	_, summary, _ := strings.Cut(output, "summary:")
 	rig.Must(fmt.Sscan(summary, &result.requests, &took, &p99, &refused, &broken))
-	if broken != 0 || w.misses && refused != result.requests || !w.misses && refused != 0 {
+	if broken != 0 || w.misses && refused != result.requests || !w.misses && !w.anyAnswer && refused != 0 {
 		panic("wrk got wrong answers:\n" + output)
 	}
 	result.rate, result.p99 = float64(result.requests)/float64(took)*1e6, time.Duration(p99)*time.Microsecond

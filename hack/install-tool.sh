@@ -68,8 +68,9 @@ redis-server)
   fi
   link "$folder" redis-cli redis-server
   ;;
-redis-server-7)
-  conda redis-server=7.0 || give_up "link Redis 7's server at .tools/bin/$tool"
+redis-server-6 | redis-server-7)
+  version=${tool##*-}
+  conda "redis-server=${version/7/7.0}" || give_up "link Redis $version's server at .tools/bin/$tool"
   ln -sf "$tools/$tool/bin/redis-server" "$tools/bin/$tool"
   ;;
 chromium)

@@ -77,6 +77,8 @@ type installation struct {
 	manager     *rig.Manager
 	redirectors string
 	probes      int
+	// allowance is added to the limit on healing.
+	allowance time.Duration
 }
 
 // install starts an installation on a standalone Redis, which the manager reaches through a proxy.
@@ -108,7 +110,7 @@ func (in *installation) expectHealed() {
 	Eventually(in.redirector.Get).WithArguments(l.Status.Code).Should(HaveField("Status", http.StatusFound))
 	took := time.Since(returned)
 	AddReportEntry("healed in", took.Round(time.Millisecond), ReportEntryVisibilityFailureOrVerbose)
-	Expect(took).To(BeNumerically("<", healLimit))
+	Expect(took).To(BeNumerically("<", healLimit+in.allowance))
 }
 
 // finish checks that the installation heals, and that then an old and a new redirector both serve just what was written.

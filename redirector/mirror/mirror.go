@@ -23,7 +23,7 @@ const (
 	retryWait = 100 * time.Millisecond
 	// catchUpWait is how long a miss may be held while the table is behind.
 	catchUpWait = 3 * time.Second
-	// reportInterval spaces out requests for a repair.
+	// reportInterval spaces out requests for a repair, and logs of failures.
 	reportInterval = 10 * time.Second
 )
 
@@ -41,9 +41,11 @@ type Mirror struct {
 	confirmedAt atomic.Int64
 
 	// head is where the table stands.
-	head       store.Head
-	failures   int
-	lastReport time.Time
+	head        store.Head
+	failures    int
+	lastReport  time.Time
+	loggedCause string
+	loggedAt    time.Time
 }
 
 // New returns a mirror with no table yet. It counts its failed exchanges with Redis.
@@ -75,9 +77,9 @@ func (m *Mirror) Run(ctx context.Context) {
 			return
 		}
 		m.redisErrors.Inc()
-		if m.failures++; m.failures == 1 {
-			slog.Error("cannot follow Redis; serving from memory", "error", err)
-		} else {
+		m.failures++
+		m.logFailure(err)
+		if m.failures > 1 {
 			// There is nothing to catch up with. One failure does not show that: it may be a timeout after a pause.
 			m.trustedUntil.Store(math.MaxInt64)
 		}
@@ -85,6 +87,14 @@ func (m *Mirror) Run(ctx context.Context) {
 		case <-ctx.Done():
 		case <-retry:
 		}
+	}
+}
+
+// logFailure logs the first failure, and later ones whose cause is another: a timeout may have hidden the real one.
+func (m *Mirror) logFailure(err error) {
+	if m.failures == 1 || err.Error() != m.loggedCause && time.Since(m.loggedAt) > reportInterval {
+		slog.Error("cannot follow Redis; serving from memory", "error", err)
+		m.loggedCause, m.loggedAt = err.Error(), time.Now()
 	}
 }
 

@@ -7,6 +7,8 @@ import (
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 
+	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/qr"
 	"shortlink.dev/shortlink/redirector/pages"
 	"shortlink.dev/shortlink/redirector/table"
 )
@@ -16,7 +18,10 @@ const (
 	maxDrawingBytes = 16 << 20
 )
 
-var errBusy = errors.New("there is no time for this now")
+var (
+	errBusy    = errors.New("there is no time for this now")
+	errTooLong = errors.New("the address does not fit in a QR code")
+)
 
 // drawingKey names a picture or, with an entry, the preview page of that version of a link.
 type drawingKey struct {
@@ -41,8 +46,14 @@ func newDrawings() *drawings {
 	return d
 }
 
-func (d *drawings) qr(found *table.Found, format pages.Format) ([]byte, error) {
+func (d *drawings) qr(found *table.Found, query string, format pages.Format) ([]byte, error) {
 	shortURL := found.Domain.ShortURL(found.Holding.Path())
+	if query != "" {
+		shortURL += "?" + query
+	}
+	if len(link.EscapeForHeader(shortURL)) > qr.MaxBytes {
+		return nil, errTooLong
+	}
 	return d.get(drawingKey{shortURL: shortURL, format: format}, func() ([]byte, error) { return pages.QR(shortURL, format) })
 }
 

@@ -34,17 +34,18 @@ type finder interface {
 
 // handler carries requests between fasthttp and the table.
 type handler struct {
-	links    finder
-	store    *store.Store
-	counter  *clicks.Counter
-	drawings *drawings
-	options  Options
+	links     finder
+	store     *store.Store
+	counter   *clicks.Counter
+	drawings  *drawings
+	passwords *passwords
+	options   Options
 	// draining is set once the process has been told to stop.
 	draining atomic.Bool
 }
 
 func newHandler(links finder, redis *store.Store, options Options) *handler {
-	return &handler{links: links, store: redis, counter: clicks.NewCounter(), drawings: newDrawings(), options: options}
+	return &handler{links: links, store: redis, counter: clicks.NewCounter(), drawings: newDrawings(), passwords: newPasswords(), options: options}
 }
 
 func (h *handler) newServer() *fasthttp.Server {
@@ -80,13 +81,18 @@ func (h *handler) serve(ctx *fasthttp.RequestCtx) {
 	if trusted {
 		answer = resolve.Decide(&request, &found.Match, time.Now)
 	}
+	if answer.Locked {
+		if refusal, ok := h.passwords.check(found.Holding.Entry.ID(), found.Route.PasswordHash, request.Form.Password); !ok {
+			answer = resolve.Answer{Result: refusal}
+		}
+	}
 	if answer.Click {
 		answer = h.click(&request, &found, answer, ctx.Referer())
 	}
 	if err := h.respond(ctx, &found, &answer); err != nil {
-		answer.Result = resolve.Busy
-		h.fail(ctx, err)
+		answer = h.fail(ctx, err)
 	}
+	allowOrigin(ctx, &request, found.Domain)
 	found.CountAnswer(answer.Result)
 	if h.options.AccessLog {
 		// Neither the query nor the target, which may hold tokens.
@@ -127,6 +133,9 @@ func (h *handler) read(ctx *fasthttp.RequestCtx) resolve.Request {
 		// Path() would decode %2F and collapse //.
 		Path: bytes.TrimPrefix(uri.PathOriginal(), []byte("/")), Query: uri.QueryString(),
 	}
+	if header.IsPost() {
+		r.Form = readForm(ctx)
+	}
 	for _, name := range purposeHeaders {
 		r.Prefetch = r.Prefetch || bytes.HasPrefix(header.PeekCanonical(name), []byte("pre"))
 	}
@@ -153,10 +162,18 @@ func (h *handler) recoverRequest(ctx *fasthttp.RequestCtx) {
 	}
 }
 
-func (h *handler) fail(ctx *fasthttp.RequestCtx, cause error) {
-	if !errors.Is(cause, errBusy) {
+// fail replaces an answer that cannot be given with a notice.
+func (h *handler) fail(ctx *fasthttp.RequestCtx, cause error) resolve.Answer {
+	notice := resolve.Answer{Result: resolve.Unavailable}
+	switch {
+	case errors.Is(cause, errBusy):
+		notice.Result = resolve.Busy
+	case errors.Is(cause, errTooLong):
+		notice.Result = resolve.TooLong
+	default:
 		slog.Error("cannot answer a request", "error", cause)
 	}
 	ctx.Response.Reset()
-	_ = h.respond(ctx, nil, &resolve.Answer{Result: resolve.Unavailable}) // A notice cannot fail.
+	_ = h.respond(ctx, nil, &notice) // A notice cannot fail.
+	return notice
 }

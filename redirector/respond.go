@@ -3,9 +3,11 @@ package redirector
 import (
 	"bytes"
 	"net/http"
+	"strconv"
 
 	"github.com/valyala/fasthttp"
 
+	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/internal/resolve"
 	"shortlink.dev/shortlink/redirector/pages"
 	"shortlink.dev/shortlink/redirector/table"
@@ -23,8 +25,10 @@ func (h *handler) respond(ctx *fasthttp.RequestCtx, found *table.Found, answer *
 			header.Set(fasthttp.HeaderCacheControl, "max-age=60")
 			return nil
 		}
-	case resolve.Withheld:
-		writePage(ctx, pages.Neutral)
+	case resolve.Confirm, resolve.AskPassword, resolve.WrongPassword, resolve.TooManyGuesses:
+		writeForm(ctx, answer.Result)
+	case resolve.Preflight:
+		writePreflight(ctx)
 	case resolve.Previewed:
 		var page []byte
 		page, err = h.drawings.preview(found)
@@ -39,7 +43,7 @@ func (h *handler) respond(ctx *fasthttp.RequestCtx, found *table.Found, answer *
 	case resolve.WrongMethod:
 		header.Set(fasthttp.HeaderAllow, "GET, HEAD")
 		writeNotice(ctx, answer.Result)
-	case resolve.Unavailable:
+	case resolve.Unavailable, resolve.Busy:
 		header.Set(fasthttp.HeaderRetryAfter, "5")
 		writeNotice(ctx, answer.Result)
 	default:
@@ -61,6 +65,43 @@ func writeNotice(ctx *fasthttp.RequestCtx, result resolve.Result) {
 	ctx.Response.SetBodyRaw(notice.JSON)
 }
 
+func writeForm(ctx *fasthttp.RequestCtx, result resolve.Result) {
+	form, header := pages.Forms[result], &ctx.Response.Header
+	ctx.SetStatusCode(form.Status)
+	writePage(ctx, form.Page)
+	header.Set(fasthttp.HeaderContentSecurityPolicy, pages.FormPolicy)
+	// Otherwise the target would be told the link's address, and we would count ourselves as the referrer.
+	header.Set(fasthttp.HeaderReferrerPolicy, "no-referrer")
+	if result == resolve.TooManyGuesses {
+		header.Set(fasthttp.HeaderRetryAfter, strconv.Itoa(int(guessInterval.Seconds())))
+	}
+}
+
+// writePreflight allows whatever is asked for. The request itself is then answered like any other.
+func writePreflight(ctx *fasthttp.RequestCtx) {
+	asked, header := &ctx.Request.Header, &ctx.Response.Header
+	header.SetStatusCode(http.StatusNoContent)
+	header.SetBytesV(fasthttp.HeaderAccessControlAllowMethods, asked.Peek(fasthttp.HeaderAccessControlRequestMethod))
+	if names := asked.Peek(fasthttp.HeaderAccessControlRequestHeaders); len(names) > 0 {
+		header.SetBytesV(fasthttp.HeaderAccessControlAllowHeaders, names)
+	}
+	header.Set(fasthttp.HeaderAccessControlMaxAge, "600")
+}
+
+// allowOrigin adds CORS headers to any answer of a domain that has allowedOrigins.
+func allowOrigin(ctx *fasthttp.RequestCtx, request *resolve.Request, domain *link.Domain) {
+	if domain == nil || len(domain.AllowedOrigins) == 0 {
+		return
+	}
+	origin := resolve.AllowedOrigin(request, domain)
+	if origin != "" {
+		ctx.Response.Header.Set(fasthttp.HeaderAccessControlAllowOrigin, origin)
+	}
+	if origin != link.AnyOrigin {
+		ctx.Response.Header.Add(fasthttp.HeaderVary, fasthttp.HeaderOrigin)
+	}
+}
+
 func writePage(ctx *fasthttp.RequestCtx, page []byte) {
 	ctx.SetContentType("text/html; charset=utf-8")
 	ctx.Response.Header.Set(fasthttp.HeaderContentSecurityPolicy, pages.SecurityPolicy)
@@ -72,7 +113,7 @@ func (h *handler) writeQR(ctx *fasthttp.RequestCtx, found *table.Found) error {
 	if string(ctx.QueryArgs().Peek("format")) == "png" || pages.Format(ctx.Request.Header.Peek(fasthttp.HeaderAccept)) == pages.PNG {
 		format = pages.PNG
 	}
-	picture, err := h.drawings.qr(found, format)
+	picture, err := h.drawings.qr(found, link.WithoutParameter(string(ctx.URI().QueryString()), "format"), format)
 	ctx.SetContentType(string(format))
 	ctx.Response.SetBodyRaw(picture)
 	// It shows only the short URL, so an edit of the link does not change it.

@@ -22,8 +22,10 @@ var (
 	// tools has the starts of the User-Agents of HTTP libraries and command lines. The crawler list has them
 	// too, but a person or a program that follows a link on purpose is behind them.
 	tools = strings.Fields(`curl wget httpie xh go-http-client python axios node undici deno bun okhttp java apache-httpclient dart ruby
-		postmanruntime insomnia`)
-	// crawlerWords make the quick judgement for when the list is too slow.
+		postmanruntime insomnia bruno libcurl pycurl aria2 aiohttp httpx urllib guzzlehttp php symfony libwww-perl lwp http-tiny mojolicious
+		reqwest ureq hyper got superagent needle faraday rest-client http.rb httparty typhoeus excon restsharp flurl ktor unirest jersey jetty
+		reactornetty ahc akka-http vert.x go-resty fasthttp hackney mint finch req httr r-curl dio`)
+	// crawlerWords make the quick judgement for when the list is too slow, and give away a crawler that is built on a tool.
 	crawlerWords = []string{"bot/", "bot-", "crawl", "spider", "preview", "externalhit", "+http", "whatsapp"}
 
 	// The list takes about a millisecond, so a flood of new User-Agents must not get to use it freely.
@@ -46,10 +48,11 @@ func classify(userAgent []byte) resolve.Visitor {
 	v.Platform = platformOf(agent)
 	// Only what the budget admits is remembered, so a flood cannot push the real browsers out.
 	remember := listBudget.Allow()
+	saysCrawler := slices.ContainsFunc(crawlerWords, func(word string) bool { return strings.Contains(lower, word) })
 	switch {
-	case isTool(lower):
+	case isTool(lower) && !saysCrawler:
 		v.Kind = resolve.Tool
-	case remember && crawlerdetect.IsCrawler(agent), slices.ContainsFunc(crawlerWords, func(word string) bool { return !remember && strings.Contains(lower, word) }):
+	case remember && crawlerdetect.IsCrawler(agent), saysCrawler && (!remember || isTool(lower)):
 		v.Kind = resolve.Crawler
 	case !remember || agent == "":
 		v.Kind = resolve.Unknown
@@ -71,7 +74,8 @@ func rememberAgent(agent string, v resolve.Visitor) {
 
 // isTool wants a whole word: "java" is one, and "javafx" is not.
 func isTool(lowerAgent string) bool {
-	return slices.ContainsFunc(tools, func(name string) bool {
+	// PowerShell names itself last, after what a browser would say.
+	return strings.Contains(lowerAgent, "powershell/") || slices.ContainsFunc(tools, func(name string) bool {
 		rest, found := strings.CutPrefix(lowerAgent, name)
 		return found && (rest == "" || rest[0] < 'a' || rest[0] > 'z')
 	})

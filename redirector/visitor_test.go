@@ -16,6 +16,7 @@ func TestClassify(t *testing.T) {
 		"": {Kind: resolve.Unknown}, "curl/8.5.0": {Kind: resolve.Tool}, "Go-http-client/1.1": {Kind: resolve.Tool}, "python-requests/2.32": {Kind: resolve.Tool},
 		"Mozilla/5.0 (compatible; Googlebot/2.1; +http://www.google.com/bot.html)": {Kind: resolve.Crawler},
 		"Mozilla/5.0 (compatible; Discordbot/2.0; +https://discordapp.com)":        {Kind: resolve.Crawler},
+		"GuzzleHttp/7": {Kind: resolve.Tool}, "http.rb/5.2.0": {Kind: resolve.Tool}, "http.rb/5.1.1 (Mastodon/4.2.0; +https://social.example/)": {Kind: resolve.Crawler},
 		"facebookexternalhit/1.1": {Kind: resolve.Crawler}, "WhatsApp/2.23.20.0": {Kind: resolve.Crawler}, "TelegramBot (like TwitterBot)": {Kind: resolve.Crawler},
 	} {
 		if got := classify([]byte(agent)); got != want {

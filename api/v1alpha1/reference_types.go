@@ -43,6 +43,8 @@ type TargetRef struct {
 	// +optional
 	// +kubebuilder:validation:MaxLength=8192
 	// +kubebuilder:validation:XValidation:rule=`self.matches(r'^/[^\x00-\x1f\x7f]*$')`,message="must start with / and be on one line"
+	// +kubebuilder:validation:XValidation:rule=`!self.matches(r'[\x{80}-\x{a0}\x{ad}\x{34f}\x{61c}\x{115f}\x{1160}\x{1680}\x{17b4}\x{17b5}\x{180e}\x{2000}-\x{200b}\x{200e}\x{200f}\x{2028}-\x{202f}\x{205f}-\x{206f}\x{3000}\x{3164}\x{feff}\x{ffa0}\x{fff0}-\x{fffb}\x{e0000}-\x{e001f}]')`,message="must not hold an unseen character or a Unicode space, which copying often adds: type the address again, or percent-encode the character"
+	// +kubebuilder:validation:XValidation:rule=`!self.matches(r'[ -~]([\x{200c}\x{200d}\x{e0020}-\x{e0fff}]|[\x{fe00}-\x{fe0f}]($|[^\x{20e3}]))')`,message="must not hold an unseen character or a Unicode space, which copying often adds: type the address again, or percent-encode the character"
 	Path string `json:"path,omitempty"`
 }
 

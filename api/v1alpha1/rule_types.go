@@ -20,7 +20,7 @@ type Match struct {
 	// +kubebuilder:validation:Enum=iOS;Android;Desktop
 	Platform string `json:"platform,omitempty"`
 
-	// Language is a tag that covers the visitor's first choice in Accept-Language: "de" covers de-AT.
+	// Language is a tag that covers the visitor's first choice in Accept-Language: "de" covers de-AT, and "zh-HK" zh-Hant-HK.
 	// +optional
 	// +kubebuilder:validation:MaxLength=35
 	// +kubebuilder:validation:XValidation:rule=`self.matches('^[A-Za-z]{2,8}(-[A-Za-z0-9]{1,8})*$')`,message="must be a language tag such as de or pt-BR"

@@ -6,6 +6,7 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // +kubebuilder:validation:XValidation:rule=`has(self.url) != has(self.targetRef)`,message="set exactly one of url and targetRef"
 // +kubebuilder:validation:XValidation:rule=`!has(self.startsAt) || !has(self.expiresAt) || self.startsAt < self.expiresAt`,message="startsAt must be before expiresAt"
 // +kubebuilder:validation:XValidation:rule=`(has(self.url) ? size(bytes(self.url)) : 0) + (has(self.subpathURL) ? size(bytes(self.subpathURL)) : 0) + (has(self.fallbackURL) ? size(bytes(self.fallbackURL)) : 0) + (has(self.rules) ? self.rules.map(r, size(bytes(r.url))).sum() : 0) <= 65536 || oldSelf.hasValue() && (has(self.url) ? size(bytes(self.url)) : 0) + (has(self.subpathURL) ? size(bytes(self.subpathURL)) : 0) + (has(self.fallbackURL) ? size(bytes(self.fallbackURL)) : 0) + (has(self.rules) ? self.rules.map(r, size(bytes(r.url))).sum() : 0) <= (has(oldSelf.value().url) ? size(bytes(oldSelf.value().url)) : 0) + (has(oldSelf.value().subpathURL) ? size(bytes(oldSelf.value().subpathURL)) : 0) + (has(oldSelf.value().fallbackURL) ? size(bytes(oldSelf.value().fallbackURL)) : 0) + (has(oldSelf.value().rules) ? oldSelf.value().rules.map(r, size(bytes(r.url))).sum() : 0)`,optionalOldSelf=true,message="the link's addresses together may have at most 65536 bytes: shorten them"
+// +kubebuilder:validation:XValidation:rule=`!has(self.passwordHash) || self.passwordHash.matches(r'^\$2[aby]\$(0[4-9]|1[0-2])\$[./A-Za-z0-9]{53}$')`,fieldPath=".passwordHash",message="must be a bcrypt hash with a cost of 4 to 12, such as htpasswd -nB writes after the colon, and not the password itself"
 type ShortLinkSpec struct {
 	// URL is where visitors are sent, exactly as written: up to 16,384 characters, starting with a scheme.
 	// Changing it keeps the link's code.
@@ -48,10 +49,23 @@ type ShortLinkSpec struct {
 	// +kubebuilder:validation:Enum=301;302;307;308
 	RedirectStatus int32 `json:"redirectStatus,omitempty"`
 
-	// ForwardQuery adds the visitor's query to the target, whose own parameters win. It is off by default,
+	// ForwardQuery adds the visitor's query to the target. It is off by default,
 	// since an added parameter breaks a signed URL.
 	// +optional
 	ForwardQuery bool `json:"forwardQuery,omitempty"`
+
+	// QueryConflict says, with forwardQuery, whose parameter is kept when the target and the visitor have the same
+	// key: KeepTarget, KeepVisitor or KeepBoth; KeepTarget when left out.
+	// +optional
+	// +kubebuilder:validation:Enum=KeepTarget;KeepVisitor;KeepBoth
+	QueryConflict string `json:"queryConflict,omitempty"`
+
+	// AddQuery has up to 20 parameters, such as utm_source, that are added to every web address of the link which
+	// lacks the key. Write them plain: they are percent-encoded for you. Each key and value has up to 256 characters.
+	// +optional
+	// +kubebuilder:validation:MaxProperties=20
+	// +kubebuilder:validation:XValidation:rule=`self.all(key, key != '' && size(key) <= 256 && size(self[key]) <= 256)`,message="each key must have 1 to 256 characters, and each value at most 256"
+	AddQuery map[string]string `json:"addQuery,omitempty"`
 
 	// SubpathURL is where paths below the link's go, with {path} for the rest: https://example.com/pull/{path}
 	// sends /pr/123 to /pull/123. When left out, such paths answer 404.
@@ -74,11 +88,22 @@ type ShortLinkSpec struct {
 	ExpiresAt *metav1.Time `json:"expiresAt,omitempty"`
 
 	// MaxClicks ends the link after this many clicks in all, earlier ones included. Such a link needs Redis for
-	// each click, and hides its target from crawlers and from the preview page.
+	// each click. All but known HTTP tools get a button to press first, since mail scanners would spend the clicks.
 	// +optional
 	// +kubebuilder:validation:Minimum=1
 	// +kubebuilder:validation:Maximum=1000000000
 	MaxClicks int64 `json:"maxClicks,omitempty"`
+
+	// SkipConfirmation, with maxClicks, redirects browsers at once, with no button to press. A mail scanner that
+	// looks like a browser then spends a click.
+	// +optional
+	SkipConfirmation bool `json:"skipConfirmation,omitempty"`
+
+	// PasswordHash has visitors give a password first. It is a bcrypt hash with a cost of 4 to 12, as htpasswd -B
+	// writes it after the colon, or kubectl shortlink create --password.
+	// +optional
+	// +kubebuilder:validation:MaxLength=256
+	PasswordHash string `json:"passwordHash,omitempty"`
 
 	// Disabled ends the link for now, and keeps its paths.
 	// +optional

@@ -55,6 +55,15 @@ type ShortLinkDomainSpec struct {
 	// +kubebuilder:validation:items:XValidation:rule=`self.matches('^[a-z][a-z0-9+.-]*$')`,message="must be a scheme in lower case with no colon, such as mailto"
 	AllowedSchemes []string `json:"allowedSchemes,omitempty"`
 
+	// AllowedOrigins are the sites whose scripts may fetch the domain's links (CORS), such as
+	// https://app.example.com, or "*" for all; none, when left out.
+	// +optional
+	// +listType=set
+	// +kubebuilder:validation:MaxItems=64
+	// +kubebuilder:validation:items:MaxLength=300
+	// +kubebuilder:validation:items:XValidation:rule=`self.matches(r'^(\*|[A-Za-z][A-Za-z0-9+.-]*://[^/?#@*\\\s]+/?)$')`,message="must be * or a scheme and a host with no path or wildcard, as in https://app.example.com"
+	AllowedOrigins []string `json:"allowedOrigins,omitempty"`
+
 	// RootURL is where a visit with no path goes; 404, when left out.
 	// +optional
 	RootURL URL `json:"rootURL,omitempty"`

@@ -6,6 +6,8 @@ package v1alpha1
 // +kubebuilder:validation:XValidation:rule=`!self.matches('^(?i:javascript|vbscript|data|file|blob|about):')`,message="must not be a script, data or file address: use https://"
 // +kubebuilder:validation:XValidation:rule=`!self.matches(r'[\x00-\x1f\x7f]| $')`,message="must not hold a line break, tab or other control character, or end in a space: write it on one line"
 // +kubebuilder:validation:XValidation:rule=`!self.matches('^(?i:https?):') || self.matches(r'^[^:]+://[^/?#@\\ ]+([/?#]|$)')`,message="must have a host straight after ://, with no user name, @, space or backslash in it"
+// +kubebuilder:validation:XValidation:rule=`!self.matches(r'[\x{80}-\x{a0}\x{ad}\x{34f}\x{61c}\x{115f}\x{1160}\x{1680}\x{17b4}\x{17b5}\x{180e}\x{2000}-\x{200b}\x{200e}\x{200f}\x{2028}-\x{202f}\x{205f}-\x{206f}\x{3000}\x{3164}\x{feff}\x{ffa0}\x{fff0}-\x{fffb}\x{e0000}-\x{e001f}]')`,message="must not hold an unseen character or a Unicode space, which copying often adds: type the address again, or percent-encode the character"
+// +kubebuilder:validation:XValidation:rule=`!self.matches(r'[ -~]([\x{200c}\x{200d}\x{e0020}-\x{e0fff}]|[\x{fe00}-\x{fe0f}]($|[^\x{20e3}]))')`,message="must not hold an unseen character or a Unicode space, which copying often adds: type the address again, or percent-encode the character"
 type URL string
 
 // Path is what follows the host in a short URL, without the leading slash.

@@ -312,6 +312,11 @@ func (in *ShortLinkDomainSpec) DeepCopyInto(out *ShortLinkDomainSpec) {
 		*out = make([]string, len(*in))
 		copy(*out, *in)
 	}
+	if in.AllowedOrigins != nil {
+		in, out := &in.AllowedOrigins, &out.AllowedOrigins
+		*out = make([]string, len(*in))
+		copy(*out, *in)
+	}
 	if in.Retention != nil {
 		in, out := &in.Retention, &out.Retention
 		*out = new(v1.Duration)
@@ -399,6 +404,13 @@ func (in *ShortLinkSpec) DeepCopyInto(out *ShortLinkSpec) {
 		in, out := &in.DomainRef, &out.DomainRef
 		*out = new(DomainRef)
 		**out = **in
+	}
+	if in.AddQuery != nil {
+		in, out := &in.AddQuery, &out.AddQuery
+		*out = make(map[string]string, len(*in))
+		for key, val := range *in {
+			(*out)[key] = val
+		}
 	}
 	if in.StartsAt != nil {
 		in, out := &in.StartsAt, &out.StartsAt

@@ -37,8 +37,8 @@ spec:
           maxmemory 1gb
           maxmemory-policy noeviction
           user default off
-          user shortlink-manager on >$MANAGER_PASSWORD ~{shortlink}:* -@all +eval +evalsha +hmget +hscan +hset +hdel +del +xadd +xread +xtrim +get +set +incr
-          user shortlink-redirector on >$REDIRECTOR_PASSWORD ~{shortlink}:table %R~{shortlink}:changes ~{shortlink}:clicks* -@all +hmget +hscan +hincrby +xread +eval +evalsha (~{shortlink}:clicks* +get +set +xadd +xlen) (~{shortlink}:followers +hset +hdel)
+          user shortlink-manager on >$MANAGER_PASSWORD ~{shortlink}:* -@all +select +asking +command +cluster|slots +cluster|shards +eval +evalsha +hmget +hscan +hset +hdel +del +xadd +xread +xtrim +get +set +incr
+          user shortlink-redirector on >$REDIRECTOR_PASSWORD ~{shortlink}:table %R~{shortlink}:changes ~{shortlink}:clicks* -@all +select +asking +command +cluster|slots +cluster|shards +hmget +hscan +hincrby +xread +eval +evalsha (~{shortlink}:clicks* +get +set +xadd +xlen) (~{shortlink}:followers +hset +hdel)
           EOF
         env:
         - name: MANAGER_PASSWORD

@@ -5,7 +5,9 @@ kind: ShortLink
 metadata:
   name: poster
 spec:
-  url: https://example.com/app?utm_source=poster
+  url: https://example.com/app
+  # Added to every address below too.
+  addQuery: {utm_source: poster}
   code: Pq7Zk2m
   slug: poster
   description: Get the app

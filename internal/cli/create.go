@@ -25,11 +25,11 @@ import (
 type creation struct {
 	*cluster
 	*output
-	request           linkclient.Request
-	aliases           []string
-	expiresAt, dryRun string
-	idempotent        bool
-	timeout           time.Duration
+	request              linkclient.Request
+	aliases              []string
+	expiresAt, dryRun    string
+	idempotent, password bool
+	timeout              time.Duration
 }
 
 func createCommand(c *cluster) *cobra.Command {
@@ -51,6 +51,7 @@ func createCommand(c *cluster) *cobra.Command {
 	flags.StringVar(&spec.Description, "description", "", "what the link is for; visitors see it on the preview page")
 	flags.StringVar(&o.expiresAt, "expires-at", "", "when the link ends, as in 2030-06-01T10:00:00Z")
 	flags.Int64Var(&spec.MaxClicks, "max-clicks", 0, "end the link after this many clicks; such a link is always a new one")
+	flags.BoolVar(&o.password, "password", false, "ask for a password that visitors must give, or read it from standard input; such a link is always a new one")
 	flags.Int32Var(&spec.RedirectStatus, "redirect-status", 302, "301, 302, 307 or 308")
 	flags.BoolVar(&spec.ForwardQuery, "forward-query", false, "add the visitor's query to the target")
 	flags.BoolVar(&o.idempotent, "idempotent", true, "false makes a new link even if an equal one exists")
@@ -87,7 +88,7 @@ func (o *creation) run(command *cobra.Command, args []string) error {
 	return err
 }
 
-func (o *creation) complete(url string) error {
+func (o *creation) complete(url string) (err error) {
 	if !slices.Contains([]string{"none", "client", "server"}, o.dryRun) {
 		return errors.New("--dry-run must be none, client or server")
 	}
@@ -104,8 +105,11 @@ func (o *creation) complete(url string) error {
 		spec.ExpiresAt = &metav1.Time{Time: at}
 	}
 	// Two people must not be handed the same one-time link.
-	o.request.Unique = !o.idempotent || spec.MaxClicks != 0
-	return nil
+	o.request.Unique = !o.idempotent || spec.MaxClicks != 0 || o.password
+	if o.password {
+		spec.PasswordHash, err = askPassword()
+	}
+	return err
 }
 
 // rehearse prints the manifest, which has a namespace only if one was asked for.

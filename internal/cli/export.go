@@ -72,6 +72,8 @@ func export(ctx context.Context, links *linkclient.Client, scope linkclient.Scop
 	}
 	for _, domain := range list.Items {
 		if domains[domain.Name] || scope.Namespace == "" && scope.Domain == "" {
+			escapeUnseen(&domain.Spec.RootURL)
+			escapeUnseen(&domain.Spec.NotFoundURL)
 			objects = append(objects, manifest.Domain(&domain))
 		}
 	}

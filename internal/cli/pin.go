@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
 	"shortlink.dev/shortlink/internal/ledger"
@@ -20,6 +21,7 @@ func noteOn(l *v1alpha1.ShortLink, format string, args ...any) {
 // pin changes a spec so that it asks for what the link has, in whatever order links are applied.
 func pin(l *v1alpha1.ShortLink) {
 	pinPaths(l)
+	defer escapeAddresses(&l.Spec)
 	spec, status, ready := &l.Spec, &l.Status, linkclient.Ready(l)
 	if ready.Reason != "" && status.Domain != "" && status.Domain != translate.DomainName(spec) {
 		noteOn(l, "put it in the domain %q, where its paths still are", status.Domain)
@@ -35,6 +37,32 @@ func pin(l *v1alpha1.ShortLink) {
 	case spec.MaxClicks != 0 && status.Clicks > 0:
 		noteOn(l, "it has used %d of its maxClicks, which an empty cluster would not know", status.Clicks)
 	}
+}
+
+// escapeAddresses rewrites the unseen characters that a link from an earlier release may have, and the schema now refuses.
+func escapeAddresses(spec *v1alpha1.ShortLinkSpec) {
+	escapeUnseen(&spec.URL)
+	escapeUnseen(&spec.SubpathURL)
+	escapeUnseen(&spec.FallbackURL)
+	for i := range spec.Rules {
+		escapeUnseen(&spec.Rules[i].URL)
+	}
+	if spec.TargetRef != nil {
+		escapeUnseen(&spec.TargetRef.Path)
+	}
+}
+
+// escapeUnseen percent-encodes them, as Location has them anyway.
+func escapeUnseen[Text ~string](address *Text) {
+	var escaped strings.Builder
+	for _, r := range string(*address) {
+		if paths.IsUnseenOrSpace(r) {
+			escaped.WriteString(link.EscapeForHeader(string(r)))
+		} else {
+			escaped.WriteRune(r)
+		}
+	}
+	*address = Text(escaped.String())
 }
 
 func pinPaths(l *v1alpha1.ShortLink) {

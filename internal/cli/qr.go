@@ -28,14 +28,22 @@ func qrCommand(c *cluster) *cobra.Command {
 		if *file != "" && encode == nil {
 			return errors.New("--file must end in .png or .svg")
 		}
-		match, err := c.find(command.Context(), args[0], true)
+		address, fragment, hasFragment := strings.Cut(args[0], "#")
+		match, err := c.find(command.Context(), address, true)
 		if err != nil {
 			return err
 		}
-		if match.ShortURL() == "" {
+		if match.Status.ShortURL == "" {
 			return fmt.Errorf("%s has no short URL yet: see kubectl describe sl", match.Name)
 		}
-		code, err := qr.New(match.ShortURL())
+		shortURL := match.ShortURL()
+		if hasFragment {
+			shortURL += "#" + fragment
+		}
+		if match.Query != "" && !match.Spec.ForwardQuery {
+			command.PrintErrln("note: the code has the query, but it reaches the target only if the link has forwardQuery")
+		}
+		code, err := qr.New(shortURL)
 		if err != nil {
 			return err
 		}
@@ -46,7 +54,7 @@ func qrCommand(c *cluster) *cobra.Command {
 		} else if err := os.WriteFile(*file, data, 0o644); err != nil {
 			return err
 		}
-		_, err = fmt.Println(match.ShortURL())
+		_, err = fmt.Println(shortURL)
 		return err
 	}
 	return command

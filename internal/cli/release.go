@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -70,10 +71,15 @@ func (m *memory) named(scope linkclient.Scope, text string) (named []*link.Retir
 		host = base.Host
 		_, text, _ = strings.Cut(address, "/")
 	}
+	// Unlike a visit, this takes the path just as it is written.
+	text, err = url.PathUnescape(strings.Trim(text, "/"))
+	if err != nil {
+		return nil, err
+	}
 	for _, retired := range m.retired {
 		domain := m.domains[retired.Domain]
 		onHost := host == "" || domain != nil && slices.Contains(domain.Hosts, host)
-		if !onHost || !inScope(scope, retired) || !(paths.Claim{Path: retired.Path}).Matches(strings.TrimPrefix(text, "/")) {
+		if !onHost || !inScope(scope, retired) || !retired.Includes(paths.Code(text)) {
 			continue
 		}
 		if len(named) > 0 && named[0].Domain != retired.Domain {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/go-logr/logr"
 	"github.com/spf13/cobra"
@@ -73,10 +74,11 @@ func (c *cluster) find(ctx context.Context, text string, byName bool) (linkclien
 	if err != nil {
 		return linkclient.Match{}, err
 	}
-	if byName && scope.Namespace != "" && scope.Domain == "" && len(validation.IsDNS1123Subdomain(text)) == 0 {
+	name, query, _ := strings.Cut(text, "?")
+	if byName && scope.Namespace != "" && scope.Domain == "" && len(validation.IsDNS1123Subdomain(name)) == 0 {
 		l := &v1alpha1.ShortLink{}
-		if err := links.Get(ctx, client.ObjectKey{Namespace: scope.Namespace, Name: text}, l); !apierrors.IsNotFound(err) && !apierrors.IsForbidden(err) {
-			return linkclient.Match{ShortLink: l}, err
+		if err := links.Get(ctx, client.ObjectKey{Namespace: scope.Namespace, Name: name}, l); !apierrors.IsNotFound(err) && !apierrors.IsForbidden(err) {
+			return linkclient.Match{ShortLink: l, Query: query}, err
 		}
 	}
 	match, err := links.Find(ctx, scope, text)

@@ -145,7 +145,7 @@ func (l *Ledger) replace(id link.ID, record *link.Record, now time.Time) {
 // displacedBy returns the holders that make way when a link gets a path.
 func (l *Ledger) displacedBy(id link.ID, held link.Holding) []*Holder {
 	var displaced []*Holder
-	for holder := range l.holdersAt(held.Domain, paths.Fold(held.Text)) {
+	for holder := range l.holdersAt(held.Domain, held.Text) {
 		own := holder.Link == id
 		// A retired code would answer 410 in front of the link's own slug.
 		if own && holder.Retired() && held.Includes(holder.Path) || holder.Clashes(held.Path) && (!own || holder.Retired()) {

@@ -8,21 +8,22 @@ import (
 // Conflict is a path that a link asked for and did not get.
 type Conflict struct {
 	Path paths.Path
-	// Holder is in the way, unless ReservedFor is set.
+	// Holder is in the way, unless a reservation is.
 	Holder *Holder
-	// ReservedFor is the namespace of a reservation that is in the way.
+	// ReservedFor is the namespace of a reservation that is in the way; empty for the one of link.WellKnown.
 	ReservedFor string
 }
 
 // Conflict returns what keeps a link from a path, or nil.
 func (l *Ledger) Conflict(want Want, path paths.Path) *Conflict {
 	asked := want.holding(path)
-	own := l.liveHolder(want.Domain, path)
-	if own != nil && own.Link == want.ID && (own.Subpaths || !asked.Subpaths) {
+	own, reservation := l.liveHolder(want.Domain, path), l.reservation(asked)
+	reserved := reservation != nil && reservation.Namespace != want.ID.Namespace()
+	if own != nil && own.Link == want.ID && (own.Subpaths || !asked.Subpaths) && (!reserved || !reservation.IsWellKnown()) {
 		// A link keeps what it holds, even if it could not get it today. Only a new spelling can clash.
 		return l.clash(want, asked, own.Text)
 	}
-	if reservation := l.reservation(asked); reservation != nil && reservation.Namespace != want.ID.Namespace() {
+	if reserved {
 		return &Conflict{Path: path, ReservedFor: reservation.Namespace}
 	}
 	grantor := l.grantor(want, asked)
@@ -39,7 +40,7 @@ func (l *Ledger) clash(want Want, asked link.Holding, spelledBefore string) *Con
 	if asked.Text == spelledBefore {
 		return nil
 	}
-	for holder := range l.holdersAt(asked.Domain, paths.Fold(asked.Text)) {
+	for holder := range l.holdersAt(asked.Domain, asked.Text) {
 		if holder.Link != want.ID && holder.Text == asked.Text && l.standsInTheWay(holder, want.ID, asked) {
 			return &Conflict{Path: asked.Path, Holder: holder}
 		}
@@ -55,7 +56,7 @@ func (l *Ledger) standsInTheWay(holder *Holder, claimant link.ID, asked link.Hol
 		// The order of lookup settles the rest: a code, then a slug, then the longest prefix.
 		return !holder.Retired() && holder.Clashes(asked.Path)
 	}
-	if !holder.Overlaps(asked.Claim) {
+	if !l.overlap(holder, asked) {
 		return false
 	}
 	// The two meet at the deeper of their paths, so the reservation there counts.
@@ -73,14 +74,24 @@ func (l *Ledger) standsInTheWay(holder *Holder, claimant link.ID, asked link.Hol
 
 // reservation returns the one that a path lies in, or nil.
 func (l *Ledger) reservation(held link.Holding) *link.Reservation {
-	return l.Domain(held.Domain).ReservationOf(paths.Fold(held.Text))
+	domain := l.Domain(held.Domain)
+	// By its skeleton too, or a path that only looks different would lock the reservation's namespace out.
+	written, bare := domain.ReservationOf(paths.Fold(held.Text)), domain.ReservationOf(paths.Skeleton(held.Text))
+	if written == nil || bare != nil && paths.Depth(bare.Path) > paths.Depth(written.Path) {
+		return bare
+	}
+	return written
+}
+
+func (l *Ledger) overlap(holder *Holder, asked link.Holding) bool {
+	return l.Domain(asked.Domain).Reads().Overlap(holder.Claim, asked.Claim)
 }
 
 // Unused reports whether a generated code may go to a link. Unlike a chosen one, it overlaps nothing at all.
 func (l *Ledger) Unused(want Want, code string) bool {
 	asked := want.holding(paths.Code(code))
 	for holder := range l.nearby(asked) {
-		if holder.Link != want.ID && holder.Overlaps(asked.Claim) {
+		if holder.Link != want.ID && l.overlap(holder, asked) {
 			return false
 		}
 	}

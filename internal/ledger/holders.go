@@ -16,12 +16,16 @@ type Holder struct {
 	link.Holding
 	// Retirement is nil for a live path.
 	Retirement *link.Retired
-	// folded orders the index, so that all spellings of a path lie together, and so does all below it.
-	folded string
+	// These order the index, so that all that a path can overlap lies in a few runs.
+	skeleton, folded string
 }
 
 func newHolder(id link.ID, held link.Holding, retirement *link.Retired) *Holder {
-	return &Holder{Link: id, Holding: held, Retirement: retirement, folded: paths.Fold(held.Text)}
+	h := &Holder{Link: id, Holding: held, Retirement: retirement, skeleton: paths.Skeleton(held.Text), folded: paths.Fold(held.Text)}
+	if h.skeleton == h.folded {
+		h.skeleton = h.folded // One copy will do.
+	}
+	return h
 }
 
 // Retired reports whether the path was given up.
@@ -36,8 +40,11 @@ func (h *Holder) spelling() string {
 }
 
 func compareHolders(a, b *Holder) int {
-	if order := cmp.Or(strings.Compare(a.Domain, b.Domain), strings.Compare(a.folded, b.folded)); order != 0 {
+	if order := cmp.Or(strings.Compare(a.Domain, b.Domain), strings.Compare(a.skeleton, b.skeleton)); order != 0 {
 		return order
+	}
+	if a.folded != b.folded {
+		return strings.Compare(a.folded, b.folded)
 	}
 	switch order := strings.Compare(a.spelling(), b.spelling()); {
 	case order != 0 || a.Retired() == b.Retired():
@@ -58,30 +65,31 @@ func (l *Ledger) liveHolder(domain string, path paths.Path) *Holder {
 	return holder
 }
 
-// holdersFrom yields a domain's holders in order, from a folded path on and for as long as theirs are wanted.
-func (l *Ledger) holdersFrom(domain, folded string, wanted func(folded string) bool) iter.Seq[*Holder] {
+// holdersFrom yields a domain's holders in order, from a place in the index and for as long as they are wanted.
+func (l *Ledger) holdersFrom(domain, skeleton, folded string, wanted func(*Holder) bool) iter.Seq[*Holder] {
 	return func(yield func(*Holder) bool) {
-		l.holders.Ascend(&Holder{Holding: link.Holding{Domain: domain}, folded: folded}, func(holder *Holder) bool {
-			return holder.Domain == domain && wanted(holder.folded) && yield(holder)
+		l.holders.Ascend(&Holder{Holding: link.Holding{Domain: domain}, skeleton: skeleton, folded: folded}, func(holder *Holder) bool {
+			return holder.Domain == domain && wanted(holder) && yield(holder)
 		})
 	}
 }
 
-// holdersAt yields the holders of every spelling of a path.
-func (l *Ledger) holdersAt(domain, folded string) iter.Seq[*Holder] {
-	return l.holdersFrom(domain, folded, func(other string) bool { return other == folded })
+// holdersAt yields the holders of a path in any case of letters.
+func (l *Ledger) holdersAt(domain, text string) iter.Seq[*Holder] {
+	folded := paths.Fold(text)
+	return l.holdersFrom(domain, paths.Skeleton(text), folded, func(holder *Holder) bool { return holder.folded == folded })
 }
 
-// nearby yields the only holders that can overlap a holding: those at its path, above it and, if it has
+// nearby yields the only holders that can overlap a holding: those with its skeleton, above it and, if it has
 // subpaths, below it. Their order is fixed, so a conflict always names the same one.
 func (l *Ledger) nearby(held link.Holding) iter.Seq[*Holder] {
-	folded := paths.Fold(held.Text)
+	skeleton := paths.Skeleton(held.Text)
 	var ranges []iter.Seq[*Holder]
-	for end := len(folded); end > 0; end = strings.LastIndexByte(folded[:end], '/') {
-		ranges = append(ranges, l.holdersAt(held.Domain, folded[:end]))
+	for end := len(skeleton); end >= 0; end = strings.LastIndexByte(skeleton[:end], '/') {
+		ranges = append(ranges, l.holdersFrom(held.Domain, skeleton[:end], "", func(holder *Holder) bool { return holder.skeleton == skeleton[:end] }))
 	}
 	if held.Subpaths {
-		ranges = append(ranges, l.holdersFrom(held.Domain, folded+"/", func(other string) bool { return paths.Within(other, folded) }))
+		ranges = append(ranges, l.holdersFrom(held.Domain, skeleton+"/", "", func(holder *Holder) bool { return paths.Within(holder.skeleton, skeleton) }))
 	}
 	return func(yield func(*Holder) bool) {
 		for _, holders := range ranges {

@@ -29,7 +29,7 @@ type routedHolder struct {
 func (t domainTable) Lookup(reading paths.Reading) (routedHolder, bool) {
 	wanted := paths.Path{Text: string(reading.Key), Exact: reading.Exact}
 	// The live holder of a path comes before the retired one.
-	for holder := range t.ledger.holdersAt(t.domain, paths.Fold(wanted.Text)) {
+	for holder := range t.ledger.holdersAt(t.domain, wanted.Text) {
 		if !holder.Same(wanted) || reading.View == paths.Subpath && !holder.Subpaths {
 			continue
 		}

@@ -22,7 +22,7 @@ func (l *Ledger) grantor(want Want, asked link.Holding) string {
 	if !want.inherits() {
 		return ""
 	}
-	for holder := range l.holdersAt(asked.Domain, paths.Fold(asked.Text)) {
+	for holder := range l.holdersAt(asked.Domain, asked.Text) {
 		if holder.Clashes(asked.Path) && l.movedTo(holder) == want.ID {
 			return holder.Link.Namespace()
 		}

@@ -50,7 +50,7 @@ func (l *Ledger) Restore(statuses []Status, now time.Time) {
 // isBeaten reports whether a path in a link's status belongs to another link: one whose status has it too,
 // or the one that the link has moved to.
 func (l *Ledger) isBeaten(backed backing, id, movedTo link.ID, held link.Holding) bool {
-	for holder := range l.holdersAt(held.Domain, paths.Fold(held.Text)) {
+	for holder := range l.holdersAt(held.Domain, held.Text) {
 		vouchedFor := !holder.Retired() && backed[holder.RetiredKey()] == holder.Link
 		if holder.Link != id && holder.Clashes(held.Path) && (vouchedFor || holder.Link == movedTo) {
 			return true

@@ -2,6 +2,7 @@ package link
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 
@@ -22,10 +23,22 @@ type Domain struct {
 	// Retention is how many seconds retired paths are kept; nil, until they are released.
 	Retention    *int64        `json:"retention,omitempty"`
 	Reservations []Reservation `json:"reservations,omitempty"`
+	Dialect      paths.Dialect `json:"dialect,omitzero"`
+	// AllowedOrigins are as browsers send them, or AnyOrigin.
+	AllowedOrigins []string `json:"allowedOrigins,omitempty"`
 	// Spec is the last usable spec of the domain's object, as JSON, so that its policy outlives the object.
 	// It is empty for a domain that --base-url defines.
 	Spec string `json:"spec,omitempty"`
 }
+
+// AnyOrigin allows the scripts of every site.
+const AnyOrigin = "*"
+
+// WellKnown is where a host answers certificate challenges and other questions about itself. It is reserved
+// for no one, unless a reservation names it.
+const WellKnown = ".well-known"
+
+var wellKnown = &Reservation{Path: WellKnown}
 
 // Reservation keeps a path, and all below it, for one namespace.
 type Reservation struct {
@@ -34,14 +47,17 @@ type Reservation struct {
 	Namespace string `json:"namespace"`
 }
 
-// ReservationOf returns the longest reservation that covers a folded path, or nil. A nil domain has none.
+// ReservationOf returns the longest reservation that covers a folded path, or nil. The domain may be nil.
 func (d *Domain) ReservationOf(folded string) (longest *Reservation) {
+	if paths.Within(folded, WellKnown) {
+		longest = wellKnown
+	}
 	if d == nil {
-		return nil
+		return longest
 	}
 	for i := range d.Reservations {
 		reservation := &d.Reservations[i]
-		if paths.Within(folded, reservation.Path) && (longest == nil || len(reservation.Path) > len(longest.Path)) {
+		if paths.Within(folded, reservation.Path) && (longest == nil || len(reservation.Path) >= len(longest.Path)) {
 			longest = reservation
 		}
 	}
@@ -49,9 +65,20 @@ func (d *Domain) ReservationOf(folded string) (longest *Reservation) {
 }
 
 // Hides reports whether the reservation keeps a link from answering in it: one of another namespace, whose
-// path has fewer segments. A nil reservation hides nothing.
+// path has fewer segments or is well-known. A nil reservation hides nothing.
 func (r *Reservation) Hides(depth int, namespace string) bool {
-	return r != nil && r.Namespace != namespace && depth < paths.Depth(r.Path)
+	return r != nil && r.Namespace != namespace && (depth < paths.Depth(r.Path) || r.IsWellKnown())
+}
+
+// IsWellKnown reports whether the reservation is at or below WellKnown. It may be nil.
+func (r *Reservation) IsWellKnown() bool { return r != nil && paths.Within(r.Path, WellKnown) }
+
+// Reads returns how the domain reads requests. It may be nil.
+func (d *Domain) Reads() paths.Dialect {
+	if d == nil {
+		return paths.Dialect{}
+	}
+	return d.Dialect
 }
 
 // KeepsUntil returns when a retired path becomes free by itself, if it ever does. A nil domain keeps it.
@@ -72,6 +99,20 @@ func ParseBaseURL(raw string) (Target, error) {
 		err = errors.New("it must be http:// or https:// and a host, with no path, as in https://s.example.com")
 	}
 	return base, err
+}
+
+// ParseOrigin returns an origin as browsers send it.
+func ParseOrigin(raw string) (string, error) {
+	origin, err := ParseTarget(strings.TrimSuffix(raw, "/"))
+	switch {
+	case raw == AnyOrigin:
+		return raw, nil
+	case err != nil || !origin.Web():
+		return origin.Location, err
+	case origin.Port == 0 || origin.Port == map[string]int{"http": 80, "https": 443}[origin.Scheme]:
+		return origin.Scheme + "://" + origin.Host, nil
+	}
+	return fmt.Sprintf("%s://%s:%d", origin.Scheme, origin.Host, origin.Port), nil
 }
 
 // BaseOf returns the base URL that a short URL starts with.

@@ -21,7 +21,7 @@ func FuzzParseTarget(f *testing.F) {
 		if again, err := ParseTarget(target.Location); again != target || err != nil {
 			t.Fatalf("%+v reads back as %+v, %v", target, again, err)
 		}
-		if isASCII(raw) && !strings.Contains(raw, " ") && target.Location != raw {
+		if isASCII(raw) && !strings.ContainsAny(raw, " %") && target.Location != raw {
 			t.Fatalf("rewritten to %q", target.Location)
 		}
 		// Policy must judge the host that another parser would visit.
@@ -33,9 +33,9 @@ func FuzzParseTarget(f *testing.F) {
 }
 
 func FuzzDecodeRecord(f *testing.F) {
-	f.Add(storedV1)
-	f.Add(`{"v":1,"domain":"d","route":{}}`)
-	f.Add(`{"v":1,"baseURL":"https://s.example.com","hosts":["s.example.com"]}`)
+	f.Add(storedV2)
+	f.Add(`{"v":2,"domain":"d","route":{}}`)
+	f.Add(`{"v":2,"baseURL":"https://s.example.com","hosts":["s.example.com"]}`)
 	f.Fuzz(func(t *testing.T, data string) {
 		if record, err := DecodeRecord(data); err == nil {
 			if again, err := DecodeRecord(record.Encode()); err != nil || again.Encode() != record.Encode() {

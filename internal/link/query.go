@@ -2,52 +2,91 @@ package link
 
 import (
 	"iter"
+	"maps"
 	"net/url"
+	"slices"
 	"strings"
 )
 
-// JoinQuery adds a visitor's query to a location as raw text, before the fragment. The location's own keys win.
-func JoinQuery(location, query string) string {
+// QueryConflict says whose parameter is kept when a target and a visitor have the same key.
+type QueryConflict string
+
+// The choices. The zero value is KeepTarget.
+const (
+	KeepTarget  QueryConflict = "KeepTarget"
+	KeepVisitor QueryConflict = "KeepVisitor"
+	KeepBoth    QueryConflict = "KeepBoth"
+)
+
+// EncodeQuery writes parameters in the order of their keys.
+func EncodeQuery(values map[string]string) string {
+	var pairs []string
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		pairs = append(pairs, escape(key, unreservedBytes)+"="+escape(values[key], unreservedBytes))
+	}
+	return strings.Join(pairs, "&")
+}
+
+// JoinQuery adds a query to a location as raw text, before the fragment.
+func JoinQuery(location, query string, conflict QueryConflict) string {
 	address, fragment := location, ""
 	if hash := strings.IndexByte(location, '#'); hash >= 0 {
 		address, fragment = location[:hash], location[hash:]
 	}
-	_, own, hasQuery := strings.Cut(address, "?")
-	taken := map[string]bool{}
-	for parameter := range parameters(own) {
-		taken[parameter.Name] = true
-	}
+	address, own, _ := strings.Cut(address, "?")
 	var added []string
-	for parameter, raw := range parameters(query) {
-		if !taken[parameter.Name] {
-			added = append(added, escape(raw, queryBytes))
+	switch conflict {
+	case KeepBoth:
+		added = except(query, "")
+	case KeepVisitor:
+		added = except(query, "")
+		if kept := except(own, query); len(kept) < len(except(own, "")) {
+			own = strings.Join(kept, "&")
 		}
+	default:
+		added = except(query, own)
 	}
-	switch {
-	case len(added) == 0:
+	if len(added) == 0 {
 		return location
-	case !hasQuery:
-		address += "?"
-	case own != "" && !strings.HasSuffix(own, "&"):
-		address += "&"
 	}
-	return address + strings.Join(added, "&") + fragment
+	if own != "" && !strings.HasSuffix(own, "&") {
+		own += "&"
+	}
+	return address + "?" + own + escape(strings.Join(added, "&"), queryBytes) + fragment
 }
 
-// parameters yields each pair decoded, and as written. url.Values would drop some and rewrite others.
-func parameters(query string) iter.Seq2[NameValue, string] {
-	decode := func(text string) string {
-		if decoded, err := url.QueryUnescape(text); err == nil {
-			return decoded
-		}
-		return text
+// WithoutParameter returns a query that lacks a key.
+func WithoutParameter(query, key string) string { return strings.Join(except(query, key), "&") }
+
+// except returns a query's parameters, as written, less those whose key another query has.
+func except(query, other string) (kept []string) {
+	taken := map[string]bool{}
+	for name := range parameters(other) {
+		taken[name] = true
 	}
-	return func(yield func(NameValue, string) bool) {
+	for name, raw := range parameters(query) {
+		if !taken[name] {
+			kept = append(kept, raw)
+		}
+	}
+	return kept
+}
+
+// parameters yields each pair's decoded key, and the pair as written. url.Values would drop some and rewrite others.
+func parameters(query string) iter.Seq2[string, string] {
+	return func(yield func(string, string) bool) {
 		for raw := range strings.SplitSeq(query, "&") {
-			name, value, _ := strings.Cut(raw, "=")
-			if raw != "" && !yield(NameValue{decode(name), decode(value)}, raw) {
+			name, _, _ := strings.Cut(raw, "=")
+			if raw != "" && !yield(decodeQueryText(name), raw) {
 				return
 			}
 		}
 	}
+}
+
+func decodeQueryText(text string) string {
+	if decoded, err := url.QueryUnescape(text); err == nil {
+		return decoded
+	}
+	return text
 }

@@ -16,15 +16,20 @@ type Route struct {
 	// Status is zero for the default, 302.
 	Status int `json:"status,omitempty"`
 	// StartsAt and ExpiresAt are in Unix seconds; zero when not set.
-	StartsAt     int64  `json:"startsAt,omitempty"`
-	ExpiresAt    int64  `json:"expiresAt,omitempty"`
-	Disabled     bool   `json:"disabled,omitempty"`
-	ForwardQuery bool   `json:"forwardQuery,omitempty"`
-	Description  string `json:"description,omitempty"`
-	SubpathURL   string `json:"subpathURL,omitempty"`
-	FallbackURL  string `json:"fallbackURL,omitempty"`
-	Rules        []Rule `json:"rules,omitempty"`
-	MaxClicks    int64  `json:"maxClicks,omitempty"`
+	StartsAt         int64  `json:"startsAt,omitempty"`
+	ExpiresAt        int64  `json:"expiresAt,omitempty"`
+	Disabled         bool   `json:"disabled,omitempty"`
+	ForwardQuery     bool   `json:"forwardQuery,omitempty"`
+	Description      string `json:"description,omitempty"`
+	SubpathURL       string `json:"subpathURL,omitempty"`
+	FallbackURL      string `json:"fallbackURL,omitempty"`
+	Rules            []Rule `json:"rules,omitempty"`
+	MaxClicks        int64  `json:"maxClicks,omitempty"`
+	SkipConfirmation bool   `json:"skipConfirmation,omitempty"`
+	PasswordHash     string `json:"passwordHash,omitempty"`
+	// AddQuery is encoded, and goes on each web address.
+	AddQuery      string        `json:"addQuery,omitempty"`
+	QueryConflict QueryConflict `json:"queryConflict,omitempty"`
 	// Needs names the features that a reader must understand to serve the link safely.
 	Needs []Feature `json:"needs,omitempty"`
 }
@@ -32,7 +37,10 @@ type Route struct {
 // Feature is something that a route may have, and that an earlier reader would pass over without a word.
 type Feature string
 
-var knownFeatures []Feature
+// The features.
+const FeaturePassword Feature = "password"
+
+var knownFeatures = []Feature{FeaturePassword}
 
 // Understood reports whether this program knows all that the route needs. If not, it must not serve the link.
 func (r *Route) Understood() bool {
@@ -81,13 +89,13 @@ func (r *Route) RedirectStatus() int { return cmp.Or(r.Status, http.StatusFound)
 
 // Unconditional reports whether every visitor gets the same answer from now on.
 func (r *Route) Unconditional() bool {
-	return r.ExpiresAt == 0 && r.MaxClicks == 0 && len(r.Rules) == 0
+	return r.ExpiresAt == 0 && r.MaxClicks == 0 && len(r.Rules) == 0 && r.PasswordHash == ""
 }
 
 // Plain reports whether the route is a 302 to its URL and nothing more.
 func (r *Route) Plain() bool {
 	return r.Unconditional() && r.Status == 0 && r.StartsAt == 0 && !r.Disabled && !r.ForwardQuery && r.Description == "" && r.SubpathURL == "" &&
-		len(r.Needs) == 0
+		len(r.Needs) == 0 && r.AddQuery == ""
 }
 
 func (r *Route) check() error {
@@ -99,12 +107,26 @@ func (r *Route) check() error {
 	if r.URL == "" {
 		return errors.New("it has no target")
 	}
+	if err := checkLocations(r.AddQuery); err != nil {
+		return err
+	}
 	for location := range r.Locations() {
 		if err := checkLocations(location); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// Tagged returns one of the route's addresses with AddQuery, if it is a web address.
+func (r *Route) Tagged(location string) string {
+	if r.AddQuery == "" {
+		return location
+	}
+	if scheme, _, _ := strings.Cut(location, ":"); !(Target{Scheme: strings.ToLower(scheme)}).Web() {
+		return location
+	}
+	return JoinQuery(location, r.AddQuery, KeepTarget)
 }
 
 // Locations yields every address that the route has.

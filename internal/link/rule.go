@@ -50,8 +50,9 @@ func (r *Rule) Matches(v *Visit) bool {
 
 func (v *Visit) hasParameter(wanted NameValue) bool {
 	if v.parameters == nil {
-		for parameter := range parameters(v.Query) {
-			v.parameters = append(v.parameters, parameter)
+		for name, raw := range parameters(v.Query) {
+			_, value, _ := strings.Cut(raw, "=")
+			v.parameters = append(v.parameters, NameValue{name, decodeQueryText(value)})
 		}
 	}
 	return slices.Contains(v.parameters, wanted)
@@ -76,13 +77,26 @@ func firstLanguage(header string) string {
 			weight, _ = strconv.ParseFloat(strings.TrimSpace(text), 64)
 		}
 		if weight > greatest {
-			first, greatest = strings.TrimSpace(tag), weight
+			first, greatest = strings.ReplaceAll(strings.TrimSpace(tag), "_", "-"), weight
 		}
 	}
 	return first
 }
 
+// covers compares subtag by subtag, and passes over a script that only the tag has: zh-HK covers zh-Hant-HK.
 func covers(general, tag string) bool {
-	n := len(general)
-	return len(tag) >= n && strings.EqualFold(tag[:n], general) && (len(tag) == n || tag[n] == '-')
+	for wanted := range strings.SplitSeq(general, "-") {
+		var subtag string
+		subtag, tag, _ = strings.Cut(tag, "-")
+		if isScript(subtag) && !isScript(wanted) {
+			subtag, tag, _ = strings.Cut(tag, "-")
+		}
+		if !strings.EqualFold(subtag, wanted) {
+			return false
+		}
+	}
+	return true
 }
+
+// isScript tells Hant from a variant such as 1996.
+func isScript(subtag string) bool { return len(subtag) == 4 && subtag[0] > '9' }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/netip"
+	"net/url"
 	"regexp"
 	"slices"
 	"strconv"
@@ -67,10 +68,10 @@ func ParseTarget(raw string) (Target, error) {
 	if target.Port, err = parsePort(port); err != nil {
 		return Target{}, err
 	}
-	if target.Host, err = ParseHost(written); err != nil {
+	if target.Host, err = ParseHost(decodeHost(written)); err != nil {
 		return Target{}, err
 	}
-	if !isASCII(written) {
+	if !isASCII(written) || strings.Contains(written, "%") {
 		written = target.Host
 	}
 	target.Location = match[1] + "://" + written + port + EscapeForHeader(rest)
@@ -88,6 +89,15 @@ func splitAuthority(raw string) (authority, rest string) {
 		return rest[:end], rest[end:]
 	}
 	return rest, ""
+}
+
+// decodeHost undoes percent-encoding, as browsers do before IDNA. ParseHost refuses what is left encoded.
+func decodeHost(written string) string {
+	decoded, err := url.PathUnescape(written)
+	if err != nil || strings.ContainsAny(decoded, "[]") {
+		return written
+	}
+	return decoded
 }
 
 // splitPort leaves the colon on the port.

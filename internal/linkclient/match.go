@@ -22,10 +22,10 @@ type Match struct {
 
 // ShortURL returns the address that was asked for or, with none, the link's own.
 func (m Match) ShortURL() string {
-	if m.Path == "" {
-		return m.Status.ShortURL
+	shortURL := m.Status.ShortURL
+	if m.Path != "" {
+		shortURL = baseOf(m.ShortLink).Location + "/" + m.Path
 	}
-	shortURL := baseOf(m.ShortLink).Location + "/" + m.Path
 	if m.Subpath != "" {
 		shortURL += "/" + m.Subpath
 	}
@@ -39,9 +39,10 @@ func (m Match) ShortURL() string {
 // open, that is the target as written.
 func (m Match) Destination(now time.Time) string {
 	route := translate.PublishedRoute(m.ShortLink)
-	if route == nil || m.Subpath == "" && m.Query == "" || route.PhaseAt(now.Unix(), 0) != link.Active {
+	if route == nil || m.Subpath == "" && m.Query == "" && route.AddQuery == "" || route.PhaseAt(now.Unix(), 0) != link.Active {
 		return TargetOf(m.ShortLink)
 	}
+	route.PasswordHash = "" // Whoever may read the object can see its target anyway.
 	found := resolve.Match{Held: true, Location: route.URL, Route: route}
 	if m.Subpath != "" {
 		found.View, found.Subpath = paths.Subpath, []byte(m.Subpath)

@@ -65,6 +65,9 @@ func canonical(spec v1alpha1.ShortLinkSpec) v1alpha1.ShortLinkSpec {
 	if spec.RedirectStatus == http.StatusFound {
 		spec.RedirectStatus = 0
 	}
+	if spec.QueryConflict == string(link.KeepTarget) {
+		spec.QueryConflict = ""
+	}
 	spec.StartsAt, spec.ExpiresAt = spec.WritableTimes()
 	return spec
 }

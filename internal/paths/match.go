@@ -42,44 +42,91 @@ type Reading struct {
 	Rest []byte
 }
 
-// Readings yields all that a request could mean, in order of precedence: the whole path, and then its
-// prefixes from the longest, each first as a code and then as a slug. The path is as sent, without its
-// leading slash. The work is linear in its length, and a plain ASCII path allocates nothing.
-func Readings(sent []byte) iter.Seq[Reading] {
-	return func(yield func(Reading) bool) {
-		if readWhole(sent, yield) {
-			readPrefixes(sent, yield)
-		}
+// Readings yields all that a request could mean, each first as a code and then as a slug. In order, that is:
+//
+//  1. the whole path;
+//  2. the whole path without what pasting may have added to it (tidy.go);
+//  3. its prefixes, from the longest;
+//  4. those of 2 that have lost a segment, which a link with subpaths should rather get as it was sent.
+//
+// The path is as sent, without its leading slash. The work is linear in its length, and a plain ASCII path
+// allocates nothing.
+func (d Dialect) Readings(sent []byte) iter.Seq[Reading] {
+	return func(yield func(Reading) bool) { d.read(sent, yield) }
+}
+
+func (d Dialect) read(sent []byte, yield func(Reading) bool) {
+	var whole []byte
+	if len(sent) <= maxSentBytes {
+		// No code or slug ends in what is trimmed or cut here, so none can be hidden by it.
+		whole = bytes.TrimRight(decode(sent), TrailingPunctuation+"/")
 	}
+	path, view := cutView(whole)
+	if !yield(Reading{Key: path, Exact: true, View: view}) {
+		return
+	}
+	r := readers.Get().(*reader)
+	defer readers.Put(r)
+	r.Dialect, r.foldable = d, maxFoldedRunes
+	if !r.readLoosely(path, view, yield) {
+		return
+	}
+	depth := bytes.Count(whole, []byte("/"))
+	r.tidy(sent)
+	_ = r.readTidied(func(slashes int) bool { return slashes >= depth }, yield) &&
+		r.readPrefixes(sent, yield) &&
+		r.readTidied(func(slashes int) bool { return slashes < depth }, yield)
 }
 
-// scratch is the memory in which one request is decoded and folded.
-type scratch struct {
-	decoded, folded []byte
-	prefixes        []prefixEnds
+// maxFoldedRunes bounds the non-ASCII text that is folded for a request's whole path and its tidied forms, since
+// that is slow. It is enough for the longest slug in several forms.
+const maxFoldedRunes = maxSentRunes + MaxLength
+
+// reader is the memory in which one request is read.
+type reader struct {
+	Dialect
+	key []byte
+	// foldable is what is left of maxFoldedRunes.
+	foldable int
+	tidied   []tidied
+	// The prefixes, as sent and without stray characters.
+	asSent, cleaned prefixes
 }
 
-// prefixEnds is where one prefix ends in each form of the path.
-type prefixEnds struct{ sent, decoded, folded int }
+var readers = sync.Pool{New: func() any { return new(reader) }}
 
-var scratches = sync.Pool{New: func() any { return new(scratch) }}
-
-func readWhole(sent []byte, yield func(Reading) bool) bool {
-	if len(sent) > maxSentBytes {
+// readLoosely yields a text as a slug, and as a code in the alphabet's case. It reports whether to go on.
+func (r *reader) readLoosely(text []byte, view View, yield func(Reading) bool) bool {
+	if !r.fold(text) {
 		return true
 	}
-	// No code or slug ends in what is trimmed or cut here, so none can be hidden by it.
-	path, view := cutView(bytes.TrimRight(decode(sent), TrailingPunctuation+"/"))
-	if !yield(Reading{Key: path, Exact: true, View: view}) {
+	return yield(Reading{Key: r.key, View: view}) && r.readRecased(Reading{Key: text, Exact: true, View: view}, yield)
+}
+
+// fold puts a text's folded form in key, unless it is too long.
+func (r *reader) fold(text []byte) bool {
+	runes := utf8.RuneCount(text)
+	if runes > maxSentRunes || runes < len(text) && runes > r.foldable {
 		return false
 	}
-	if utf8.RuneCount(path) > maxSentRunes {
+	if runes < len(text) {
+		r.foldable -= runes
+	}
+	r.key = appendFolded(r.key[:0], text)
+	return true
+}
+
+func (r *reader) readRecased(code Reading, yield func(Reading) bool) bool {
+	if r.Case == "" {
 		return true
 	}
-	s := scratches.Get().(*scratch)
-	defer scratches.Put(s)
-	s.folded = appendFolded(s.folded[:0], path)
-	return yield(Reading{Key: s.folded, View: view})
+	var buffer [MaxLength]byte
+	recased := r.appendRecased(buffer[:0], code.Key)
+	if bytes.Equal(recased, code.Key) {
+		return true
+	}
+	code.Key = bytes.Clone(recased)
+	return yield(code)
 }
 
 func cutView(path []byte) ([]byte, View) {
@@ -90,45 +137,6 @@ func cutView(path []byte) ([]byte, View) {
 		return path[:dot], QR
 	}
 	return path, Target
-}
-
-func readPrefixes(sent []byte, yield func(Reading) bool) {
-	if bytes.IndexByte(sent, '/') < 0 {
-		return
-	}
-	s := scratches.Get().(*scratch)
-	defer scratches.Put(s)
-	s.splitPrefixes(sent[:min(len(sent), maxSentBytes)])
-	for i := len(s.prefixes) - 1; i >= 0; i-- {
-		ends := s.prefixes[i]
-		rest := sent[ends.sent+1:]
-		if !yield(Reading{Key: s.decoded[:ends.decoded], Exact: true, View: Subpath, Rest: rest}) {
-			return
-		}
-		if !yield(Reading{Key: s.folded[:ends.folded], View: Subpath, Rest: rest}) {
-			return
-		}
-	}
-}
-
-// splitPrefixes decodes and folds each segment once, for as long as a code or slug could go on.
-func (s *scratch) splitPrefixes(sent []byte) {
-	s.decoded, s.folded, s.prefixes = s.decoded[:0], s.folded[:0], s.prefixes[:0]
-	for start, runes := 0, 0; len(s.prefixes) < maxSegments; {
-		length := bytes.IndexByte(sent[start:], '/')
-		if length <= 0 {
-			return
-		}
-		segment := decode(sent[start : start+length])
-		runes += utf8.RuneCount(segment)
-		if len(segment) == 0 || runes > maxSentRunes {
-			return
-		}
-		s.decoded, s.folded = append(s.decoded, segment...), appendFolded(s.folded, segment)
-		s.prefixes = append(s.prefixes, prefixEnds{sent: start + length, decoded: len(s.decoded), folded: len(s.folded)})
-		s.decoded, s.folded = append(s.decoded, '/'), append(s.folded, '/')
-		start += length + 1
-	}
 }
 
 // decode returns nothing for a broken escape, which no code or slug holds.

@@ -8,10 +8,10 @@ type Claim struct {
 	Subpaths bool `json:"subpaths,omitempty"`
 }
 
-// Matches reports whether the claim answers for a request's path, which is as sent.
-func (c Claim) Matches(sent string) bool {
+// Matches reports whether a claim answers for a request's path, which is as sent.
+func (d Dialect) Matches(c Claim, sent string) bool {
 	key := c.Key()
-	for reading := range Readings([]byte(sent)) {
+	for reading := range d.Readings([]byte(sent)) {
 		if reading.Exact == c.Exact && string(reading.Key) == key && (c.Subpaths || reading.View != Subpath) {
 			return true
 		}
@@ -19,12 +19,26 @@ func (c Claim) Matches(sent string) bool {
 	return false
 }
 
-// Overlaps reports whether some request matches both claims. It asks the matcher, so the two cannot disagree.
-func (c Claim) Overlaps(other Claim) bool {
-	// A code matches one spelling alone. So if any request matches both, one of these does: the longer path,
-	// as it is or with its start spelled as the shorter one.
-	for _, request := range []string{c.Text, other.Text, respell(c.Text, other.Text), respell(other.Text, c.Text)} {
-		if c.Matches(request) && other.Matches(request) {
+// Overlap reports whether some request matches both claims. It asks the matcher, so the two cannot disagree.
+// Paths that differ only in unseen characters overlap too, since no one could tell them apart.
+func (d Dialect) Overlap(a, b Claim) bool {
+	if a.Exact != b.Exact || d.Case != "" {
+		// A slug matches the request however the code spells it, and so may a code whose alphabet has one case.
+		a.Exact, b.Exact = false, false
+	}
+	seenA, seenB := a.seen(), b.seen()
+	return d.share(a, b) || (seenA != a || seenB != b) && d.share(seenA, seenB)
+}
+
+func (c Claim) seen() Claim {
+	c.Text = string(without([]byte(c.Text), isUnseen))
+	return c
+}
+
+// share tries the requests that show an overlap if any does: either path as it is, or with its start spelled as the other.
+func (d Dialect) share(a, b Claim) bool {
+	for _, request := range []string{a.Text, b.Text, respell(a.Text, b.Text), respell(b.Text, a.Text)} {
+		if d.Matches(a, request) && d.Matches(b, request) {
 			return true
 		}
 	}

@@ -14,6 +14,8 @@ import (
 )
 
 const (
+	// MaxBytes is the longest address, percent-encoded, that the largest code holds.
+	MaxBytes = 2331
 	// quietZone is the margin, in modules, that scanners need.
 	quietZone = 4
 	// A PNG has about this many pixels a side, but never so few for a module that it would not scan.

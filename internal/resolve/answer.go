@@ -8,43 +8,11 @@ import (
 	"shortlink.dev/shortlink/internal/paths"
 )
 
-// Result is the kind of an answer.
-type Result uint8
-
-// The results.
-const (
-	Redirected Result = iota
-	// DivertedByDomain is a redirect to a domain's rootURL or notFoundURL.
-	DivertedByDomain
-	FellBack
-	Withheld
-	Previewed
-	QRCode
-	NotFound
-	Gone
-	WrongMethod
-	TooLong
-	Unavailable
-	// Busy is costly work, such as drawing a picture, for which the server has no time now.
-	Busy
-	Robots
-	Favicon
-	// ResultCount is the length of an array with a place for each result.
-	ResultCount
-)
-
-var resultNames = [ResultCount]string{
-	Redirected: "redirect", NotFound: "not_found", Gone: "gone", WrongMethod: "method_not_allowed", TooLong: "too_long",
-	DivertedByDomain: "domain_redirect", FellBack: "fallback", Withheld: "withheld", Previewed: "preview", QRCode: "qr",
-	Unavailable: "unavailable", Busy: "busy", Robots: "static", Favicon: "static",
-}
-
-// String returns the name in metrics and logs.
-func (r Result) String() string { return resultNames[r] }
-
 // Answer is what a visitor gets.
 type Answer struct {
 	Result Result
+	// Locked is true if the answer may be given only once Form.Password is found to be the link's.
+	Locked bool
 
 	// These are for a redirect.
 	Status    int
@@ -61,16 +29,18 @@ func Decide(r *Request, m *Match, now func() time.Time) Answer {
 	switch {
 	case r.isTooLong():
 		return Answer{Result: TooLong}
+	case r.isPreflight():
+		return decidePreflight(r, m.Domain)
 	case string(r.Path) == "robots.txt":
 		a.Result = Robots
 	case string(r.Path) == "favicon.ico":
 		a.Result = Favicon
 	case !m.Held:
-		a = decideMiss(r, m.Domain)
+		a = decideMiss(r, m)
 	default:
 		a = decideLink(r, m, now)
 	}
-	if !r.reads() && !keepsMethod(a.Status) {
+	if !r.reads() && !keepsMethod(a.Status) && !isSubmission(r, m.Route) {
 		return Answer{Result: WrongMethod}
 	}
 	return a
@@ -80,10 +50,10 @@ func keepsMethod(status int) bool {
 	return status == http.StatusTemporaryRedirect || status == http.StatusPermanentRedirect
 }
 
-func decideMiss(r *Request, domain *link.Domain) Answer {
+func decideMiss(r *Request, m *Match) Answer {
 	var location string
-	switch {
-	case domain == nil:
+	switch domain := m.Domain; {
+	case domain == nil || m.WellKnown:
 	case len(r.Path) == 0:
 		location = domain.RootURL
 	case domain.NotFoundURL != "":
@@ -110,15 +80,20 @@ func decideLink(r *Request, m *Match, now func() time.Time) Answer {
 	if m.Route.StartsAt != 0 || m.Route.ExpiresAt != 0 {
 		seconds = now().Unix()
 	}
-	switch phase := m.Route.PhaseAt(seconds, m.Spent); {
+	phase, locked := m.Route.PhaseAt(seconds, m.Spent), m.Route.PasswordHash != ""
+	switch {
 	case phase == link.Scheduled:
 		return Answer{Result: NotFound}
 	case phase != link.Active:
 		return Ended(r, m.Route)
+	case locked && !isSubmission(r, m.Route):
+		return Answer{Result: AskPassword}
 	case m.View == paths.Preview:
-		return Answer{Result: Previewed}
+		return Answer{Result: Previewed, Locked: locked}
 	}
-	return follow(r, m)
+	a := follow(r, m)
+	a.Locked = locked
+	return a
 }
 
 // Ended answers for a link that is expired, used up or disabled.
@@ -128,45 +103,58 @@ func Ended(r *Request, route *link.Route) Answer {
 		// Never permanent: the link may open again.
 		a = Answer{Result: FellBack, Status: http.StatusFound, Location: withQuery(route.FallbackURL, r, route)}
 	}
-	if keepsMethod(route.Status) {
+	if isSubmission(r, route) {
+		a.Status = http.StatusSeeOther
+	} else if keepsMethod(route.Status) {
 		a.Status = http.StatusTemporaryRedirect
 	}
 	return a
 }
 
 func follow(r *Request, m *Match) Answer {
-	route := m.Route
-	limited := route.MaxClicks != 0
-	visitor := r.Classify(r.UserAgent)
-	a := Answer{
-		Result: Redirected, Status: route.RedirectStatus(), Location: m.Location, Platform: visitor.Platform,
-		Click: visitor.Kind != Crawler && !r.Prefetch && string(r.Method) != http.MethodHead,
+	route, visitor := m.Route, r.Classify(r.UserAgent)
+	location := destination(r, m, visitor)
+	switch {
+	case location == "":
+		return Answer{Result: NotFound}
+	case r.Prefetch && visitor.Kind != Tool:
+		// A browser would keep the redirect for the real visit, which would then never be seen.
+		return Answer{Result: Declined}
+	case route.MaxClicks != 0 && needsConfirmation(r, route, visitor):
+		return Answer{Result: Confirm}
 	}
-	if m.View == paths.Subpath {
-		a.Location, _ = link.Expand(route.SubpathURL, string(m.Subpath))
-		if a.Location == "" {
-			return Answer{Result: NotFound}
-		}
-	} else if len(route.Rules) > 0 {
-		visit := link.Visit{Platform: visitor.Platform, Headers: r.Headers, Query: string(r.Query)}
-		for i := range route.Rules {
-			if rule := &route.Rules[i]; rule.Matches(&visit) {
-				a.Location = rule.URL
-				break
-			}
-		}
+	a := Answer{Result: Redirected, Status: route.RedirectStatus(), Location: withQuery(location, r, route), Platform: visitor.Platform}
+	submitted := isSubmission(r, route)
+	if submitted {
+		a.Status = http.StatusSeeOther // Any other status could send the password on to the target.
 	}
-	if limited && (!a.Click || visitor.Kind == Unknown && len(r.UserAgent) > 0) {
-		return Answer{Result: Withheld}
-	}
-	a.Location = withQuery(a.Location, r, route)
+	// Whoever gets a limited link's target spends a click, whatever they look like.
+	a.Click = submitted || route.MaxClicks != 0 || visitor.Kind != Crawler && !r.Prefetch && string(r.Method) != http.MethodHead
 	a.Cacheable = (a.Status == http.StatusMovedPermanently || a.Status == http.StatusPermanentRedirect) && route.Unconditional()
 	return a
 }
 
+// destination returns the address for a subpath, or that of the first rule that matches, or else the target.
+func destination(r *Request, m *Match, visitor Visitor) string {
+	if m.View == paths.Subpath {
+		location, _ := link.Expand(m.Route.SubpathURL, string(m.Subpath))
+		return location
+	}
+	if len(m.Route.Rules) > 0 {
+		visit := link.Visit{Platform: visitor.Platform, Headers: r.Headers, Query: string(r.Query)}
+		for i := range m.Route.Rules {
+			if rule := &m.Route.Rules[i]; rule.Matches(&visit) {
+				return rule.URL
+			}
+		}
+	}
+	return m.Location
+}
+
 func withQuery(location string, r *Request, route *link.Route) string {
+	location = route.Tagged(location)
 	if !route.ForwardQuery || len(r.Query) == 0 {
 		return location
 	}
-	return link.JoinQuery(location, string(r.Query))
+	return link.JoinQuery(location, string(r.Query), route.QueryConflict)
 }

@@ -28,6 +28,8 @@ type Table[H Holder] interface {
 type Match struct {
 	// Domain is nil if no domain answers the host.
 	Domain *link.Domain
+	// WellKnown is true for a miss that not even the domain's notFoundURL may answer.
+	WellKnown bool
 	// Held is false if no link has or had the path. The other fields are then empty.
 	Held, Retired bool
 	// Location is the link's target, and empty if the link is not served. Route.URL may be left out.
@@ -44,9 +46,9 @@ type Match struct {
 func Find[H Holder](domain *link.Domain, table Table[H], path []byte) (holder H, match Match) {
 	match.Domain = domain
 	reserved := reservedArea{domain: domain}
-	for reading := range paths.Readings(path) {
+	for reading := range domain.Reads().Readings(path) {
 		found, held := table.Lookup(reading)
-		if !held || reserved.found != nil && reserved.found.Hides(paths.Depth(string(reading.Key)), found.Namespace()) {
+		if !held || reserved.mayHide(reading) && reserved.hides(reading, found.Namespace()) {
 			reserved.note(reading)
 			continue
 		}
@@ -54,21 +56,6 @@ func Find[H Holder](domain *link.Domain, table Table[H], path []byte) (holder H,
 		match.Location, match.Route = found.Served()
 		return found, match
 	}
+	match.WellKnown = reserved.found.IsWellKnown()
 	return holder, match
-}
-
-// reservedArea finds the reservation that a request lies in. No link above it may answer there.
-type reservedArea struct {
-	domain *link.Domain
-	found  *link.Reservation
-	done   bool
-}
-
-// note looks at the whole path and, in case that cannot be decoded, at its longest prefix.
-func (a *reservedArea) note(reading paths.Reading) {
-	if a.done || reading.Exact || a.domain == nil || len(a.domain.Reservations) == 0 {
-		return
-	}
-	a.found = a.domain.ReservationOf(string(reading.Key))
-	a.done = a.found != nil || reading.View == paths.Subpath
 }

@@ -22,8 +22,18 @@ type Request struct {
 	// Prefetch is true if a browser is fetching ahead of a click that may never come.
 	Prefetch bool
 	Headers  link.Headers
+	// Form is set for a POST.
+	Form Form
 	// Classify reads the User-Agent.
 	Classify func(userAgent []byte) Visitor
+}
+
+// Form is what the body of a POST says.
+type Form struct {
+	HasBody bool
+	// Ours is true if it has the hidden field of our pages' forms.
+	Ours     bool
+	Password []byte
 }
 
 // Visitor is what a User-Agent tells.

@@ -26,6 +26,7 @@ type shortenRequest struct {
 	URL        string     `json:"url" doc:"Where the link leads" example:"https://example.com/a/long/page"`
 	ExpireAt   *time.Time `json:"expireAt,omitempty" nullable:"true" doc:"When the link ends, in RFC 3339" example:"2040-06-01T10:00:00Z"`
 	Slug       string     `json:"slug,omitempty" doc:"A chosen path that works beside the code" example:"page"`
+	Password   *string    `json:"password,omitempty" format:"password" doc:"What visitors must give first, in up to 72 bytes. Only its hash is kept, and the link is always a new one"`
 	Domain     string     `json:"domain,omitempty" doc:"The name of a ShortLinkDomain" example:"default"`
 	Namespace  string     `json:"namespace,omitempty" pattern:"^[a-z0-9-]{0,63}$" doc:"The server's default namespace, when left out" example:"default"`
 	Idempotent *bool      `json:"idempotent,omitempty" doc:"false makes a new link even if an equal one exists"`
@@ -69,6 +70,13 @@ func (h *handlers) create(ctx context.Context, in shortenRequest) (*v1alpha1.Sho
 	}
 	if in.ExpireAt != nil {
 		request.Spec.ExpiresAt = &metav1.Time{Time: *in.ExpireAt}
+	}
+	if in.Password != nil {
+		hash, err := linkclient.HashPassword([]byte(*in.Password))
+		if err != nil {
+			return nil, &failure{status: http.StatusBadRequest, Message: err.Error()}
+		}
+		request.Spec.PasswordHash, request.Unique = hash, true
 	}
 	l, err := h.links.Shorten(ctx, request)
 	if err == nil {

@@ -39,6 +39,8 @@ func DescribeConflict(book *ledger.Ledger, conflict ledger.Conflict) string {
 	}
 	holder := conflict.Holder
 	switch {
+	case holder == nil && conflict.ReservedFor == "":
+		return fmt.Sprintf("%s lies in %s, which is the host's own unless the domain reserves it for a namespace.", subject, link.WellKnown)
 	case holder == nil:
 		return fmt.Sprintf("%s is reserved for the namespace %s by the domain.", subject, conflict.ReservedFor)
 	case isSecret(conflict):

@@ -66,6 +66,14 @@ func parseDomain(name string, spec *v1alpha1.ShortLinkDomainSpec) (*Domain, *Pro
 	if d.Codes, err = parseCodes(spec.Codes); err != nil {
 		return invalid("spec.codes.characters", err)
 	}
+	d.published.Dialect = paths.DialectOf(string(d.Codes.Alphabet))
+	for _, written := range spec.AllowedOrigins {
+		origin, err := link.ParseOrigin(written)
+		if err != nil {
+			return invalid("spec.allowedOrigins", err)
+		}
+		d.published.AllowedOrigins = append(d.published.AllowedOrigins, origin)
+	}
 	for _, reservation := range spec.Reservations {
 		d.published.Reservations = append(d.published.Reservations, link.Reservation{Path: paths.Fold(string(reservation.Path)), Namespace: reservation.Namespace})
 	}

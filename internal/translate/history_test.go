@@ -173,7 +173,7 @@ func (h *history) declareDomain(name string) {
 
 // disown records an administrator's word on the requests that a claim matches.
 func (h *history) disown(domain string, claim paths.Claim) {
-	maps.DeleteFunc(h.owners, func(r request, _ string) bool { return r.domain == domain && claim.Matches(r.path) })
+	maps.DeleteFunc(h.owners, func(r request, _ string) bool { return r.domain == domain && paths.Dialect{}.Matches(claim, r.path) })
 }
 
 func (h *history) administer() {

@@ -32,7 +32,7 @@ func HoldsSubpaths(object *v1alpha1.ShortLink) bool {
 	}
 	return !slices.ContainsFunc(object.Status.WaitingFor, func(awaited v1alpha1.AwaitedPath) bool {
 		return slices.ContainsFunc(HeldPaths(&object.Status), func(held paths.Path) bool {
-			return awaitedClaim(awaited).Overlaps(paths.Claim{Path: held, Subpaths: true})
+			return paths.Dialect{}.Overlap(awaitedClaim(awaited), paths.Claim{Path: held, Subpaths: true})
 		})
 	})
 }

@@ -47,6 +47,19 @@ func (a *addresses) readWith(field string, raw v1alpha1.URL, parse func(string) 
 	return ""
 }
 
+// readQuery returns addQuery encoded; empty if it does not fit.
+func (a *addresses) readQuery(values map[string]string) string {
+	query := link.EncodeQuery(values)
+	if a.allowance == nil {
+		return query
+	}
+	if problem := a.allowance.spend("spec.addQuery", len(query)); problem != nil {
+		a.problem = cmp.Or(a.problem, problem.at("spec.addQuery"))
+		return ""
+	}
+	return query
+}
+
 // service is how much of a link is served.
 type service struct {
 	// route is nil if the link is not served.
@@ -118,6 +131,11 @@ func (l Link) route(urls *addresses, location string) *link.Route {
 		FallbackURL: urls.read("spec.fallbackURL", spec.FallbackURL, link.ParseTarget),
 		StartsAt:    unixSeconds(spec.StartsAt), ExpiresAt: unixSeconds(spec.ExpiresAt),
 		Disabled: spec.Disabled, ForwardQuery: spec.ForwardQuery, Description: spec.Description, MaxClicks: spec.MaxClicks,
+		SkipConfirmation: spec.SkipConfirmation, PasswordHash: spec.PasswordHash, QueryConflict: link.QueryConflict(spec.QueryConflict),
+		AddQuery: urls.readQuery(spec.AddQuery),
+	}
+	if route.PasswordHash != "" {
+		route.Needs = append(route.Needs, link.FeaturePassword)
 	}
 	if spec.RedirectStatus != http.StatusFound {
 		route.Status = int(spec.RedirectStatus)

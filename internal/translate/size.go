@@ -31,7 +31,7 @@ func allowanceOf(object *v1alpha1.ShortLink, record *link.Record) allowance {
 }
 
 func sizeOf(route *link.Route) int {
-	bytes := len(route.URL) + len(route.SubpathURL) + len(route.FallbackURL)
+	bytes := len(route.URL) + len(route.SubpathURL) + len(route.FallbackURL) + len(route.AddQuery)
 	for _, rule := range route.Rules {
 		bytes += len(rule.URL) + conditionBytes(&rule)
 	}

@@ -13,8 +13,14 @@ import (
 // call to Redis that a request can make.
 func (c *Counter) Spend(redis *store.Store, found *table.Found, platform link.Platform, referer []byte) (admitted bool, err error) {
 	spent, err := redis.Spend(context.Background(), rand.Text(), found.Holding.Entry.ID(), found.Route.MaxClicks, found.Spent)
-	if err != nil || spent == 0 {
+	if err != nil {
 		return false, err
+	}
+	if spent == 0 || spent >= found.Route.MaxClicks {
+		found.MarkUsedUp()
+	}
+	if spent == 0 {
+		return false, nil
 	}
 	c.add(found.Holding, platform, referer, spent)
 	return true, nil

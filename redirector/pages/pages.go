@@ -22,17 +22,18 @@ var (
 	pageTemplate = template.Must(template.New("page").Parse(pageSource))
 	styleHash    = sha256.Sum256([]byte(pageStyle))
 
-	// SecurityPolicy is the Content-Security-Policy of every page.
-	SecurityPolicy = "default-src 'none'; style-src 'sha256-" + base64.StdEncoding.EncodeToString(styleHash[:]) +
-		"'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+	// FormPolicy is the Content-Security-Policy of a page with a form. It cannot limit form-action, which browsers
+	// also apply to the redirect after the POST, without naming the target.
+	FormPolicy = "default-src 'none'; style-src 'sha256-" + base64.StdEncoding.EncodeToString(styleHash[:]) + "'; base-uri 'none'; frame-ancestors 'none'"
+	// SecurityPolicy is that of every other page.
+	SecurityPolicy = FormPolicy + "; form-action 'none'"
 )
 
 // page fills the one template that all pages share.
 type page struct {
 	Title, Text string
-	// Retry offers to ask for the same address again.
-	Retry   bool
-	Preview *preview
+	Form        *form
+	Preview     *preview
 }
 
 // Style returns the sheet that the policy's hash allows.
@@ -56,9 +57,6 @@ func newNotice(status int, message, title, text string) *Notice {
 	return &Notice{Status: status, Page: page{Title: title, Text: text}.render(), JSON: fmt.Appendf(nil, `{"error": %q}`+"\n", message)}
 }
 
-// Neutral stands in for a link with MaxClicks when the visit is no click. A browser may show it if it had prefetched it.
-var Neutral = page{Title: "A shared link", Text: "Open it in a browser to continue.", Retry: true}.render()
-
 // Notices has the notice for each result that is an error.
 var Notices = [resolve.ResultCount]*Notice{
 	resolve.NotFound: newNotice(http.StatusNotFound, "Short URL not found",
@@ -69,6 +67,10 @@ var Notices = [resolve.ResultCount]*Notice{
 		"This link can only be opened", "Forms and uploads cannot be sent to it."),
 	resolve.TooLong: newNotice(http.StatusRequestURITooLong, "Address too long",
 		"This address is too long", "Try it without what follows the link itself."),
+	resolve.Declined: newNotice(http.StatusServiceUnavailable, "Prefetch declined",
+		"Try again", "This link is not opened ahead of a visit."),
+	resolve.Busy: newNotice(http.StatusServiceUnavailable, "Too busy",
+		"Try again in a moment", "There are too many such requests just now."),
 	resolve.Unavailable: newNotice(http.StatusServiceUnavailable, "Temporarily unavailable",
 		"Try again in a moment", "This link cannot be opened just now."),
 }

@@ -1,6 +1,8 @@
 package table
 
 import (
+	"strings"
+
 	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/internal/paths"
 	"shortlink.dev/shortlink/internal/resolve"
@@ -39,6 +41,7 @@ type Found struct {
 	resolve.Match
 	// Holding has no entry unless the path is held.
 	Holding Holding
+	table   *Table
 	// site is nil if no domain answers the host.
 	site *site
 }
@@ -47,6 +50,7 @@ type Found struct {
 func (t *Table) Find(host, path []byte) (f Found) {
 	t.mu.RLock()
 	defer t.mu.RUnlock()
+	f.table = t
 	f.site = t.hosts.Choose(host)
 	if f.site != nil {
 		f.Holding, f.Match = resolve.Find(f.site.domain, f.site, path)
@@ -55,4 +59,14 @@ func (t *Table) Find(host, path []byte) (f Found) {
 		f.Spent = t.spent[f.Holding.Entry.ID()]
 	}
 	return f
+}
+
+// MarkUsedUp notes that Redis has no click left for the link, so that the next visitor is told at once.
+func (f *Found) MarkUsedUp() {
+	f.table.mu.Lock()
+	defer f.table.mu.Unlock()
+	id := f.Holding.Entry.ID()
+	if spent, counted := f.table.spent[id]; counted {
+		f.table.spent[link.ID(strings.Clone(string(id)))] = max(spent, f.Route.MaxClicks)
+	}
 }

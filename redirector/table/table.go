@@ -12,7 +12,7 @@ import (
 	"shortlink.dev/shortlink/internal/store"
 )
 
-// Table is every link and domain. One goroutine writes to it, and any may call Find.
+// Table is every link and domain. One goroutine loads it, and once it is in use any may call Find.
 type Table struct {
 	mu sync.RWMutex
 	// links and retired have the entries by the names of their items.

@@ -78,6 +78,20 @@ spec:
                 maxItems: 64
                 type: array
                 x-kubernetes-list-type: set
+              allowedOrigins:
+                description: |-
+                  AllowedOrigins are the sites whose scripts may fetch the domain's links (CORS), such as
+                  https://app.example.com, or "*" for all; none, when left out.
+                items:
+                  maxLength: 300
+                  type: string
+                  x-kubernetes-validations:
+                  - message: must be * or a scheme and a host with no path or wildcard,
+                      as in https://app.example.com
+                    rule: self.matches(r'^(\*|[A-Za-z][A-Za-z0-9+.-]*://[^/?#@*\\\s]+/?)$')
+                maxItems: 64
+                type: array
+                x-kubernetes-list-type: set
               allowedSchemes:
                 description: AllowedSchemes are the schemes that targets may have,
                   such as mailto or slack; https and http, when left out.
@@ -225,6 +239,14 @@ spec:
                     @, space or backslash in it
                   rule: '!self.matches(''^(?i:https?):'') || self.matches(r''^[^:]+://[^/?#@\\
                     ]+([/?#]|$)'')'
+                - message: 'must not hold an unseen character or a Unicode space,
+                    which copying often adds: type the address again, or percent-encode
+                    the character'
+                  rule: '!self.matches(r''[\x{80}-\x{a0}\x{ad}\x{34f}\x{61c}\x{115f}\x{1160}\x{1680}\x{17b4}\x{17b5}\x{180e}\x{2000}-\x{200b}\x{200e}\x{200f}\x{2028}-\x{202f}\x{205f}-\x{206f}\x{3000}\x{3164}\x{feff}\x{ffa0}\x{fff0}-\x{fffb}\x{e0000}-\x{e001f}]'')'
+                - message: 'must not hold an unseen character or a Unicode space,
+                    which copying often adds: type the address again, or percent-encode
+                    the character'
+                  rule: '!self.matches(r''[ -~]([\x{200c}\x{200d}\x{e0020}-\x{e0fff}]|[\x{fe00}-\x{fe0f}]($|[^\x{20e3}]))'')'
               reservations:
                 description: |-
                   Reservations keep paths for namespaces. No link above a reservation answers in it. They override
@@ -295,6 +317,14 @@ spec:
                     @, space or backslash in it
                   rule: '!self.matches(''^(?i:https?):'') || self.matches(r''^[^:]+://[^/?#@\\
                     ]+([/?#]|$)'')'
+                - message: 'must not hold an unseen character or a Unicode space,
+                    which copying often adds: type the address again, or percent-encode
+                    the character'
+                  rule: '!self.matches(r''[\x{80}-\x{a0}\x{ad}\x{34f}\x{61c}\x{115f}\x{1160}\x{1680}\x{17b4}\x{17b5}\x{180e}\x{2000}-\x{200b}\x{200e}\x{200f}\x{2028}-\x{202f}\x{205f}-\x{206f}\x{3000}\x{3164}\x{feff}\x{ffa0}\x{fff0}-\x{fffb}\x{e0000}-\x{e001f}]'')'
+                - message: 'must not hold an unseen character or a Unicode space,
+                    which copying often adds: type the address again, or percent-encode
+                    the character'
+                  rule: '!self.matches(r''[ -~]([\x{200c}\x{200d}\x{e0020}-\x{e0fff}]|[\x{fe00}-\x{fe0f}]($|[^\x{20e3}]))'')'
             required:
             - baseURL
             type: object
@@ -467,6 +497,19 @@ spec:
             description: ShortLinkSpec says where a link leads and which paths lead
               there.
             properties:
+              addQuery:
+                additionalProperties:
+                  type: string
+                description: |-
+                  AddQuery has up to 20 parameters, such as utm_source, that are added to every web address of the link which
+                  lacks the key. Write them plain: they are percent-encoded for you. Each key and value has up to 256 characters.
+                maxProperties: 20
+                type: object
+                x-kubernetes-validations:
+                - message: each key must have 1 to 256 characters, and each value
+                    at most 256
+                  rule: self.all(key, key != '' && size(key) <= 256 && size(self[key])
+                    <= 256)
               aliases:
                 description: Aliases are up to 32 further slugs. After renaming a
                   slug, list the old one here to keep it working.
@@ -557,15 +600,23 @@ spec:
                     @, space or backslash in it
                   rule: '!self.matches(''^(?i:https?):'') || self.matches(r''^[^:]+://[^/?#@\\
                     ]+([/?#]|$)'')'
+                - message: 'must not hold an unseen character or a Unicode space,
+                    which copying often adds: type the address again, or percent-encode
+                    the character'
+                  rule: '!self.matches(r''[\x{80}-\x{a0}\x{ad}\x{34f}\x{61c}\x{115f}\x{1160}\x{1680}\x{17b4}\x{17b5}\x{180e}\x{2000}-\x{200b}\x{200e}\x{200f}\x{2028}-\x{202f}\x{205f}-\x{206f}\x{3000}\x{3164}\x{feff}\x{ffa0}\x{fff0}-\x{fffb}\x{e0000}-\x{e001f}]'')'
+                - message: 'must not hold an unseen character or a Unicode space,
+                    which copying often adds: type the address again, or percent-encode
+                    the character'
+                  rule: '!self.matches(r''[ -~]([\x{200c}\x{200d}\x{e0020}-\x{e0fff}]|[\x{fe00}-\x{fe0f}]($|[^\x{20e3}]))'')'
               forwardQuery:
                 description: |-
-                  ForwardQuery adds the visitor's query to the target, whose own parameters win. It is off by default,
+                  ForwardQuery adds the visitor's query to the target. It is off by default,
                   since an added parameter breaks a signed URL.
                 type: boolean
               maxClicks:
                 description: |-
                   MaxClicks ends the link after this many clicks in all, earlier ones included. Such a link needs Redis for
-                  each click, and hides its target from crawlers and from the preview page.
+                  each click. All but known HTTP tools get a button to press first, since mail scanners would spend the clicks.
                 format: int64
                 maximum: 1000000000
                 minimum: 1
@@ -589,6 +640,21 @@ spec:
                 required:
                 - name
                 type: object
+              passwordHash:
+                description: |-
+                  PasswordHash has visitors give a password first. It is a bcrypt hash with a cost of 4 to 12, as htpasswd -B
+                  writes it after the colon, or kubectl shortlink create --password.
+                maxLength: 256
+                type: string
+              queryConflict:
+                description: |-
+                  QueryConflict says, with forwardQuery, whose parameter is kept when the target and the visitor have the same
+                  key: KeepTarget, KeepVisitor or KeepBoth; KeepTarget when left out.
+                enum:
+                - KeepTarget
+                - KeepVisitor
+                - KeepBoth
+                type: string
               redirectStatus:
                 description: |-
                   RedirectStatus is the HTTP status of the redirect: 301, 302, 307 or 308; 302 when left out.
@@ -633,7 +699,8 @@ spec:
                               != ''
                         language:
                           description: 'Language is a tag that covers the visitor''s
-                            first choice in Accept-Language: "de" covers de-AT.'
+                            first choice in Accept-Language: "de" covers de-AT, and
+                            "zh-HK" zh-Hant-HK.'
                           maxLength: 35
                           type: string
                           x-kubernetes-validations:
@@ -694,6 +761,14 @@ spec:
                           name, @, space or backslash in it
                         rule: '!self.matches(''^(?i:https?):'') || self.matches(r''^[^:]+://[^/?#@\\
                           ]+([/?#]|$)'')'
+                      - message: 'must not hold an unseen character or a Unicode space,
+                          which copying often adds: type the address again, or percent-encode
+                          the character'
+                        rule: '!self.matches(r''[\x{80}-\x{a0}\x{ad}\x{34f}\x{61c}\x{115f}\x{1160}\x{1680}\x{17b4}\x{17b5}\x{180e}\x{2000}-\x{200b}\x{200e}\x{200f}\x{2028}-\x{202f}\x{205f}-\x{206f}\x{3000}\x{3164}\x{feff}\x{ffa0}\x{fff0}-\x{fffb}\x{e0000}-\x{e001f}]'')'
+                      - message: 'must not hold an unseen character or a Unicode space,
+                          which copying often adds: type the address again, or percent-encode
+                          the character'
+                        rule: '!self.matches(r''[ -~]([\x{200c}\x{200d}\x{e0020}-\x{e0fff}]|[\x{fe00}-\x{fe0f}]($|[^\x{20e3}]))'')'
                   required:
                   - match
                   - url
@@ -704,6 +779,11 @@ spec:
                 maxItems: 20
                 type: array
                 x-kubernetes-list-type: atomic
+              skipConfirmation:
+                description: |-
+                  SkipConfirmation, with maxClicks, redirects browsers at once, with no button to press. A mail scanner that
+                  looks like a browser then spends a click.
+                type: boolean
               slug:
                 description: |-
                   Slug is a chosen path that works beside the code, such as "docs" or "oncall/web". It may be in any
@@ -748,6 +828,14 @@ spec:
                     @, space or backslash in it
                   rule: '!self.matches(''^(?i:https?):'') || self.matches(r''^[^:]+://[^/?#@\\
                     ]+([/?#]|$)'')'
+                - message: 'must not hold an unseen character or a Unicode space,
+                    which copying often adds: type the address again, or percent-encode
+                    the character'
+                  rule: '!self.matches(r''[\x{80}-\x{a0}\x{ad}\x{34f}\x{61c}\x{115f}\x{1160}\x{1680}\x{17b4}\x{17b5}\x{180e}\x{2000}-\x{200b}\x{200e}\x{200f}\x{2028}-\x{202f}\x{205f}-\x{206f}\x{3000}\x{3164}\x{feff}\x{ffa0}\x{fff0}-\x{fffb}\x{e0000}-\x{e001f}]'')'
+                - message: 'must not hold an unseen character or a Unicode space,
+                    which copying often adds: type the address again, or percent-encode
+                    the character'
+                  rule: '!self.matches(r''[ -~]([\x{200c}\x{200d}\x{e0020}-\x{e0fff}]|[\x{fe00}-\x{fe0f}]($|[^\x{20e3}]))'')'
               targetRef:
                 description: TargetRef, in place of url, has the link follow the host
                   of an Ingress or HTTPRoute in its namespace.
@@ -776,6 +864,14 @@ spec:
                     x-kubernetes-validations:
                     - message: must start with / and be on one line
                       rule: self.matches(r'^/[^\x00-\x1f\x7f]*$')
+                    - message: 'must not hold an unseen character or a Unicode space,
+                        which copying often adds: type the address again, or percent-encode
+                        the character'
+                      rule: '!self.matches(r''[\x{80}-\x{a0}\x{ad}\x{34f}\x{61c}\x{115f}\x{1160}\x{1680}\x{17b4}\x{17b5}\x{180e}\x{2000}-\x{200b}\x{200e}\x{200f}\x{2028}-\x{202f}\x{205f}-\x{206f}\x{3000}\x{3164}\x{feff}\x{ffa0}\x{fff0}-\x{fffb}\x{e0000}-\x{e001f}]'')'
+                    - message: 'must not hold an unseen character or a Unicode space,
+                        which copying often adds: type the address again, or percent-encode
+                        the character'
+                      rule: '!self.matches(r''[ -~]([\x{200c}\x{200d}\x{e0020}-\x{e0fff}]|[\x{fe00}-\x{fe0f}]($|[^\x{20e3}]))'')'
                   scheme:
                     description: Scheme is https or http. When left out it is https,
                       except for an Ingress whose tls does not cover the host.
@@ -810,6 +906,14 @@ spec:
                     @, space or backslash in it
                   rule: '!self.matches(''^(?i:https?):'') || self.matches(r''^[^:]+://[^/?#@\\
                     ]+([/?#]|$)'')'
+                - message: 'must not hold an unseen character or a Unicode space,
+                    which copying often adds: type the address again, or percent-encode
+                    the character'
+                  rule: '!self.matches(r''[\x{80}-\x{a0}\x{ad}\x{34f}\x{61c}\x{115f}\x{1160}\x{1680}\x{17b4}\x{17b5}\x{180e}\x{2000}-\x{200b}\x{200e}\x{200f}\x{2028}-\x{202f}\x{205f}-\x{206f}\x{3000}\x{3164}\x{feff}\x{ffa0}\x{fff0}-\x{fffb}\x{e0000}-\x{e001f}]'')'
+                - message: 'must not hold an unseen character or a Unicode space,
+                    which copying often adds: type the address again, or percent-encode
+                    the character'
+                  rule: '!self.matches(r''[ -~]([\x{200c}\x{200d}\x{e0020}-\x{e0fff}]|[\x{fe00}-\x{fe0f}]($|[^\x{20e3}]))'')'
             type: object
             x-kubernetes-validations:
             - message: set exactly one of url and targetRef
@@ -831,6 +935,10 @@ spec:
                 ? size(bytes(oldSelf.value().subpathURL)) : 0) + (has(oldSelf.value().fallbackURL)
                 ? size(bytes(oldSelf.value().fallbackURL)) : 0) + (has(oldSelf.value().rules)
                 ? oldSelf.value().rules.map(r, size(bytes(r.url))).sum() : 0)'
+            - fieldPath: .passwordHash
+              message: must be a bcrypt hash with a cost of 4 to 12, such as htpasswd
+                -nB writes after the colon, and not the password itself
+              rule: '!has(self.passwordHash) || self.passwordHash.matches(r''^\$2[aby]\$(0[4-9]|1[0-2])\$[./A-Za-z0-9]{53}$'')'
           status:
             default:
               observedGeneration: -1

@@ -23,8 +23,8 @@ spec:
           maxmemory {{ .Values.redis.maxmemory | default "1gb" }}
           maxmemory-policy noeviction
           user default off
-          user shortlink-manager on >$MANAGER_PASSWORD ~{{ $tag }}:* -@all +eval +evalsha +hmget +hscan +hset +hdel +del +xadd +xread +xtrim +get +set +incr
-          user shortlink-redirector on >$REDIRECTOR_PASSWORD ~{{ $tag }}:table %R~{{ $tag }}:changes ~{{ $tag }}:clicks* -@all +hmget +hscan +hincrby +xread +eval +evalsha (~{{ $tag }}:clicks* +get +set +xadd +xlen) (~{{ $tag }}:followers +hset +hdel)
+          user shortlink-manager on >$MANAGER_PASSWORD ~{{ $tag }}:* -@all +select +asking +command +cluster|slots +cluster|shards +eval +evalsha +hmget +hscan +hset +hdel +del +xadd +xread +xtrim +get +set +incr
+          user shortlink-redirector on >$REDIRECTOR_PASSWORD ~{{ $tag }}:table %R~{{ $tag }}:changes ~{{ $tag }}:clicks* -@all +select +asking +command +cluster|slots +cluster|shards +hmget +hscan +hincrby +xread +eval +evalsha (~{{ $tag }}:clicks* +get +set +xadd +xlen) (~{{ $tag }}:followers +hset +hdel)
           EOF
         env:
         - name: MANAGER_PASSWORD

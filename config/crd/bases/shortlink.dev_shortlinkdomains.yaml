@@ -77,6 +77,20 @@ spec:
                 maxItems: 64
                 type: array
                 x-kubernetes-list-type: set
+              allowedOrigins:
+                description: |-
+                  AllowedOrigins are the sites whose scripts may fetch the domain's links (CORS), such as
+                  https://app.example.com, or "*" for all; none, when left out.
+                items:
+                  maxLength: 300
+                  type: string
+                  x-kubernetes-validations:
+                  - message: must be * or a scheme and a host with no path or wildcard,
+                      as in https://app.example.com
+                    rule: self.matches(r'^(\*|[A-Za-z][A-Za-z0-9+.-]*://[^/?#@*\\\s]+/?)$')
+                maxItems: 64
+                type: array
+                x-kubernetes-list-type: set
               allowedSchemes:
                 description: AllowedSchemes are the schemes that targets may have,
                   such as mailto or slack; https and http, when left out.
@@ -224,6 +238,14 @@ spec:
                     @, space or backslash in it
                   rule: '!self.matches(''^(?i:https?):'') || self.matches(r''^[^:]+://[^/?#@\\
                     ]+([/?#]|$)'')'
+                - message: 'must not hold an unseen character or a Unicode space,
+                    which copying often adds: type the address again, or percent-encode
+                    the character'
+                  rule: '!self.matches(r''[\x{80}-\x{a0}\x{ad}\x{34f}\x{61c}\x{115f}\x{1160}\x{1680}\x{17b4}\x{17b5}\x{180e}\x{2000}-\x{200b}\x{200e}\x{200f}\x{2028}-\x{202f}\x{205f}-\x{206f}\x{3000}\x{3164}\x{feff}\x{ffa0}\x{fff0}-\x{fffb}\x{e0000}-\x{e001f}]'')'
+                - message: 'must not hold an unseen character or a Unicode space,
+                    which copying often adds: type the address again, or percent-encode
+                    the character'
+                  rule: '!self.matches(r''[ -~]([\x{200c}\x{200d}\x{e0020}-\x{e0fff}]|[\x{fe00}-\x{fe0f}]($|[^\x{20e3}]))'')'
               reservations:
                 description: |-
                   Reservations keep paths for namespaces. No link above a reservation answers in it. They override
@@ -294,6 +316,14 @@ spec:
                     @, space or backslash in it
                   rule: '!self.matches(''^(?i:https?):'') || self.matches(r''^[^:]+://[^/?#@\\
                     ]+([/?#]|$)'')'
+                - message: 'must not hold an unseen character or a Unicode space,
+                    which copying often adds: type the address again, or percent-encode
+                    the character'
+                  rule: '!self.matches(r''[\x{80}-\x{a0}\x{ad}\x{34f}\x{61c}\x{115f}\x{1160}\x{1680}\x{17b4}\x{17b5}\x{180e}\x{2000}-\x{200b}\x{200e}\x{200f}\x{2028}-\x{202f}\x{205f}-\x{206f}\x{3000}\x{3164}\x{feff}\x{ffa0}\x{fff0}-\x{fffb}\x{e0000}-\x{e001f}]'')'
+                - message: 'must not hold an unseen character or a Unicode space,
+                    which copying often adds: type the address again, or percent-encode
+                    the character'
+                  rule: '!self.matches(r''[ -~]([\x{200c}\x{200d}\x{e0020}-\x{e0fff}]|[\x{fe00}-\x{fe0f}]($|[^\x{20e3}]))'')'
             required:
             - baseURL
             type: object

@@ -10,6 +10,7 @@ import (
 	"shortlink.dev/shortlink/api/v1alpha1"
 	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/internal/manifest"
+	"shortlink.dev/shortlink/internal/paths"
 	"shortlink.dev/shortlink/internal/schema"
 )
 
@@ -72,13 +73,15 @@ func (v *vetter) address(row *Row, address v1alpha1.URL, parse func(string) (lin
 	if address == "" {
 		return nil
 	}
-	// These rules are stricter than the schema's, but for the length.
+	// These rules are stricter than the schema's, but for the length and for unseen characters.
 	target, err := parse(string(address))
 	if err != nil {
 		return fmt.Errorf("its target cannot be used: %w", err)
 	}
-	if v.urls.Shorten(string(address)) != string(address) {
-		return fmt.Errorf("its target cannot be used: %s", v.urls.CheckText(string(address))[0].Detail)
+	if v.urls.Shorten(string(address)) != string(address) || strings.ContainsFunc(string(address), paths.IsUnseenOrSpace) {
+		if errs := v.urls.CheckText(string(address)); len(errs) > 0 {
+			return fmt.Errorf("its target cannot be used: %s", errs[0].Detail)
+		}
 	}
 	if !target.Web() {
 		row.Note = fmt.Sprintf("its target has the scheme %.40q: add that to the domain's allowedSchemes", target.Scheme)

@@ -1,0 +1,25 @@
+package linkclient
+
+import (
+	"errors"
+	"sync"
+
+	"golang.org/x/crypto/bcrypt"
+)
+
+// ErrPassword is a password that bcrypt cannot take whole.
+var ErrPassword = errors.New("a password must have 1 to 72 bytes")
+
+// hashing keeps a flood of calls to one core.
+var hashing sync.Mutex
+
+// HashPassword returns a value for spec.passwordHash.
+func HashPassword(password []byte) (string, error) {
+	hashing.Lock()
+	defer hashing.Unlock()
+	hash, err := bcrypt.GenerateFromPassword(password, bcrypt.DefaultCost)
+	if err != nil || len(password) == 0 {
+		return "", ErrPassword
+	}
+	return string(hash), nil
+}

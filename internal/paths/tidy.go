@@ -1,0 +1,92 @@
+package paths
+
+import (
+	"bytes"
+	"unicode/utf8"
+)
+
+const (
+	// maxOwnParameters is how many "&name=" a slug may hold and still be found with tracking after it.
+	maxOwnParameters = 2
+	// maxOwnTrailers is how many characters of punctuation a slug may end in and still be found with more after it.
+	maxOwnTrailers = 4
+)
+
+// tidied is a path without what pasting may have added. A slug may end in punctuation of its own, so the
+// stem is tried with each part of the tail, from the longest.
+type tidied struct{ stem, tail []byte }
+
+// tidy finds the forms of a path, those that drop least first.
+func (r *reader) tidy(sent []byte) {
+	r.tidied = r.tidied[:0]
+	var buffer [maxOwnParameters + 2]int
+	ends := buffer[:0]
+	for cut := nextParameter(sent, 0); cut >= 0 && len(ends) <= maxOwnParameters; cut = nextParameter(sent, cut+1) {
+		ends = append(ends, cut)
+	}
+	ends = append(ends, len(sent))
+	for i := len(ends) - 1; i >= 0; i-- {
+		if ends[i] > maxSentBytes {
+			continue
+		}
+		decoded := decode(bytes.TrimRight(sent[:ends[i]], "%"))
+		if len(decoded) > maxSentRunes*utf8.UTFMax {
+			continue
+		}
+		// Joiners go last, since the slug may need them.
+		cleaned := without(decoded, isStray)
+		r.addTidied(cleaned, len(cleaned) == len(sent))
+		if bare := without(cleaned, isJoiner); len(bare) < len(cleaned) {
+			r.addTidied(bare, false)
+		}
+	}
+}
+
+// addTidied leaves out a path that is as it was sent and has nothing to trim, since that has been read.
+func (r *reader) addTidied(text []byte, asSent bool) {
+	stem := bytes.TrimRightFunc(text, r.trims)
+	if !asSent || len(stem) < len(text) {
+		r.tidied = append(r.tidied, tidied{stem: stem, tail: text[len(stem):]})
+	}
+}
+
+// readTidied yields the forms whose number of slashes is wanted. It reports whether to go on.
+func (r *reader) readTidied(wanted func(slashes int) bool, yield func(Reading) bool) bool {
+	for _, form := range r.tidied {
+		if !wanted(bytes.Count(form.stem, []byte("/"))) {
+			continue
+		}
+		if path, view := cutView(form.stem); view != Target {
+			if !yield(Reading{Key: path, Exact: true, View: view}) || !r.readLoosely(path, view, yield) {
+				return false
+			}
+		} else if !r.readWithTail(form, yield) {
+			return false
+		}
+	}
+	return true
+}
+
+func (r *reader) readWithTail(form tidied, yield func(Reading) bool) bool {
+	if !r.fold(form.stem) {
+		return true
+	}
+	foldedStem, length := len(r.key), 0
+	for range maxOwnTrailers {
+		_, size := utf8.DecodeRune(form.tail[length:])
+		length += size
+	}
+	for {
+		// The tail follows the stem in memory.
+		code := Reading{Key: form.stem[: len(form.stem)+length : len(form.stem)+length], Exact: true}
+		r.key = appendFolded(r.key[:foldedStem], form.tail[:length])
+		if !yield(code) || !yield(Reading{Key: r.key}) || !r.readRecased(code, yield) {
+			return false
+		}
+		if length == 0 {
+			return true
+		}
+		_, size := utf8.DecodeLastRune(form.tail[:length])
+		length -= size
+	}
+}

@@ -1,0 +1,33 @@
+package resolve
+
+import (
+	"net/http"
+
+	"shortlink.dev/shortlink/internal/link"
+)
+
+// isSubmission reports whether a request comes from the button or the password form on one of our pages.
+// Any other POST to a 307 or 308 link is meant for its target.
+func isSubmission(r *Request, route *link.Route) bool {
+	switch {
+	case string(r.Method) != http.MethodPost || route == nil:
+		return false
+	case r.Form.Ours || route.PasswordHash != "":
+		return true
+	case route.MaxClicks == 0:
+		return false
+	}
+	return !keepsMethod(route.Status) || !r.Form.HasBody && r.Classify(r.UserAgent).Kind == Browser
+}
+
+// needsConfirmation reports whether a visit to a limited link gets a button rather than the redirect. Mail
+// scanners and chat previews look just like browsers, but press no button.
+func needsConfirmation(r *Request, route *link.Route, visitor Visitor) bool {
+	switch {
+	case r.Prefetch || string(r.Method) == http.MethodHead:
+		return true
+	case !r.reads() || visitor.Kind == Tool:
+		return false
+	}
+	return !route.SkipConfirmation || visitor.Kind != Browser
+}

@@ -1,0 +1,44 @@
+package resolve
+
+// Result is the kind of an answer.
+type Result uint8
+
+// The results.
+const (
+	Redirected Result = iota
+	// DivertedByDomain is a redirect to a domain's rootURL or notFoundURL.
+	DivertedByDomain
+	FellBack
+	// Confirm is the button in front of a limited link.
+	Confirm
+	AskPassword
+	WrongPassword
+	TooManyGuesses
+	// Declined is the refusal of a prefetch.
+	Declined
+	Preflight
+	Previewed
+	QRCode
+	NotFound
+	Gone
+	WrongMethod
+	TooLong
+	Unavailable
+	// Busy is costly work, such as drawing a picture, for which the server has no time now.
+	Busy
+	Robots
+	Favicon
+	// ResultCount is the length of an array with a place for each result.
+	ResultCount
+)
+
+var resultNames = [ResultCount]string{
+	Redirected: "redirect", NotFound: "not_found", Gone: "gone", WrongMethod: "method_not_allowed", TooLong: "too_long",
+	DivertedByDomain: "domain_redirect", FellBack: "fallback",
+	Confirm: "withheld", AskPassword: "password_form", WrongPassword: "wrong_password", TooManyGuesses: "too_many_guesses",
+	Declined: "prefetch_declined", Preflight: "preflight", Previewed: "preview", QRCode: "qr",
+	Unavailable: "unavailable", Busy: "busy", Robots: "static", Favicon: "static",
+}
+
+// String returns the name in metrics and logs.
+func (r Result) String() string { return resultNames[r] }

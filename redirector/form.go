@@ -1,0 +1,31 @@
+package redirector
+
+import (
+	"bytes"
+	"io"
+
+	"github.com/valyala/fasthttp"
+
+	"shortlink.dev/shortlink/internal/resolve"
+	"shortlink.dev/shortlink/redirector/pages"
+)
+
+// maxFormBytes is far more than our forms send.
+const maxFormBytes = 4 << 10
+
+// readForm reads the start of a POST's body as one of our forms.
+func readForm(ctx *fasthttp.RequestCtx) (form resolve.Form) {
+	stream := ctx.RequestBodyStream()
+	if ctx.Request.Header.ContentLength() == 0 || stream == nil {
+		return form
+	}
+	body, _ := io.ReadAll(io.LimitReader(stream, maxFormBytes)) // A body that breaks off is taken as far as it came.
+	form.HasBody = len(body) > 0
+	if !bytes.Contains(body, []byte("=")) || bytes.Count(body, []byte("&")) > resolve.MaxParameters {
+		return form
+	}
+	var fields fasthttp.Args
+	fields.ParseBytes(body)
+	form.Ours, form.Password = fields.Has(pages.FormMark), fields.Peek("password")
+	return form
+}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/linkclient"
 	"shortlink.dev/shortlink/test/rig"
 )
 
@@ -15,7 +16,11 @@ type flood struct {
 	name    string
 	paths   []string
 	headers []string
+	// body makes it a POST.
+	body string
 }
+
+const protectedLinks = 1000
 
 var longSlug = strings.Repeat("𠀀", 128)
 
@@ -26,11 +31,17 @@ func addCostlyLinks(t *table) {
 		costly.Rules = append(costly.Rules,
 			link.Rule{URL: targetOf(i), Language: "zu"}, link.Rule{URL: targetOf(i), Query: &link.NameValue{Name: "a", Value: "never"}})
 	}
-	for name, record := range map[string]link.Record{
+	records := map[string]link.Record{
 		"long":    {Slugs: []string{longSlug}, Route: &link.Route{URL: targetOf(0)}},
 		"costly":  {Code: "costly", Subpaths: true, Route: costly},
-		"limited": {Code: "limited", Route: &link.Route{URL: targetOf(0), MaxClicks: 1_000_000_000}},
-	} {
+		"limited": {Code: "limited", Route: &link.Route{URL: targetOf(0), MaxClicks: 1_000_000_000, SkipConfirmation: true}},
+	}
+	hash := rig.Must(linkclient.HashPassword([]byte("right")))
+	for i := range protectedLinks {
+		name := fmt.Sprint("protected-", i)
+		records[name] = link.Record{Code: name, Route: &link.Route{URL: targetOf(i), PasswordHash: hash, Needs: []link.Feature{link.FeaturePassword}}}
+	}
+	for name, record := range records {
 		record.Domain = link.DefaultDomain
 		id := link.NewID("careless", name)
 		rig.Check(t.writer.Write(context.Background(), []link.Item{{Key: id.CounterKey(), Data: "0"}, {Key: id.Key(), Data: record.Encode()}}))
@@ -38,7 +49,10 @@ func addCostlyLinks(t *table) {
 }
 
 func floodsOn(t *table) []flood {
-	var pictures []string
+	var pictures, protected []string
+	for i := range protectedLinks {
+		protected = append(protected, fmt.Sprint("protected-", i))
+	}
 	for _, code := range t.codes {
 		pictures = append(pictures, code+".qr?format=png")
 	}
@@ -58,7 +72,9 @@ func floodsOn(t *table) []flood {
 		{name: "20 rules and the longest query", paths: []string{"costly?" + strings.Repeat("%61=%62%63%64%65%66%67%68%69&", 255)},
 			headers: []string{"Accept-Language: " + strings.Repeat("en;q=0.1,", 2000)}},
 		{name: "the most headers", paths: t.codes[:1], headers: headers},
+		{name: "a miss with all kinds of debris", paths: []string{strings.Repeat("%C3%89", 120) + "%E2%80%8D%E2%80%8B/x&a=1&b=2&c=3%E3%80%82%E3%80%82"}},
 		{name: "a limited link", paths: []string{"limited"}},
+		{name: "guesses at 1,000 passwords", paths: protected, body: "password=wrong"},
 	}
 }
 
@@ -86,7 +102,7 @@ func benchFloods(r *rig.Rig) {
 		plain.add(baseline)
 		for i, f := range floods {
 			w := newWorkload(r, "flood", f.paths)
-			w.anyAnswer, w.headers = true, f.headers
+			w.anyAnswer, w.headers, w.body = true, f.headers, f.body
 			microseconds, bystander := cost(w)
 			costs[i].add(microseconds)
 			waits[i].add(bystander)

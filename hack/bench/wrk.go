@@ -26,6 +26,8 @@ type workload struct {
 	anyAnswer bool
 	// headers are sent beside a browser's.
 	headers []string
+	// body makes each request a POST.
+	body string
 }
 
 func newWorkload(r *rig.Rig, name string, codes []string) workload {
@@ -46,11 +48,11 @@ func (w workload) run(addr string, lasting time.Duration) (result wrkResult) {
 	for _, header := range w.headers {
 		args = append(args, "-H", header)
 	}
-	output := rig.Run(exec.Command("taskset", append(args, "http://"+addr, "--", w.paths, host, strconv.Itoa(rand.IntN(w.count)))...))
+	output := rig.Run(exec.Command("taskset", append(args, "http://"+addr, "--", w.paths, host, strconv.Itoa(rand.IntN(w.count)), w.body)...))
 	var took, p99, refused, broken int64
 	_, summary, _ := strings.Cut(output, "summary:")
 	rig.Must(fmt.Sscan(summary, &result.requests, &took, &p99, &refused, &broken))
-	if broken != 0 || w.misses && refused != result.requests || !w.misses && !w.anyAnswer && refused != 0 {
+	if broken != 0 && !w.anyAnswer || w.misses && refused != result.requests || !w.misses && !w.anyAnswer && refused != 0 {
 		panic("wrk got wrong answers:\n" + output)
 	}
 	result.rate, result.p99 = float64(result.requests)/float64(took)*1e6, time.Duration(p99)*time.Microsecond

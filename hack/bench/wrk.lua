@@ -1,4 +1,4 @@
--- Arguments: a file of paths, the host, and where in the file to start.
+-- Arguments: a file of paths, the host, where in the file to start, and a body to POST, which may be empty.
 local requests, at = {}, 0
 
 function init(args)
@@ -7,8 +7,10 @@ function init(args)
   for name, value in pairs(wrk.headers) do
     if name ~= "Host" then rest = rest .. name .. ": " .. value .. "\r\n" end
   end
-  rest = rest .. "\r\n"
-  for path in io.lines(args[1]) do requests[#requests + 1] = "GET /" .. path .. rest end
+  local method, body = "GET /", args[4] or ""
+  if body ~= "" then method, rest = "POST /", rest .. "Content-Length: " .. #body .. "\r\n" end
+  rest = rest .. "\r\n" .. body
+  for path in io.lines(args[1]) do requests[#requests + 1] = method .. path .. rest end
   requests.count, at = #requests, tonumber(args[3])
 end
 

@@ -27,24 +27,27 @@ import (
 type caseFile struct{ Core, Features []redirectCase }
 
 type redirectCase struct {
-	Name   string
-	Domain *v1alpha1.ShortLinkDomainSpec
-	Clicks int64
+	Name    string
+	Domain  *v1alpha1.ShortLinkDomainSpec
+	Clicks  int64
+	browses bool
 	// Links stay raw, since some are not meant to decode.
 	Links  []map[string]json.RawMessage
 	Visits []struct {
-		Get, Method, To, Hides string
-		Headers                map[string]string
-		Status                 int
+		Get, Method, To, Form, Hides string
+		Headers                      map[string]string
+		Has                          map[string]*string
+		Status                       int
 	}
 }
 
-// REDIRECT_CASES lists further files of cases to run.
+// REDIRECT_CASES lists further files of cases to run. A file that is named visitors.yaml is visited with a browser.
 var _ = Describe("redirect cases", func() {
-	for _, path := range append([]string{"testdata/redirects.yaml"}, filepath.SplitList(os.Getenv("REDIRECT_CASES"))...) {
+	for _, path := range append([]string{"testdata/redirects.yaml", "testdata/visitors.yaml"}, filepath.SplitList(os.Getenv("REDIRECT_CASES"))...) {
 		var file caseFile
 		rig.Check(yaml.Unmarshal(rig.Must(os.ReadFile(path)), &file))
 		for _, c := range append(file.Core, file.Features...) {
+			c.browses = filepath.Base(path) == "visitors.yaml"
 			It(c.Name, c.run)
 		}
 	}
@@ -69,13 +72,24 @@ func (c redirectCase) run() {
 	}
 	for _, visit := range c.Visits {
 		headers := header()
+		if c.browses {
+			headers.Set("User-Agent", desktopBrowser)
+		}
 		for name, value := range visit.Headers {
 			headers.Set(name, value)
 		}
 		reply := redirector.Visit(rig.Request{
-			Method: visit.Method, Host: host, Header: headers, Target: strings.ReplaceAll(visit.Get, "$code", links[0].Status.Code),
+			Method: visit.Method, Host: host, Header: headers, Body: visit.Form,
+			Target: strings.ReplaceAll(visit.Get, "$code", links[0].Status.Code),
 		})
-		Expect(reply).To(And(haveStatus(cmp.Or(visit.Status, http.StatusFound)), HaveField("Location", visit.To)), visit.Get)
+		Expect(reply).To(And(haveStatus(cmp.Or(visit.Status, http.StatusFound)), HaveField("Location", visit.To)), "%s", visit.Get)
+		for name, value := range visit.Has {
+			if value == nil {
+				Expect(reply.Header).NotTo(HaveKey(name), visit.Get)
+			} else {
+				Expect(reply.Header.Values(name)).To(ContainElement(*value), visit.Get)
+			}
+		}
 		if visit.Hides != "" {
 			Expect(fmt.Sprint(reply)).NotTo(ContainSubstring(visit.Hides))
 		}

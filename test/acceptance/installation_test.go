@@ -71,7 +71,7 @@ var _ = Describe("an installation", Ordered, func() {
 			{Target: "/manual"}:              "https://kubernetes.io/docs/home/",
 			{Host: "go", Target: "/pr/123"}:  "https://git.example.com/pull/123",
 			{Host: "go", Target: "/payroll"}: "https://wiki.example.com/search?q=payroll",
-			{Target: "/Pq7Zk2m", Header: header("User-Agent", "Mozilla/5.0 (iPhone)")}: "https://example.com/app/ios",
+			{Target: "/Pq7Zk2m", Header: header("User-Agent", "Mozilla/5.0 (iPhone)")}: "https://example.com/app/ios?utm_source=poster",
 			{Target: "/preview/42?debug"}: "https://shop-pr-42-7f3a9c.preview.example.com/checkout?debug",
 		} {
 			request.Method = http.MethodHead

@@ -28,6 +28,13 @@ func scan(picture []byte) string {
 	return rig.Must(qrcode.NewQRCodeReader().Decode(bitmap, nil)).GetText()
 }
 
+// startTarget returns a site that says where it was visited.
+func startTarget() *httptest.Server {
+	target := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { _, _ = fmt.Fprint(w, "at ", r.RequestURI) }))
+	DeferCleanup(target.Close)
+	return target
+}
+
 var _ = Describe("pages", Ordered, func() {
 	var tab context.Context
 	evaluate := func(script string) string { return rig.Must(chromedp.Run(tab, chromedp.Evaluate[string](script))) }
@@ -60,8 +67,7 @@ var _ = Describe("pages", Ordered, func() {
 	})
 
 	It("take a browser from the preview through the redirect to the target", func() {
-		target := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { _, _ = fmt.Fprint(w, "at ", r.RequestURI) }))
-		defer target.Close()
+		target := startTarget()
 		const description = `Today's menu <script>alert("x")</script> & more`
 		cluster.Publish(ns, "link", spec{URL: v1alpha1.URL(target.URL + "/a%2Fb/my café/" + "averyveryveryveryveryveryverylongword?flag#part"), Slug: "Menü", Description: description})
 		location := "/a%2Fb/my%20caf%C3%A9/averyveryveryveryveryveryverylongword?flag"
@@ -72,6 +78,50 @@ var _ = Describe("pages", Ordered, func() {
 
 		rig.Must(chromedp.RunResponse(tab, chromedp.Click("a.go")))
 		Expect(evaluate(`document.body.innerText + " " + location.hash`)).To(Equal("at " + location + " #part"))
+	})
+
+	It("have a limited link opened by one button, which spends one click", func() {
+		l := cluster.Publish(ns, "link", spec{URL: v1alpha1.URL(startTarget().URL + "/once"), MaxClicks: 1, ForwardQuery: true})
+		for range 2 {
+			Expect(open(l.Status.Code + "?a=1")).To(BeEquivalentTo(http.StatusOK))
+		}
+		photograph("confirmation")
+		rig.Must(chromedp.RunResponse(tab, chromedp.Click("form > button")))
+		Expect(evaluate(`document.body.innerText + document.referrer`)).To(Equal("at /once?a=1"))
+		Expect(open(l.Status.Code)).To(BeEquivalentTo(http.StatusGone))
+	})
+
+	It("ask for a password until it is right", func() {
+		l := cluster.Publish(ns, "link", spec{URL: v1alpha1.URL(startTarget().URL + "/inside"), PasswordHash: hashOf("für & 2+2")})
+		enter := func(password string) int64 {
+			Expect(chromedp.Do(tab, chromedp.SendKeys("form > #password", password))).To(Succeed())
+			return rig.Must(chromedp.RunResponse(tab, chromedp.Click("form > button"))).Status
+		}
+		Expect(open(l.Status.Code)).To(BeEquivalentTo(http.StatusOK))
+		photograph("password")
+		Expect(enter("wrong")).To(BeEquivalentTo(http.StatusForbidden))
+		photograph("wrong-password")
+		Expect(enter("für & 2+2")).To(BeEquivalentTo(http.StatusOK))
+		Expect(evaluate(`document.body.innerText`)).To(Equal("at /inside"))
+	})
+
+	It("that prefetch a link count its visit once", func() {
+		l := cluster.Publish(ns, "link", spec{URL: v1alpha1.URL(startTarget().URL + "/prefetched")})
+		answers := func(result string) float64 {
+			return rig.Scrape(redirector.AdminAddr).Sum("shortlink_redirector_answers_total", `result="`+result+`"`)
+		}
+		declined, redirected := answers("prefetch_declined"), answers("redirect")
+		article := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			_, _ = fmt.Fprintf(w, `<!doctype html><script type="speculationrules">{"prefetch": [{"urls": [%q]}]}</script><a href=%[1]q>read on</a>`,
+				"http://"+redirector.Addr+"/"+l.Status.Code)
+		}))
+		defer article.Close()
+		rig.Must(chromedp.Run(tab, chromedp.NavigateResponse(article.URL)))
+		Eventually(answers).WithArguments("prefetch_declined").Should(Equal(declined + 1))
+		rig.Must(chromedp.RunResponse(tab, chromedp.Click("body > a")))
+		Expect(evaluate(`document.body.innerText`)).To(Equal("at /prefetched"))
+		Eventually(cluster.Clicks).WithArguments(l).Should(BeEquivalentTo(1))
+		Expect(answers("redirect")).To(Equal(redirected + 1))
 	})
 
 	It("explain errors", func() {

@@ -49,7 +49,7 @@ core:
   - {get: "/v1.2?", to: "https://example.org/v"}
   - {get: /v1., status: 404}
   - {get: /x/../v1.2, status: 404}
-  - {get: /v1.2%, status: 404}
+  - {get: /v1.2%zz, status: 404}
 - name: reserves no probe path on the public port
   links: [{url: "https://example.org/m", slug: metrics, aliases: [readyz, api/urls]}]
   visits:

@@ -28,22 +28,25 @@ func EscapeForHeader(text string) string { return escape(text, headerBytes) }
 
 // escape percent-encodes the bytes that are not in a set.
 func escape(text string, keep *byteSet) string {
-	plain := 0
-	for plain < len(text) && keep[text[plain]] {
-		plain++
-	}
-	if plain == len(text) {
-		return text
-	}
-	escaped := append(make([]byte, 0, plain+3*(len(text)-plain)), text[:plain]...)
-	for _, b := range []byte(text[plain:]) {
-		if keep[b] {
-			escaped = append(escaped, b)
-		} else {
-			escaped = append(escaped, '%', upperHex[b>>4], upperHex[b&15])
+	size := len(text)
+	for _, b := range []byte(text) {
+		if !keep[b] {
+			size += 2
 		}
 	}
-	return string(escaped)
+	if size == len(text) {
+		return text
+	}
+	var escaped strings.Builder
+	escaped.Grow(size)
+	for _, b := range []byte(text) {
+		if keep[b] {
+			escaped.WriteByte(b)
+		} else {
+			escaped.Write([]byte{'%', upperHex[b>>4], upperHex[b&15]})
+		}
+	}
+	return escaped.String()
 }
 
 // escapeBarePercents escapes each % that starts no escape.

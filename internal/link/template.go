@@ -9,8 +9,12 @@ import (
 // Placeholder stands for the visitor's path in a template.
 const Placeholder = "{path}"
 
-// maxGrowth stops a template with many placeholders from multiplying a long path.
-const maxGrowth = 32 << 10
+const (
+	// maxSubpath is in bytes, once escaped.
+	maxSubpath = 4 << 10
+	// maxGrowth stops a template with many placeholders from multiplying a long path.
+	maxGrowth = 16 << 10
+)
 
 // ParseTemplate is ParseTarget for an address in which the Placeholder may stand, anywhere after the host.
 func ParseTemplate(raw string) (Target, error) {
@@ -21,14 +25,17 @@ func ParseTemplate(raw string) (Target, error) {
 }
 
 // Expand puts a path, as the visitor sent it, in a template's location, escaped for where it stands.
-// It fails for a path that could climb out of its place.
+// It fails for a path that is too long, or could climb out of its place.
 func Expand(template, rawPath string) (string, bool) {
 	if !strings.Contains(template, Placeholder) {
 		return template, true
 	}
+	if len(rawPath) > maxSubpath {
+		return "", false
+	}
 	inPath := escapeBarePercents(escape(rawPath, pathBytes))
 	decoded, _ := url.PathUnescape(inPath) // Every escape is now whole.
-	if hasDotSegment(decoded) {
+	if len(inPath) > maxSubpath || hasDotSegment(decoded) {
 		return "", false
 	}
 	var location strings.Builder

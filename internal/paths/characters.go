@@ -12,6 +12,9 @@ func isUnseen(r rune) bool {
 	if r < 0xa0 {
 		return r < ' ' || r >= 0x7f
 	}
+	if 0xad < r && r < 0x34f || 0x3164 < r && r < 0xfe00 || 0x1d17a < r && r < 0xe0000 {
+		return false // Most letters, with no search of the tables.
+	}
 	return unicode.In(r, unicode.Cf, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector) &&
 		!unicode.Is(unicode.Prepended_Concatenation_Mark, r)
 }

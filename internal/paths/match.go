@@ -2,8 +2,8 @@ package paths
 
 import (
 	"bytes"
+	"encoding/hex"
 	"iter"
-	"net/url"
 	"sync"
 	"unicode/utf8"
 )
@@ -67,7 +67,7 @@ func (d Dialect) read(sent []byte, yield func(Reading) bool) {
 	}
 	r := readers.Get().(*reader)
 	defer readers.Put(r)
-	r.Dialect, r.foldable = d, maxFoldedRunes
+	r.Dialect, r.folder = d, folder{allowance: maxClusterRunes}
 	if !r.readLoosely(path, view, yield) {
 		return
 	}
@@ -78,17 +78,15 @@ func (d Dialect) read(sent []byte, yield func(Reading) bool) {
 		r.readTidied(func(slashes int) bool { return slashes < depth }, yield)
 }
 
-// maxFoldedRunes bounds the non-ASCII text that is folded for a request's whole path and its tidied forms, since
-// that is slow. It is enough for the longest slug in several forms.
-const maxFoldedRunes = maxSentRunes + MaxLength
+// maxClusterRunes bounds the slow part of folding for one request. It is more than any slug has as it is written.
+const maxClusterRunes = MaxLength * 5 / 4
 
 // reader is the memory in which one request is read.
 type reader struct {
 	Dialect
-	key []byte
-	// foldable is what is left of maxFoldedRunes.
-	foldable int
-	tidied   []tidied
+	key    []byte
+	folder folder
+	tidied []tidied
 	// The prefixes, as sent and without stray characters.
 	asSent, cleaned prefixes
 }
@@ -103,17 +101,13 @@ func (r *reader) readLoosely(text []byte, view View, yield func(Reading) bool) b
 	return yield(Reading{Key: r.key, View: view}) && r.readRecased(Reading{Key: text, Exact: true, View: view}, yield)
 }
 
-// fold puts a text's folded form in key, unless it is too long.
-func (r *reader) fold(text []byte) bool {
-	runes := utf8.RuneCount(text)
-	if runes > maxSentRunes || runes < len(text) && runes > r.foldable {
+// fold puts a text's folded form in key, unless it is too long or too intricate to be a slug.
+func (r *reader) fold(text []byte) (ok bool) {
+	if len(text) > maxSentRunes && utf8.RuneCount(text) > maxSentRunes {
 		return false
 	}
-	if runes < len(text) {
-		r.foldable -= runes
-	}
-	r.key = appendFolded(r.key[:0], text)
-	return true
+	r.key, ok = r.folder.append(r.key[:0], text)
+	return ok
 }
 
 func (r *reader) readRecased(code Reading, yield func(Reading) bool) bool {
@@ -144,21 +138,20 @@ func decode(sent []byte) []byte {
 	if bytes.IndexByte(sent, '%') < 0 {
 		return sent
 	}
-	decoded, _ := url.PathUnescape(string(sent))
-	return []byte(decoded)
-}
-
-// appendFolded is Fold, with no allocation for ASCII.
-func appendFolded(folded, text []byte) []byte {
-	start := len(folded)
-	for _, b := range text {
-		if b >= utf8.RuneSelf {
-			return append(folded[:start], Fold(string(text))...)
+	decoded := make([]byte, 0, len(sent))
+	for i := 0; i < len(sent); i++ {
+		if sent[i] != '%' {
+			decoded = append(decoded, sent[i])
+			continue
 		}
-		if 'A' <= b && b <= 'Z' {
-			b += 'a' - 'A'
+		if i+2 >= len(sent) {
+			return nil
 		}
-		folded = append(folded, b)
+		decoded = append(decoded, 0)
+		if _, err := hex.Decode(decoded[len(decoded)-1:], sent[i+1:i+3]); err != nil {
+			return nil
+		}
+		i += 2
 	}
-	return folded
+	return decoded
 }

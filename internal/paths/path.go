@@ -1,14 +1,6 @@
 // Package paths knows which requests a code or slug matches, and whether two overlap. Nothing else does.
 package paths
 
-import (
-	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/text/cases"
-	"golang.org/x/text/unicode/norm"
-)
-
 // MaxLength is the most characters in a code or slug.
 const MaxLength = 128
 
@@ -38,16 +30,3 @@ func (p Path) Key() string {
 
 // Same reports whether two paths are one, however they are spelled.
 func (p Path) Same(other Path) bool { return p.Exact == other.Exact && p.Key() == other.Key() }
-
-// Fold maps spellings that differ only in case or Unicode composition to one text.
-func Fold(text string) string {
-	if isASCII(text) {
-		return strings.ToLower(text)
-	}
-	// Case folding swaps the two cases of Cherokee; lowering afterwards joins them.
-	return norm.NFC.String(strings.ToLower(cases.Fold().String(norm.NFD.String(text))))
-}
-
-func isASCII(text string) bool {
-	return !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf })
-}

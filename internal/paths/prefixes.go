@@ -51,12 +51,14 @@ func (r *reader) splitPrefixes(sent []byte) {
 		}
 		segment := decode(sent[start : start+length])
 		runes += utf8.RuneCount(segment)
-		if len(segment) == 0 || runes > maxSentRunes {
+		if len(segment) == 0 || runes > maxSentRunes || !r.fold(segment) {
 			return
 		}
-		r.key = appendFolded(r.key[:0], segment)
 		r.asSent.add(segment, r.key, start+length)
-		r.cleaned.add(without(segment, isStray), without(r.key, isStray), start+length)
+		if cleaned := without(segment, isStray); len(cleaned) < len(segment) {
+			segment, r.key = cleaned, without(r.key, isStray)
+		}
+		r.cleaned.add(segment, r.key, start+length)
 		start += length + 1
 	}
 }

@@ -6,10 +6,12 @@ import (
 )
 
 const (
-	// maxOwnParameters is how many "&name=" a slug may hold and still be found with tracking after it.
-	maxOwnParameters = 2
+	// maxOwnParameters is how often "&name=" may stand in a slug, for it to be found with tracking after it.
+	maxOwnParameters = 1
 	// maxOwnTrailers is how many characters of punctuation a slug may end in and still be found with more after it.
 	maxOwnTrailers = 4
+	// maxTailBytes is the most that is trimmed.
+	maxTailBytes = 64
 )
 
 // tidied is a path without what pasting may have added. A slug may end in punctuation of its own, so the
@@ -21,7 +23,8 @@ func (r *reader) tidy(sent []byte) {
 	r.tidied = r.tidied[:0]
 	var buffer [maxOwnParameters + 2]int
 	ends := buffer[:0]
-	for cut := nextParameter(sent, 0); cut >= 0 && len(ends) <= maxOwnParameters; cut = nextParameter(sent, cut+1) {
+	start := sent[:min(len(sent), maxSentBytes)]
+	for cut := nextParameter(start, 0); cut >= 0 && len(ends) <= maxOwnParameters; cut = nextParameter(start, cut+1) {
 		ends = append(ends, cut)
 	}
 	ends = append(ends, len(sent))
@@ -44,7 +47,8 @@ func (r *reader) tidy(sent []byte) {
 
 // addTidied leaves out a path that is as it was sent and has nothing to trim, since that has been read.
 func (r *reader) addTidied(text []byte, asSent bool) {
-	stem := bytes.TrimRightFunc(text, r.trims)
+	kept := max(0, len(text)-maxTailBytes)
+	stem := text[:kept+len(bytes.TrimRightFunc(text[kept:], r.trims))]
 	if !asSent || len(stem) < len(text) {
 		r.tidied = append(r.tidied, tidied{stem: stem, tail: text[len(stem):]})
 	}
@@ -79,7 +83,7 @@ func (r *reader) readWithTail(form tidied, yield func(Reading) bool) bool {
 	for {
 		// The tail follows the stem in memory.
 		code := Reading{Key: form.stem[: len(form.stem)+length : len(form.stem)+length], Exact: true}
-		r.key = appendFolded(r.key[:foldedStem], form.tail[:length])
+		r.key, _ = r.folder.append(r.key[:foldedStem], form.tail[:length]) // If it is cut short, it is a shorter reading.
 		if !yield(code) || !yield(Reading{Key: r.key}) || !r.readRecased(code, yield) {
 			return false
 		}

@@ -1,0 +1,116 @@
+package paths
+
+import (
+	"bytes"
+	"math"
+	"strings"
+	"sync/atomic"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+)
+
+// Fold maps spellings that differ only in case or Unicode composition to one text.
+func Fold(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		return strings.ToLower(text)
+	}
+	folded, _ := (&folder{allowance: math.MaxInt}).append(nil, []byte(text))
+	return string(folded)
+}
+
+// foldSlowly is what folding means. All else in this file gives the same result, some 15 times as fast.
+func foldSlowly(text []byte) []byte {
+	// Case folding swaps the two cases of Cherokee; lowering afterwards joins them.
+	return norm.NFC.Bytes(bytes.ToLower(caseFolder.Bytes(norm.NFD.Bytes(text))))
+}
+
+// caseFolder has no state, so all goroutines may share it.
+var caseFolder = cases.Fold()
+
+// character is how one character folds by itself.
+type character struct {
+	folded string
+	// combines is true if it may join the character before it, as an accent does.
+	combines bool
+}
+
+// characters remembers the first three planes, as they are met. The others have no case and no accents.
+var characters [3 << 16]atomic.Pointer[character]
+
+func characterOf(r rune) *character {
+	if int(r) >= len(characters) {
+		return &character{folded: string(r)}
+	}
+	if known := characters[r].Load(); known != nil {
+		return known
+	}
+	alone := utf8.AppendRune(nil, r)
+	folded := foldSlowly(alone)
+	c := &character{
+		folded:   string(folded),
+		combines: !norm.NFC.Properties(norm.NFD.Bytes(alone)).BoundaryBefore() || !norm.NFC.Properties(folded).BoundaryBefore(),
+	}
+	characters[r].Store(c)
+	return c
+}
+
+// folder folds the texts of one request. Only a cluster, which is a character with others that combine with it,
+// needs foldSlowly. So that is done once for each, and for only so many characters.
+type folder struct {
+	clusters  map[string][]byte
+	allowance int
+}
+
+// append fails if the allowance runs out.
+func (f *folder) append(folded, text []byte) (_ []byte, ok bool) {
+	for len(text) > 0 {
+		if b := text[0]; b < utf8.RuneSelf && (len(text) == 1 || text[1] < utf8.RuneSelf) {
+			if 'A' <= b && b <= 'Z' {
+				b += 'a' - 'A'
+			}
+			folded, text = append(folded, b), text[1:]
+			continue
+		}
+		first, size := utf8.DecodeRune(text)
+		end := size + combiningLength(text[size:])
+		if end == size {
+			folded = append(folded, characterOf(first).folded...)
+		} else if cluster := f.foldCluster(text[:end]); cluster != nil {
+			folded = append(folded, cluster...)
+		} else {
+			return folded, false
+		}
+		text = text[end:]
+	}
+	return folded, true
+}
+
+// combiningLength counts the bytes at the start of a text that combine with what is before it.
+func combiningLength(text []byte) (length int) {
+	for length < len(text) && text[length] >= utf8.RuneSelf {
+		r, size := utf8.DecodeRune(text[length:])
+		if !characterOf(r).combines {
+			break
+		}
+		length += size
+	}
+	return length
+}
+
+func (f *folder) foldCluster(cluster []byte) []byte {
+	if folded, known := f.clusters[string(cluster)]; known {
+		return folded
+	}
+	f.allowance -= utf8.RuneCount(cluster)
+	if f.allowance < 0 {
+		return nil
+	}
+	if f.clusters == nil {
+		f.clusters = map[string][]byte{}
+	}
+	folded := foldSlowly(cluster)
+	f.clusters[string(cluster)] = folded
+	return folded
+}

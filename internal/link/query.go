@@ -64,6 +64,7 @@ func except(query, other string) (kept []string) {
 	for name := range parameters(other) {
 		taken[name] = true
 	}
+	kept = make([]string, 0, strings.Count(query, "&")+1)
 	for name, raw := range parameters(query) {
 		if !taken[name] {
 			kept = append(kept, raw)

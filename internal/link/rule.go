@@ -2,7 +2,6 @@ package link
 
 import (
 	"math/rand/v2"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -35,7 +34,7 @@ type Visit struct {
 	Headers  Headers
 	Query    string
 
-	parameters []NameValue
+	parameters []parameter
 	language   *string
 }
 
@@ -52,10 +51,31 @@ func (v *Visit) hasParameter(wanted NameValue) bool {
 	if v.parameters == nil {
 		for name, raw := range parameters(v.Query) {
 			_, value, _ := strings.Cut(raw, "=")
-			v.parameters = append(v.parameters, NameValue{name, decodeQueryText(value)})
+			v.parameters = append(v.parameters, parameter{NameValue: NameValue{name, value}})
 		}
 	}
-	return slices.Contains(v.parameters, wanted)
+	for i := range v.parameters {
+		if v.parameters[i].equals(wanted) {
+			return true
+		}
+	}
+	return false
+}
+
+// parameter is a visitor's. Its value is decoded once, and only if it could be one that is wanted.
+type parameter struct {
+	NameValue
+	decoded bool
+}
+
+func (p *parameter) equals(wanted NameValue) bool {
+	if p.Name != wanted.Name || len(p.Value) > len("%00")*len(wanted.Value) {
+		return false
+	}
+	if !p.decoded {
+		p.Value, p.decoded = decodeQueryText(p.Value), true
+	}
+	return p.Value == wanted.Value
 }
 
 func (v *Visit) firstLanguage() string {
@@ -71,9 +91,9 @@ func (v *Visit) firstLanguage() string {
 func firstLanguage(header string) string {
 	first, greatest := "", 0.0
 	for choice := range strings.SplitSeq(header, ",") {
-		tag, parameter, _ := strings.Cut(choice, ";")
+		tag, weighting, _ := strings.Cut(choice, ";")
 		weight := 1.0
-		if _, text, found := strings.Cut(parameter, "="); found {
+		if _, text, found := strings.Cut(weighting, "="); found {
 			weight, _ = strconv.ParseFloat(strings.TrimSpace(text), 64)
 		}
 		if weight > greatest {

@@ -20,7 +20,7 @@ func Fold(text string) string {
 	return string(folded)
 }
 
-// foldSlowly is what folding means. All else in this file gives the same result, some 15 times as fast.
+// foldSlowly is what folding means. All else in this file gives the same result sooner.
 func foldSlowly(text []byte) []byte {
 	// Case folding swaps the two cases of Cherokee; lowering afterwards joins them.
 	return norm.NFC.Bytes(bytes.ToLower(caseFolder.Bytes(norm.NFD.Bytes(text))))
@@ -57,10 +57,13 @@ func characterOf(r rune) *character {
 }
 
 // folder folds the texts of one request. Only a cluster, which is a character with others that combine with it,
-// needs foldSlowly. So that is done once for each, and for only so many characters.
+// needs to be normalized. So that is done once for each, and for only so many characters.
 type folder struct {
 	clusters  map[string][]byte
 	allowance int
+	// These are scratch space.
+	decomposed, cased []byte
+	normalizer        norm.Iter
 }
 
 // append fails if the allowance runs out.
@@ -110,7 +113,19 @@ func (f *folder) foldCluster(cluster []byte) []byte {
 	if f.clusters == nil {
 		f.clusters = map[string][]byte{}
 	}
-	folded := foldSlowly(cluster)
+	f.decomposed, f.cased = f.appendNormal(f.decomposed[:0], norm.NFD, cluster), f.cased[:0]
+	for _, r := range string(f.decomposed) {
+		f.cased = append(f.cased, characterOf(r).folded...)
+	}
+	folded := f.appendNormal(nil, norm.NFC, f.cased)
 	f.clusters[string(cluster)] = folded
 	return folded
+}
+
+// appendNormal is form.Append without its buffer of most of a kilobyte for each call.
+func (f *folder) appendNormal(normal []byte, form norm.Form, text []byte) []byte {
+	for f.normalizer.Init(form, text); !f.normalizer.Done(); {
+		normal = append(normal, f.normalizer.Next()...)
+	}
+	return normal
 }

@@ -67,7 +67,8 @@ func (d Dialect) read(sent []byte, yield func(Reading) bool) {
 	}
 	r := readers.Get().(*reader)
 	defer readers.Put(r)
-	r.Dialect, r.folder = d, folder{allowance: maxClusterRunes}
+	r.Dialect, r.folder.allowance = d, maxClusterRunes
+	clear(r.folder.clusters)
 	if !r.readLoosely(path, view, yield) {
 		return
 	}

@@ -60,15 +60,26 @@ func (s *domainSource) catchUp(ctx context.Context, object *v1alpha1.ShortLink) 
 	if latest := s.latestLink.Load(); latest != nil && isNoLater(covered, *latest) {
 		covered = *latest
 	}
-	changed, err := s.read(ctx)
-	if err != nil {
-		return err
+	err := s.handOverChanges(ctx)
+	if err == nil {
+		s.covered = covered
 	}
+	return err
+}
+
+// catchUpNow is catchUp for a set. Its resourceVersion cannot be compared with a link's.
+func (s *domainSource) catchUpNow(ctx context.Context) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.handOverChanges(ctx)
+}
+
+func (s *domainSource) handOverChanges(ctx context.Context) error {
+	changed, err := s.read(ctx)
 	if changed {
 		s.publisher.SetDomains(s.objects)
 	}
-	s.covered = covered
-	return nil
+	return err
 }
 
 // refresh hands over the domains as they are now, and returns them. The caller must not change them.

@@ -10,9 +10,12 @@ import (
 // describe writes a served outcome, and the clicks that are due, into a link's status.
 func (r *linkReconciler) describe(object *v1alpha1.ShortLink, outcome translate.Outcome, now time.Time) {
 	outcome.Describe(object, now)
+	status := &object.Status
+	counted := status.CountedClicks()
 	if clicks := r.tallies.Reported(translate.Link{Object: object}.ID()); clicks != nil {
-		object.Status.Clicks, object.Status.Traffic = clicks.Clicks, *clicks.DeepCopy()
+		counted, status.Traffic = clicks.Clicks, *clicks.DeepCopy()
 	}
+	status.Clicks, status.Traffic.Prior = counted+object.Spec.PriorClicks, object.Spec.PriorClicks
 }
 
 // lasts returns how long an outcome holds if no event comes; zero, for ever.

@@ -17,6 +17,8 @@ import (
 
 var (
 	linksMetric      = prometheus.NewDesc("shortlink_manager_links", "ShortLinks, by state: ready, waiting or stalled.", []string{"state"}, nil)
+	setsMetric       = prometheus.NewDesc("shortlink_manager_sets", "ShortLinkSets, by state: ready, waiting or stalled.", []string{"state"}, nil)
+	entriesMetric    = prometheus.NewDesc("shortlink_manager_set_entries", "Entries of ShortLinkSets, by state: served or unserved.", []string{"state"}, nil)
 	publishingMetric = prometheus.NewDesc("shortlink_manager_publishing", "1 while the leader can write to Redis, else 0.", nil, nil)
 	orphansMetric    = prometheus.NewDesc("shortlink_manager_orphaned_links", "Links from an earlier cluster that have no object in this one.", nil, nil)
 	followersMetric  = prometheus.NewDesc("shortlink_manager_followers", "Redirectors that serve what the leader last published.", nil, nil)
@@ -36,7 +38,7 @@ func (c *linkMetrics) Start(context.Context) error { return metrics.Registry.Reg
 
 // Describe implements prometheus.Collector.
 func (c *linkMetrics) Describe(descriptions chan<- *prometheus.Desc) {
-	for _, description := range []*prometheus.Desc{linksMetric, publishingMetric, orphansMetric, followersMetric, retiredMetric, backlogMetric} {
+	for _, description := range []*prometheus.Desc{linksMetric, setsMetric, entriesMetric, publishingMetric, orphansMetric, followersMetric, retiredMetric, backlogMetric} {
 		descriptions <- description
 	}
 }
@@ -57,13 +59,24 @@ func (c *linkMetrics) Collect(samples chan<- prometheus.Metric) {
 	gauge(retiredMetric, figures.RetiredPaths)
 	gauge(backlogMetric, c.tallies.Behind())
 
+	sets, served, total := noStates(), 0, 0
+	for _, set := range c.publisher.SetMarks() {
+		sets[stateOf(set.Conditions)]++
+		served, total = served+int(set.Served), total+int(set.Total)
+	}
+	for state, count := range sets {
+		gauge(setsMetric, count, state)
+	}
+	gauge(entriesMetric, served, "served")
+	gauge(entriesMetric, total-served, "unserved")
+
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
 	var list v1alpha1.ShortLinkList
 	if c.cache.List(ctx, &list, client.UnsafeDisableDeepCopy) != nil {
 		return // The cache is still filling.
 	}
-	states := map[string]int{"ready": 0, "waiting": 0, "stalled": 0}
+	states := noStates()
 	for i := range list.Items {
 		states[stateOf(list.Items[i].Status.Conditions)]++
 	}
@@ -71,6 +84,8 @@ func (c *linkMetrics) Collect(samples chan<- prometheus.Metric) {
 		gauge(linksMetric, count, state)
 	}
 }
+
+func noStates() map[string]int { return map[string]int{"ready": 0, "waiting": 0, "stalled": 0} }
 
 func stateOf(conditions []metav1.Condition) string {
 	switch {

@@ -90,6 +90,9 @@ func orphansData(orphans []publish.Orphan) map[string]string {
 	var text strings.Builder
 	for i, orphan := range orphans {
 		line := strings.Join(append([]string{string(orphan.ID), orphan.ShortURL}, orphan.Slugs...), " ") + "\n"
+		if orphan.Entries > 0 {
+			line = fmt.Sprintf("%s %d entries\n", orphan.ID, orphan.Entries)
+		}
 		if text.Len()+len(line) > maxOrphansBytes {
 			fmt.Fprintf(&text, "and %d more\n", len(orphans)-i)
 			break
@@ -99,7 +102,7 @@ func orphansData(orphans []publish.Orphan) map[string]string {
 	return map[string]string{"count": strconv.Itoa(len(orphans)), "links": text.String()}
 }
 
-// retire carries out an order: "all", or a list of namespace/name.
+// retire carries out an order: "all", or a list of namespace/name and namespace/set:name.
 func (o *orphanReport) retire(ctx context.Context, order string, orphans []publish.Orphan) {
 	names := strings.Fields(strings.ReplaceAll(order, ",", " "))
 	if slices.Equal(names, []string{"all"}) {

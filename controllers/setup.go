@@ -40,14 +40,15 @@ func Setup(ctx context.Context, mgr ctrl.Manager, options Options) error {
 
 	links := &linkReconciler{client: mgr.GetClient(), uncached: mgr.GetAPIReader(), events: events, tallies: tallies, clock: wall}
 	domains := &domainReconciler{client: mgr.GetClient(), events: events}
+	sets := &setReconciler{client: mgr.GetClient(), uncached: mgr.GetAPIReader(), events: events}
 	evictions := &evictionEvents{events: events, limit: options.MaxRetiredPaths, clock: wall, last: map[string]time.Time{}}
 	publisher := publish.New(publish.Options{
-		BaseURL: options.BaseURL, Tallies: tallies, Clock: wall, WakeLink: links.wakeups.addLink, WakeDomains: domains.wake,
+		BaseURL: options.BaseURL, Tallies: tallies, Clock: wall, WakeLink: links.wakeups.addLink, WakeSets: sets.wake, WakeDomains: domains.wake,
 		Log: mgr.GetLogger().WithName("paths"), MaxRetiredPaths: options.MaxRetiredPaths, Evicted: evictions.record,
 	})
-	links.publisher, domains.publisher = publisher, publisher
+	links.publisher, sets.publisher, domains.publisher = publisher, publisher, publisher
 	source := &domainSource{uncached: mgr.GetAPIReader(), publisher: publisher}
-	links.domains, domains.source = source, source
+	links.domains, sets.domains, domains.source = source, source, source
 	releases := &releaseReconciler{client: mgr.GetClient(), publisher: publisher}
 	links.codes = publish.NewCodes(options.Store, secret, wall)
 
@@ -60,6 +61,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, options Options) error {
 		mgr.Add(&orphanReport{api: api, publisher: publisher, name: types.NamespacedName{Namespace: options.Namespace, Name: orphansName}}),
 		mgr.Add(&linkMetrics{cache: mgr.GetCache(), publisher: publisher, tallies: tallies}),
 		links.setup(ctx, mgr),
+		sets.setup(mgr),
 		domains.setup(mgr),
 		releases.setup(mgr),
 	)

@@ -35,6 +35,8 @@ func (h *handler) respond(ctx *fasthttp.RequestCtx, found *table.Found, answer *
 		writePage(ctx, page)
 	case resolve.QRCode:
 		return h.writeQR(ctx, found)
+	case resolve.GoImport:
+		writePage(ctx, pages.GoImport(answer.GoImport))
 	case resolve.Robots:
 		// Chat apps obey this file too, and would show no preview of the target if it forbade them.
 		ctx.SuccessString("text/plain; charset=utf-8", "User-agent: *\nDisallow:\n")

@@ -48,6 +48,8 @@ const (
 // Reasons for Stalled=True.
 const (
 	ReasonInvalidTarget       = "InvalidTarget"
+	ReasonInvalidPattern      = "InvalidPattern"
+	ReasonInvalidEntry        = "InvalidEntry"
 	ReasonTargetNotAllowed    = "TargetNotAllowed"
 	ReasonNamespaceNotAllowed = "NamespaceNotAllowed"
 	ReasonLinkTooLarge        = "LinkTooLarge"

@@ -15,12 +15,13 @@ var GroupVersion = schema.GroupVersion{Group: "shortlink.dev", Version: "v1alpha
 // This API's kinds.
 const (
 	KindShortLink       = "ShortLink"
+	KindShortLinkSet    = "ShortLinkSet"
 	KindShortLinkDomain = "ShortLinkDomain"
 )
 
 // AddToScheme registers this API's types.
 func AddToScheme(scheme *runtime.Scheme) error {
-	scheme.AddKnownTypes(GroupVersion, &ShortLink{}, &ShortLinkList{}, &ShortLinkDomain{}, &ShortLinkDomainList{})
+	scheme.AddKnownTypes(GroupVersion, &ShortLink{}, &ShortLinkList{}, &ShortLinkSet{}, &ShortLinkSetList{}, &ShortLinkDomain{}, &ShortLinkDomainList{})
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil
 }

@@ -55,3 +55,18 @@ type NameValue struct {
 	// +kubebuilder:validation:MaxLength=512
 	Value string `json:"value"`
 }
+
+// Pattern sends some of the paths below a link's to an address of their own.
+// +kubebuilder:validation:XValidation:rule=`size(self.url) <= 8192`,message="a pattern's url may have at most 8192 characters"
+type Pattern struct {
+	// Pattern matches all that follows the link's path, such as /{repo}/{number:[0-9]+}, in up to 256 characters.
+	// {name} is part of a segment, {name...} any text, and {name:EXPRESSION} what RE2 matches.
+	// +required
+	// +kubebuilder:validation:MaxLength=256
+	// +kubebuilder:validation:Pattern=`^/`
+	Pattern string `json:"pattern"`
+
+	// URL is where those visitors go, with {name} for each capture.
+	// +required
+	URL URL `json:"url"`
+}

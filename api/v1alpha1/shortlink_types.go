@@ -72,6 +72,12 @@ type ShortLinkSpec struct {
 	// +optional
 	SubpathURL URL `json:"subpathURL,omitempty"`
 
+	// Patterns are up to 20, below each of the link's paths. The first that matches is used, else subpathURL.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=20
+	Patterns []Pattern `json:"patterns,omitempty"`
+
 	// StartsAt is when the link opens, in RFC 3339 with a zone. Until then it answers 404.
 	// +optional
 	// +kubebuilder:validation:Type=string
@@ -119,6 +125,18 @@ type ShortLinkSpec struct {
 	// +kubebuilder:validation:MaxItems=20
 	Rules []Rule `json:"rules,omitempty"`
 
+	// Tags are up to 20 words by which to find the link.
+	// +optional
+	// +listType=set
+	// +kubebuilder:validation:MaxItems=20
+	Tags []Tag `json:"tags,omitempty"`
+
+	// PriorClicks are those from another shortener. They count in status.clicks, and not toward maxClicks.
+	// +optional
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=1000000000000
+	PriorClicks int64 `json:"priorClicks,omitempty"`
+
 	// MovedTo lets another link take those of this link's paths that it asks for, with no gap, and this link's
 	// clicks with them. Use it to move to another namespace or to rename. Delete this link once that one is Ready.
 	// +optional
@@ -156,7 +174,7 @@ type ShortLinkStatus struct {
 	// +kubebuilder:validation:MaxItems=34
 	WaitingFor []AwaitedPath `json:"waitingFor,omitempty"`
 
-	// Clicks is how often people have followed the link. HEAD requests, prefetches and crawlers do not count.
+	// Clicks is how often people have followed the link, with spec.priorClicks. HEAD requests, prefetches and crawlers do not count.
 	// +optional
 	// +kubebuilder:default=0
 	Clicks int64 `json:"clicks,omitempty"`

@@ -36,6 +36,13 @@ type ShortLinkDomainSpec struct {
 	// +kubebuilder:validation:MaxItems=256
 	Reservations []Reservation `json:"reservations,omitempty"`
 
+	// CatchAllNamespace is the only namespace whose sets may have the pattern "/", and patterns with no literal first
+	// segment. They answer after every other link, and keep no path from anyone.
+	// +optional
+	// +kubebuilder:validation:MaxLength=63
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
+	CatchAllNamespace string `json:"catchAllNamespace,omitempty"`
+
 	// AllowedTargetHosts limits every web address of a link to these hosts; anywhere, when left out.
 	// "*.example.com" covers every host below example.com, but not example.com itself.
 	// +optional

@@ -15,7 +15,16 @@ var (
 // WritableTimes returns StartsAt and ExpiresAt as they can be written again: in UTC, to the second, and in order.
 // The schema admits times that cannot, such as the end of 9999 in a zone west of Greenwich.
 func (s *ShortLinkSpec) WritableTimes() (startsAt, expiresAt *metav1.Time) {
-	startsAt, expiresAt = writable(s.StartsAt), writable(s.ExpiresAt)
+	return writableTimes(s.StartsAt, s.ExpiresAt)
+}
+
+// WritableTimes is that of ShortLinkSpec, for an entry.
+func (o *EntryOptions) WritableTimes() (startsAt, expiresAt *metav1.Time) {
+	return writableTimes(o.StartsAt, o.ExpiresAt)
+}
+
+func writableTimes(from, until *metav1.Time) (startsAt, expiresAt *metav1.Time) {
+	startsAt, expiresAt = writable(from), writable(until)
 	if startsAt != nil && expiresAt != nil && !startsAt.Before(expiresAt) {
 		startsAt.Time = expiresAt.Add(-time.Second)
 	}

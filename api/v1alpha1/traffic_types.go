@@ -26,6 +26,10 @@ type Traffic struct {
 	// +kubebuilder:validation:MaxItems=5
 	Referrers []Count `json:"referrers,omitempty"`
 
+	// Prior is how much of status.clicks is spec.priorClicks.
+	// +optional
+	Prior int64 `json:"prior,omitempty"`
+
 	// MovedFrom has the links, as namespace/name, whose clicks came to this one with their paths.
 	// +optional
 	// +listType=atomic
@@ -52,3 +56,6 @@ type Count struct {
 	// Clicks is how many there were.
 	Clicks int64 `json:"clicks"`
 }
+
+// CountedClicks returns the clicks that this installation has seen.
+func (s *ShortLinkStatus) CountedClicks() int64 { return s.Clicks - s.Traffic.Prior }

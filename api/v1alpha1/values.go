@@ -18,3 +18,8 @@ type URL string
 // +kubebuilder:validation:XValidation:rule=`!self.matches(r'([.,;:!)\]>\x22\x27+]|\.[qQ][rR])$')`,message="must not end in punctuation, + or .qr, which mean something else after a short URL: end it with a letter or digit"
 // +kubebuilder:validation:XValidation:rule=`!self.matches(r'^(?i:robots\.txt|favicon\.ico)$')`,message="robots.txt and favicon.ico are reserved: choose another path"
 type Path string
+
+// Tag is a word by which to find links.
+// +kubebuilder:validation:MinLength=1
+// +kubebuilder:validation:MaxLength=64
+type Tag string

@@ -7,6 +7,9 @@ var (
 	// ShortLink is that kind's CRD, as YAML.
 	//go:embed bases/shortlink.dev_shortlinks.yaml
 	ShortLink []byte
+	// ShortLinkSet is that kind's CRD, as YAML.
+	//go:embed bases/shortlink.dev_shortlinksets.yaml
+	ShortLinkSet []byte
 	// ShortLinkDomain is that kind's CRD, as YAML.
 	//go:embed bases/shortlink.dev_shortlinkdomains.yaml
 	ShortLinkDomain []byte

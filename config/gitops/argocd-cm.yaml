@@ -23,10 +23,13 @@ data:
       end
     end
     return health
+  resource.customizations.health.shortlink.dev_ShortLinkSet: *health
   resource.customizations.health.shortlink.dev_ShortLinkDomain: *health
   # Clicks need not refresh the application.
   resource.customizations.ignoreResourceUpdates.shortlink.dev_ShortLink: |
     jsonPointers: [/status/clicks, /status/traffic]
+  resource.customizations.ignoreResourceUpdates.shortlink.dev_ShortLinkSet: |
+    jsonPointers: [/status/clicks, /status/entries, /status/cursor]
   resource.links: |
     - title: Open the short link
       url: "{{.resource.status.shortURL}}"

@@ -40,6 +40,7 @@ rules:
   resources:
   - shortlinkdomains
   - shortlinks
+  - shortlinksets
   verbs:
   - get
   - list
@@ -49,6 +50,7 @@ rules:
   resources:
   - shortlinkdomains/status
   - shortlinks/status
+  - shortlinksets/status
   verbs:
   - patch
 ---

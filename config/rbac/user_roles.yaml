@@ -7,7 +7,7 @@ metadata:
     rbac.authorization.k8s.io/aggregate-to-view: "true"
 rules:
 - apiGroups: [shortlink.dev]
-  resources: [shortlinks, shortlinkdomains]
+  resources: [shortlinks, shortlinksets, shortlinkdomains]
   verbs: [get, list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -19,5 +19,5 @@ metadata:
     rbac.authorization.k8s.io/aggregate-to-admin: "true"
 rules:
 - apiGroups: [shortlink.dev]
-  resources: [shortlinks]
+  resources: [shortlinks, shortlinksets]
   verbs: [get, list, watch, create, update, patch, delete, deletecollection]

@@ -19,6 +19,8 @@ type Want struct {
 	Subpaths bool
 	// MovedTo may take this link's paths.
 	MovedTo link.ID
+	// Sets declare the link, if it is an entry.
+	Sets []string
 	// Route is nil for a link that must not be served.
 	Route *link.Route
 	// Unproven is true if the link has never been Ready or clicked. Flawed is true if it will not be Ready now,
@@ -65,7 +67,7 @@ func (l *Ledger) claim(want Want, now time.Time) Grant {
 	record.Provisional = want.Unproven && (want.Flawed || len(grant.Conflicts) > 0)
 	l.replace(want.ID, record, now)
 	delete(l.blockedPins, want.ID)
-	if len(grant.Conflicts) > 0 && grant.Conflicts[0].Path.Exact && record.Code != "" {
+	if len(grant.Conflicts) > 0 && grant.Conflicts[0].Path.Exact && record.Code != "" && !want.ID.IsEntry() {
 		l.blockedPins[want.ID] = want
 	}
 	return grant
@@ -74,7 +76,7 @@ func (l *Ledger) claim(want Want, now time.Time) Grant {
 // choose returns the record that a link would get.
 func (l *Ledger) choose(want Want) (*link.Record, Grant) {
 	var grant Grant
-	record := &link.Record{Origin: l.origin, Domain: want.Domain, Subpaths: want.Subpaths, MovedTo: want.MovedTo, Route: want.Route}
+	record := &link.Record{Origin: l.origin, Domain: want.Domain, Subpaths: want.Subpaths, MovedTo: want.MovedTo, Sets: want.Sets, Route: want.Route}
 	try := func(path paths.Path, reported bool) bool {
 		conflict := l.Conflict(want, path)
 		switch {
@@ -130,7 +132,7 @@ func (l *Ledger) replace(id link.ID, record *link.Record, now time.Time) {
 	for _, held := range before {
 		switch {
 		case slices.Contains(after, held):
-		case old.Provisional:
+		case old.Provisional || held.IsRoot():
 			l.noteTransfer(Transfer{Action: Withdrew, Link: id, Holding: held})
 		case l.retireUncovered(id, held, after, now):
 			l.noteTransfer(Transfer{Action: GaveUp, Link: id, Holding: held})
@@ -160,7 +162,7 @@ func (l *Ledger) noteTaken(id link.ID, record *link.Record, held link.Holding, p
 	transfer := Transfer{Action: Took, Link: id, Holding: held}
 	for _, holder := range previous {
 		transfer.From = holder.Link
-		if holder.Link != id && l.movedTo(holder) == id && !slices.Contains(record.MovedFrom, holder.Link) {
+		if holder.Link != id && l.grants(holder, id) && !slices.Contains(record.MovedFrom, holder.Link) {
 			recent := record.MovedFrom[max(0, len(record.MovedFrom)+1-link.MaxMovedFrom):]
 			record.MovedFrom = append(slices.Clone(recent), holder.Link)
 		}

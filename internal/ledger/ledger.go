@@ -30,7 +30,9 @@ type Ledger struct {
 	heirs map[link.ID]link.ID
 	// blockedPins has the links that wait for a pinned code of another, in case that one waits for theirs.
 	blockedPins map[link.ID]Want
-	changes     Changes
+	// members has the entries of each set.
+	members map[link.ID]map[link.ID]struct{}
+	changes Changes
 }
 
 // New returns an empty ledger that marks the links it is told of with an origin.
@@ -40,7 +42,7 @@ func New(origin string) *Ledger {
 		holders: newTree(compareHolders), retiredByLink: newTree(compareByLink), retiredByAge: newTree(compareByAge),
 		linksInDomain: map[string]int{}, retiredInDomain: map[string]int{},
 		unclicked: newTree(compareByNamespace), clicked: newTree(compareByNamespace), retiredInNamespace: map[string]int{},
-		heirs: map[link.ID]link.ID{}, blockedPins: map[link.ID]Want{},
+		heirs: map[link.ID]link.ID{}, blockedPins: map[link.ID]Want{}, members: map[link.ID]map[link.ID]struct{}{},
 	}
 }
 
@@ -73,7 +75,7 @@ type Action string
 const (
 	Took     Action = "a link took a path"
 	GaveUp   Action = "a link gave up a path, which is now retired"
-	Withdrew Action = "a link that was never Ready gave up a path, which is now free"
+	Withdrew Action = "a catch-all or a link that was never Ready gave up a path, which is now free"
 	Evicted  Action = "a retired path is free, since its namespace has too many"
 	Lapsed   Action = "a retired path is free, since its retention has ended"
 	Released Action = "a retired path is free, since an administrator released it"
@@ -117,8 +119,9 @@ func (l *Ledger) DomainUse(name string) (links, retired int) {
 
 // Known reports whether a link has a record or a retired path. Its code and its clicks last as long.
 func (l *Ledger) Known(id link.ID) bool {
-	if l.Record(id) != nil {
-		return true
+	pattern, id := id.Pattern()
+	if record := l.Record(id); record != nil {
+		return pattern == "" || record.Route == nil || record.Route.Pattern(pattern) != nil
 	}
 	for range l.retiredBy(id) {
 		return true
@@ -136,6 +139,7 @@ func (l *Ledger) RaiseSpent(id link.ID, spent int64) {
 
 // MarkUsed records that a link has had visitors, so that its paths are retired even if it was never Ready.
 func (l *Ledger) MarkUsed(id link.ID) {
+	_, id = id.Pattern()
 	if record := l.Record(id); record != nil && record.Provisional {
 		used := *record
 		used.Provisional = false
@@ -179,6 +183,7 @@ func (l *Ledger) putRecord(id link.ID, record *link.Record) {
 	}
 	l.records.Set(id, record)
 	l.linksInDomain[record.Domain]++
+	l.addMember(id, record)
 	for held := range record.Holdings() {
 		l.holders.Set(newHolder(id, held, nil))
 	}
@@ -193,6 +198,7 @@ func (l *Ledger) putRecord(id link.ID, record *link.Record) {
 func (l *Ledger) unindex(id link.ID, record *link.Record) {
 	l.linksInDomain[record.Domain]--
 	l.orphans.Delete(id)
+	l.removeMember(id, record)
 	for held := range record.Holdings() {
 		l.holders.Delete(newHolder(id, held, nil))
 	}

@@ -90,8 +90,9 @@ func (l *Ledger) siftCurrent(source *loaded, item link.Item, outdated func(link.
 }
 
 func (l *Ledger) siftRecord(source *loaded, id link.ID, stored *link.Record, outdated func(link.ID, link.Holding) bool, now time.Time) {
-	record := stored.Without(func(held link.Holding) bool { return outdated(id, held) })
-	if known := l.Record(id); known != nil {
+	known := l.Record(id)
+	record := stored.Without(func(held link.Holding) bool { return known.Has(held) || outdated(id, held) })
+	if known != nil {
 		// The newer record stands. What only the older one has was given up since, or is about to be claimed again.
 		for held := range record.Holdings() {
 			source.retired = append(source.retired, &link.Retired{Holding: held, Link: id, At: now.Unix()})

@@ -13,6 +13,11 @@ func (l *Ledger) movedTo(holder *Holder) link.ID {
 	return holder.Retirement.MovedTo
 }
 
+// grants reports whether a link may have a holder's path, with its clicks.
+func (l *Ledger) grants(holder *Holder, heir link.ID) bool {
+	return l.movedTo(holder) == heir || holder.Link.Namespace() == heir.Namespace() && l.isUnwanted(holder)
+}
+
 // inherits reports whether a link may use a grant. It must be served, or the move would leave a gap. And
 // it must not be moving on, or links that name each other would pass a path round for ever.
 func (w Want) inherits() bool { return w.Route != nil && w.MovedTo == "" }
@@ -35,8 +40,7 @@ func (l *Ledger) mayTake(want Want, asked paths.Path, holder *Holder, grantor st
 	if !want.inherits() {
 		return false
 	}
-	movedTo := l.movedTo(holder)
-	if movedTo == want.ID {
+	if l.grants(holder, want.ID) {
 		return true
 	}
 	// A team moves its links one by one. So a granted path is not held up by the team's paths above or below
@@ -44,7 +48,7 @@ func (l *Ledger) mayTake(want Want, asked paths.Path, holder *Holder, grantor st
 	if holder.Link.Namespace() != grantor || grantor == want.ID.Namespace() {
 		return false
 	}
-	return holder.Retired() || movedTo.Namespace() == want.ID.Namespace() && !holder.Clashes(asked)
+	return holder.Retired() || l.movedTo(holder).Namespace() == want.ID.Namespace() && !holder.Clashes(asked)
 }
 
 // Creditor returns the link that a click on a path counts for. Clicks take some seconds to arrive, and the

@@ -66,7 +66,7 @@ func (l *Ledger) Remind(id link.ID, held link.Holding, now time.Time) {
 		if holder.Includes(held.Path) && (holder.Subpaths || !held.Subpaths) {
 			return
 		}
-		if holder.Link == id && paths.Depth(holder.Text) > paths.Depth(held.Text) {
+		if holder.Link.Public() == id && paths.Depth(holder.Text) > paths.Depth(held.Text) {
 			return // The waiter was only told that the path lies below its own.
 		}
 	}

@@ -24,6 +24,8 @@ type Domain struct {
 	Retention    *int64        `json:"retention,omitempty"`
 	Reservations []Reservation `json:"reservations,omitempty"`
 	Dialect      paths.Dialect `json:"dialect,omitzero"`
+	// CatchAllNamespace is the one whose patterns may have no prefix.
+	CatchAllNamespace string `json:"catchAllNamespace,omitempty"`
 	// AllowedOrigins are as browsers send them, or AnyOrigin.
 	AllowedOrigins []string `json:"allowedOrigins,omitempty"`
 	// Spec is the last usable spec of the domain's object, as JSON, so that its policy outlives the object.
@@ -72,6 +74,11 @@ func (r *Reservation) Hides(depth int, namespace string) bool {
 
 // IsWellKnown reports whether the reservation is at or below WellKnown. It may be nil.
 func (r *Reservation) IsWellKnown() bool { return r != nil && paths.Within(r.Path, WellKnown) }
+
+// GivesCatchAll reports whether a namespace may answer what no link does. The domain may be nil.
+func (d *Domain) GivesCatchAll(namespace string) bool {
+	return d != nil && d.CatchAllNamespace == namespace
+}
 
 // Reads returns how the domain reads requests. It may be nil.
 func (d *Domain) Reads() paths.Dialect {

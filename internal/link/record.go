@@ -4,28 +4,9 @@ package link
 import (
 	"errors"
 	"iter"
-	"strings"
 
 	"shortlink.dev/shortlink/internal/paths"
 )
-
-// ID is a link's identity: namespace/name.
-type ID string
-
-// NewID joins a namespace and a name.
-func NewID(namespace, name string) ID { return ID(namespace + "/" + name) }
-
-// Split returns the namespace and the name.
-func (id ID) Split() (namespace, name string) {
-	namespace, name, _ = strings.Cut(string(id), "/")
-	return namespace, name
-}
-
-// Namespace returns the link's namespace.
-func (id ID) Namespace() string {
-	namespace, _ := id.Split()
-	return namespace
-}
 
 // MaxMovedFrom bounds Record.MovedFrom. A link has at most this many paths.
 const MaxMovedFrom = 34
@@ -44,6 +25,8 @@ type Record struct {
 	// MovedTo may take the link's paths, and MovedFrom are the links whose paths it has taken so.
 	MovedTo   ID   `json:"movedTo,omitempty"`
 	MovedFrom []ID `json:"movedFrom,omitempty"`
+	// Sets declare the record, if it is an entry. Only the patterns below a prefix can have several.
+	Sets []string `json:"sets,omitempty"`
 	// Route is nil when the link holds its paths but is not served.
 	Route *Route `json:"route,omitempty"`
 }
@@ -80,6 +63,16 @@ func (r *Record) Holding(path paths.Path) Holding {
 func (r *Record) Holds(path paths.Path) bool {
 	for held := range r.Holdings() {
 		if held.Same(path) {
+			return true
+		}
+	}
+	return false
+}
+
+// Has reports whether the link has just this holding. The record may be nil.
+func (r *Record) Has(wanted Holding) bool {
+	for held := range r.Holdings() {
+		if held == wanted {
 			return true
 		}
 	}

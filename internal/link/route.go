@@ -12,6 +12,7 @@ import (
 
 // Route says how a link's visitors are answered. Its addresses are ready for a Location header.
 type Route struct {
+	// URL is empty for the prefix of a set's patterns, which has only Patterns.
 	URL string `json:"url"`
 	// Status is zero for the default, 302.
 	Status int `json:"status,omitempty"`
@@ -30,6 +31,8 @@ type Route struct {
 	// AddQuery is encoded, and goes on each web address.
 	AddQuery      string        `json:"addQuery,omitempty"`
 	QueryConflict QueryConflict `json:"queryConflict,omitempty"`
+	Patterns      []Pattern     `json:"patterns,omitempty"`
+	GoImport      *GoImport     `json:"goImport,omitempty"`
 	// Needs names the features that a reader must understand to serve the link safely.
 	Needs []Feature `json:"needs,omitempty"`
 }
@@ -95,7 +98,7 @@ func (r *Route) Unconditional() bool {
 // Plain reports whether the route is a 302 to its URL and nothing more.
 func (r *Route) Plain() bool {
 	return r.Unconditional() && r.Status == 0 && r.StartsAt == 0 && !r.Disabled && !r.ForwardQuery && r.Description == "" && r.SubpathURL == "" &&
-		len(r.Needs) == 0 && r.AddQuery == ""
+		len(r.Needs) == 0 && r.AddQuery == "" && len(r.Patterns) == 0 && r.GoImport == nil
 }
 
 func (r *Route) check() error {
@@ -104,8 +107,13 @@ func (r *Route) check() error {
 	default:
 		return fmt.Errorf("%d is not a redirect status", r.Status)
 	}
-	if r.URL == "" {
+	if r.URL == "" && len(r.Patterns) == 0 {
 		return errors.New("it has no target")
+	}
+	for i := range r.Patterns {
+		if err := r.Patterns[i].check(); err != nil {
+			return err
+		}
 	}
 	if err := checkLocations(r.AddQuery); err != nil {
 		return err
@@ -129,7 +137,7 @@ func (r *Route) Tagged(location string) string {
 	return JoinQuery(location, r.AddQuery, KeepTarget)
 }
 
-// Locations yields every address that the route has.
+// Locations yields every address that the route has, but for those of its patterns.
 func (r *Route) Locations() iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for _, location := range [...]string{r.URL, r.SubpathURL, r.FallbackURL} {

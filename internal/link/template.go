@@ -1,13 +1,20 @@
 package link
 
 import (
-	"errors"
+	"fmt"
 	"net/url"
+	"regexp"
+	"slices"
 	"strings"
+
+	"shortlink.dev/shortlink/internal/paths"
 )
 
-// Placeholder stands for the visitor's path in a template.
-const Placeholder = "{path}"
+// Placeholder stands for the visitor's path in a template, and PathName is its name.
+const (
+	PathName    = "path"
+	Placeholder = "{" + PathName + "}"
+)
 
 const (
 	// maxSubpath is in bytes, once escaped.
@@ -16,32 +23,64 @@ const (
 	maxGrowth = 16 << 10
 )
 
+// placeholders also finds {name...} and {name:...}, which people copy from a pattern.
+var placeholders = regexp.MustCompile(`\{[A-Za-z_]\w*(\.\.\.|:[\[(.\\][^{}]*)?\}`)
+
 // ParseTemplate is ParseTarget for an address in which the Placeholder may stand, anywhere after the host.
 func ParseTemplate(raw string) (Target, error) {
-	if authority, _ := splitAuthority(raw); strings.Contains(authority, Placeholder) {
-		return Target{}, errors.New("{path} stands in its host, where a visitor could lead it to another site; put a / before it")
+	if authority, _ := splitAuthority(raw); placeholders.MatchString(authority) {
+		return Target{}, fmt.Errorf("%.40s stands in its host, where a visitor could lead it to another site; put a / before it", placeholders.FindString(authority))
 	}
 	return ParseTarget(raw)
 }
 
-// Expand puts a path, as the visitor sent it, in a template's location, escaped for where it stands.
-// It fails for a path that is too long, or could climb out of its place.
-func Expand(template, rawPath string) (string, bool) {
+// CheckPlaceholders returns an error if a template has one that nothing captures.
+func CheckPlaceholders(template string, names []string) error {
+	for _, placeholder := range placeholders.FindAllString(template, -1) {
+		if !slices.Contains(names, strings.Trim(placeholder, "{}")) {
+			return fmt.Errorf("nothing captures its %.40s; write {name} for a capture, and %%7B for a brace", placeholder)
+		}
+	}
+	return nil
+}
+
+// ExpandPath is Expand for a template with the Placeholder.
+func ExpandPath(template, rawPath string) (string, bool) {
 	if !strings.Contains(template, Placeholder) {
 		return template, true
 	}
-	if len(rawPath) > maxSubpath {
-		return "", false
+	return Expand(template, []paths.Capture{{Name: PathName, Text: rawPath}})
+}
+
+// filling is a capture as it stands in a path and, once that is needed, in a query.
+type filling struct{ name, inPath, decoded, inQuery string }
+
+// Expand puts captures in a template's location, each escaped for where it stands.
+// It fails for one that is too long, or could climb out of its place.
+func Expand(template string, captures []paths.Capture) (string, bool) {
+	if len(captures) == 0 {
+		return template, true
 	}
-	inPath := escapeBarePercents(escape(rawPath, pathBytes))
-	decoded, _ := url.PathUnescape(inPath) // Every escape is now whole.
-	if len(inPath) > maxSubpath || hasDotSegment(decoded) {
-		return "", false
+	fillings := make([]filling, 0, 4)
+	for _, capture := range captures {
+		if len(capture.Text) > maxSubpath {
+			return "", false
+		}
+		inPath := escapeBarePercents(escape(capture.Text, pathBytes))
+		decoded, _ := url.PathUnescape(inPath) // Every escape is now whole.
+		if len(inPath) > maxSubpath || hasDotSegment(decoded) {
+			return "", false
+		}
+		fillings = append(fillings, filling{name: capture.Name, inPath: inPath, decoded: decoded})
 	}
+	return fill(template, fillings)
+}
+
+func fill(template string, fillings []filling) (string, bool) {
 	var location strings.Builder
-	var inQuery string
+	location.Grow(len(template) + len(fillings[0].inPath))
 	for rest, isQuery := template, false; location.Len() < len(template)+maxGrowth; {
-		literal, after, found := strings.Cut(rest, Placeholder)
+		literal, after, found := strings.Cut(rest, "{")
 		location.WriteString(literal)
 		if !found {
 			return location.String(), true
@@ -50,17 +89,28 @@ func Expand(template, rawPath string) (string, bool) {
 		if mark := strings.LastIndexAny(literal, "?#"); mark >= 0 {
 			isQuery = literal[mark] == '?'
 		}
-		if isQuery && inQuery == "" {
-			inQuery = escape(decoded, unreservedBytes)
+		i := slices.IndexFunc(fillings, func(f filling) bool {
+			return strings.HasPrefix(after, f.name) && strings.HasPrefix(after[len(f.name):], "}")
+		})
+		if i < 0 {
+			location.WriteByte('{')
+			rest = after
+			continue
 		}
-		if isQuery {
-			location.WriteString(inQuery)
-		} else {
-			location.WriteString(inPath)
-		}
-		rest = after
+		location.WriteString(fillings[i].text(isQuery))
+		rest = after[len(fillings[i].name)+len("}"):]
 	}
 	return "", false
+}
+
+func (f *filling) text(inQuery bool) string {
+	if !inQuery {
+		return f.inPath
+	}
+	if f.inQuery == "" {
+		f.inQuery = escape(f.decoded, unreservedBytes)
+	}
+	return f.inQuery
 }
 
 // hasDotSegment allows for servers that take a backslash for a slash, or drop what follows a semicolon.

@@ -22,6 +22,9 @@ func isUnseen(r rune) bool {
 // IsUnseenOrSpace adds the spaces other than ASCII's, which look just like that one.
 func IsUnseenOrSpace(r rune) bool { return isUnseen(r) || r != ' ' && unicode.IsSpace(r) }
 
+// IsStrayOrSpace leaves out of those the joiners, which an address may need.
+func IsStrayOrSpace(r rune) bool { return IsUnseenOrSpace(r) && !isJoiner(r) }
+
 // isJoiner reports whether a character is an unseen one that some scripts and emoji are spelled with.
 func isJoiner(r rune) bool {
 	return r == 0x200c || r == 0x200d || 0xe0020 <= r && r <= 0xe007f || r >= 0x180b && unicode.Is(unicode.Variation_Selector, r)

@@ -26,6 +26,8 @@ const (
 	Target View = iota
 	// Subpath is a path below the link's. Only a link that holds its subpaths answers it.
 	Subpath
+	// Patterned is a path at or below the prefix of patterns.
+	Patterned
 	// Preview is PATH+.
 	Preview
 	// QR is PATH.qr.
@@ -42,12 +44,16 @@ type Reading struct {
 	Rest []byte
 }
 
+// IsRoot reports whether the reading is for a catch-all.
+func (r Reading) IsRoot() bool { return string(r.Key) == root }
+
 // Readings yields all that a request could mean, each first as a code and then as a slug. In order, that is:
 //
 //  1. the whole path;
 //  2. the whole path without what pasting may have added to it (tidy.go);
-//  3. its prefixes, from the longest;
-//  4. those of 2 that have lost a segment, which a link with subpaths should rather get as it was sent.
+//  3. its prefixes, from the longest, each first as that of patterns;
+//  4. those of 2 that have lost a segment, which a link with subpaths should rather get as it was sent;
+//  5. the prefix of a catch-all.
 //
 // The path is as sent, without its leading slash. The work is linear in its length, and a plain ASCII path
 // allocates nothing.
@@ -76,8 +82,11 @@ func (d Dialect) read(sent []byte, yield func(Reading) bool) {
 	r.tidy(sent)
 	_ = r.readTidied(func(slashes int) bool { return slashes >= depth }, yield) &&
 		r.readPrefixes(sent, yield) &&
-		r.readTidied(func(slashes int) bool { return slashes < depth }, yield)
+		r.readTidied(func(slashes int) bool { return slashes < depth }, yield) &&
+		yield(Reading{Key: rootKey, View: Patterned})
 }
+
+var rootKey = []byte(root)
 
 // maxClusterRunes bounds the slow part of folding for one request. It is more than any slug has as it is written.
 const maxClusterRunes = MaxLength * 5 / 4
@@ -99,7 +108,12 @@ func (r *reader) readLoosely(text []byte, view View, yield func(Reading) bool) b
 	if !r.fold(text) {
 		return true
 	}
-	return yield(Reading{Key: r.key, View: view}) && r.readRecased(Reading{Key: text, Exact: true, View: view}, yield)
+	return r.readSlug(view, yield) && r.readRecased(Reading{Key: text, Exact: true, View: view}, yield)
+}
+
+// readSlug yields the folded key, unless a slash at its end would make it pass for the prefix of patterns.
+func (r *reader) readSlug(view View, yield func(Reading) bool) bool {
+	return bytes.HasSuffix(r.key, []byte("/")) || yield(Reading{Key: r.key, View: view})
 }
 
 // fold puts a text's folded form in key, unless it is too long or too intricate to be a slug.

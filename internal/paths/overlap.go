@@ -22,6 +22,9 @@ func (d Dialect) Matches(c Claim, sent string) bool {
 // Overlap reports whether some request matches both claims. It asks the matcher, so the two cannot disagree.
 // Paths that differ only in unseen characters overlap too, since no one could tell them apart.
 func (d Dialect) Overlap(a, b Claim) bool {
+	if a.IsRoot() || b.IsRoot() {
+		return a.IsRoot() && b.IsRoot()
+	}
 	if a.Exact != b.Exact || d.Case != "" {
 		// A slug matches the request however the code spells it, and so may a code whose alphabet has one case.
 		a.Exact, b.Exact = false, false
@@ -47,6 +50,7 @@ func (d Dialect) share(a, b Claim) bool {
 
 // respell replaces as many segments of a path as the start has.
 func respell(path, start string) string {
+	start = strings.TrimSuffix(start, "/")
 	segments := strings.SplitN(path, "/", Depth(start)+1)
 	if len(segments) <= Depth(start) {
 		return start
@@ -67,10 +71,15 @@ func (p Path) Includes(other Path) bool {
 }
 
 // Depth counts the segments of a path.
-func Depth(path string) int { return strings.Count(path, "/") + 1 }
+func Depth(path string) int {
+	if path == root {
+		return 0
+	}
+	return strings.Count(strings.TrimSuffix(path, "/"), "/") + 1
+}
 
-// Within reports whether a path is a root or lies below it. Both are folded.
-func Within(path, root string) bool {
-	rest, found := strings.CutPrefix(path, root)
+// Within reports whether a path is another or lies below it. Both are folded.
+func Within(path, upper string) bool {
+	rest, found := strings.CutPrefix(path, upper)
 	return found && (rest == "" || rest[0] == '/')
 }

@@ -1,5 +1,7 @@
-// Package paths knows which requests a code or slug matches, and whether two overlap. Nothing else does.
+// Package paths knows which requests a code, slug or pattern matches, and whether two overlap. Nothing else does.
 package paths
+
+import "strings"
 
 // MaxLength is the most characters in a code or slug.
 const MaxLength = 128
@@ -7,7 +9,7 @@ const MaxLength = 128
 // TrailingPunctuation is what a sentence may leave stuck to a pasted link. No code or slug ends in it.
 const TrailingPunctuation = `.,;:!)]>"'`
 
-// Path is a code or a slug.
+// Path is a code or a slug, or the prefix of patterns, which is a slug with a slash at its end.
 type Path struct {
 	Text string `json:"path"`
 	// Exact is true of a code, which is case-sensitive.
@@ -30,3 +32,12 @@ func (p Path) Key() string {
 
 // Same reports whether two paths are one, however they are spelled.
 func (p Path) Same(other Path) bool { return p.Exact == other.Exact && p.Key() == other.Key() }
+
+// root is the prefix of the patterns that have no literal first segment.
+const root = "/"
+
+// IsPrefix reports whether the path is that of patterns.
+func (p Path) IsPrefix() bool { return strings.HasSuffix(p.Text, "/") }
+
+// IsRoot reports whether the path is the prefix of a catch-all. That comes after all others, so it overlaps none.
+func (p Path) IsRoot() bool { return p.Text == root }

@@ -22,7 +22,7 @@ func (p *prefixes) add(decoded, folded []byte, sentEnd int) {
 }
 
 func (r *reader) readPrefixes(sent []byte, yield func(Reading) bool) bool {
-	r.splitPrefixes(sent[:min(len(sent), maxSentBytes)])
+	r.splitPrefixes(sent)
 	for i := len(r.asSent.ends) - 1; i >= 0; i-- {
 		if !r.readPrefix(&r.asSent, i, sent, yield) {
 			return false
@@ -36,6 +36,12 @@ func (r *reader) readPrefixes(sent []byte, yield func(Reading) bool) bool {
 
 func (r *reader) readPrefix(p *prefixes, i int, sent []byte, yield func(Reading) bool) bool {
 	end := p.ends[i]
+	if !yield(Reading{Key: p.folded[:end.folded+len("/")], View: Patterned}) {
+		return false
+	}
+	if end.sent == len(sent) {
+		return true // The whole path has no subpath.
+	}
 	code := Reading{Key: p.decoded[:end.decoded], Exact: true, View: Subpath, Rest: sent[end.sent+1:]}
 	return yield(code) && yield(Reading{Key: p.folded[:end.folded], View: Subpath, Rest: code.Rest}) && r.readRecased(code, yield)
 }
@@ -44,9 +50,12 @@ func (r *reader) readPrefix(p *prefixes, i int, sent []byte, yield func(Reading)
 func (r *reader) splitPrefixes(sent []byte) {
 	r.asSent.reset()
 	r.cleaned.reset()
-	for start, runes := 0, 0; len(r.asSent.ends) < maxSegments; {
+	for start, runes := 0, 0; start < len(sent) && len(r.asSent.ends) < maxSegments; {
 		length := bytes.IndexByte(sent[start:], '/')
-		if length <= 0 {
+		if length < 0 {
+			length = len(sent) - start
+		}
+		if start+length > maxSentBytes {
 			return
 		}
 		segment := decode(sent[start : start+length])

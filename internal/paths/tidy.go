@@ -84,7 +84,7 @@ func (r *reader) readWithTail(form tidied, yield func(Reading) bool) bool {
 		// The tail follows the stem in memory.
 		code := Reading{Key: form.stem[: len(form.stem)+length : len(form.stem)+length], Exact: true}
 		r.key, _ = r.folder.append(r.key[:foldedStem], form.tail[:length]) // If it is cut short, it is a shorter reading.
-		if !yield(code) || !yield(Reading{Key: r.key}) || !r.readRecased(code, yield) {
+		if !yield(code) || !r.readSlug(Target, yield) || !r.readRecased(code, yield) {
 			return false
 		}
 		if length == 0 {

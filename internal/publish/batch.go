@@ -77,16 +77,12 @@ func (b backlog) changes() batch {
 	return b.batchOf(items)
 }
 
-// difference returns what turns a copy of Redis into the ledger, and how many of those items no change explains.
-// It empties the copy.
-func (b backlog) difference(stored redisCopy) (_ batch, unexplained int) {
+// difference returns what turns a copy of Redis into the ledger. It empties the copy.
+func (b backlog) difference(stored redisCopy) batch {
 	var items []link.Item
 	compare := func(key link.Key) {
 		if item := b.contents.Item(key); !item.Satisfies(stored[key]) {
 			items = append(items, item)
-			if _, explained := b.keys[key]; !explained {
-				unexplained++
-			}
 		}
 		delete(stored, key)
 	}
@@ -96,7 +92,7 @@ func (b backlog) difference(stored redisCopy) (_ batch, unexplained int) {
 	for key := range stored {
 		compare(key)
 	}
-	return b.batchOf(items), unexplained
+	return b.batchOf(items)
 }
 
 // batchOf orders the items so that a reader sees no gap if the batch is split.

@@ -1,7 +1,6 @@
 package publish
 
 import (
-	"shortlink.dev/shortlink/internal/code"
 	"shortlink.dev/shortlink/internal/ledger"
 	"shortlink.dev/shortlink/internal/link"
 )
@@ -38,15 +37,17 @@ func (p *Publisher) collect(cause link.ID) {
 		p.unserved[cause] = p.version
 	}
 	for _, id := range changes.Links {
-		p.unserved[id] = p.version
+		if id.IsEntry() {
+			p.noteEntryChanged(id)
+		} else {
+			p.unserved[id] = p.version
+		}
 		p.waiting.holderChanged(id)
 		if id != cause {
 			wakeLive(&p.ledger.Contents, id, p.options.WakeLink)
 		}
 	}
-	for _, transfer := range changes.Transfers {
-		p.logTransfer(transfer)
-	}
+	p.logTransfers(changes.Transfers)
 }
 
 func signal(channel chan<- struct{}) {
@@ -56,34 +57,14 @@ func signal(channel chan<- struct{}) {
 	}
 }
 
-func (p *Publisher) logTransfer(transfer ledger.Transfer) {
-	kind, path := "slug", transfer.Text
-	if transfer.Exact {
-		kind = "code"
-		if domain := p.domains.InForce(transfer.Domain); domain != nil && domain.Codes.Generator == code.Random {
-			path = "(secret)"
-		}
-	}
-	p.deferred = append(p.deferred, func() {
-		if transfer.Action == ledger.Evicted {
-			p.options.Evicted(transfer.Link, transfer.Text)
-		}
-		log := p.options.Log
-		if transfer.From != "" {
-			log = log.WithValues("from", transfer.From)
-		}
-		log.Info(string(transfer.Action), "link", transfer.Link, "domain", transfer.Domain, kind, path, "subpaths", transfer.Subpaths)
-	})
-}
-
 func (p *Publisher) wakeAll() { p.wakeWhere(func(*link.Record) bool { return true }) }
 
-// wakeWhere wakes some links, once the lock is released.
+// wakeWhere wakes some ShortLinks, once the lock is released.
 func (p *Publisher) wakeWhere(affected func(*link.Record) bool) {
 	contents := p.ledger.Snapshot()
 	p.deferred = append(p.deferred, func() {
 		for id, record := range contents.Records() {
-			if affected(record) && !contents.Orphaned(id) {
+			if id.IsShortLink() && affected(record) && !contents.Orphaned(id) {
 				p.options.WakeLink(id)
 			}
 		}
@@ -92,7 +73,7 @@ func (p *Publisher) wakeWhere(affected func(*link.Record) bool) {
 
 // wakeLive wakes a link only if it should have an object, since waking an orphan would retire it.
 func wakeLive(contents *ledger.Contents, id link.ID, wake func(link.ID)) {
-	if contents.Record(id) != nil && !contents.Orphaned(id) {
+	if id.IsShortLink() && contents.Record(id) != nil && !contents.Orphaned(id) {
 		wake(id)
 	}
 }

@@ -25,6 +25,9 @@ func (p *Publisher) Clicked(id link.ID, total int64) (usedUp bool) {
 	p.mu.Lock()
 	defer p.unlock()
 	p.ledger.MarkUsed(id)
+	if !id.IsShortLink() {
+		p.noteEntryClicked(id)
+	}
 	if limit := maxClicks(p.ledger, id); limit != 0 {
 		usedUp = p.ledger.Spent(id) < limit && total >= limit
 		p.ledger.RaiseSpent(id, total)

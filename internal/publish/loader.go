@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -20,7 +21,7 @@ import (
 	"shortlink.dev/shortlink/internal/translate"
 )
 
-const listPage = 2000
+const linksPerPage, setsPerPage = 2000, 10
 
 // loader builds a new leader's ledger from Redis, the archive and the links' statuses.
 type loader struct {
@@ -31,8 +32,8 @@ type loader struct {
 	Options
 }
 
-// load takes the items in Redis, and the position up to which they have every change.
-func (l *loader) load(ctx context.Context, origin string, stored redisCopy, storedAt link.Position) (*ledger.Ledger, *translate.Domains, error) {
+// load takes the items in Redis, and the position up to which they have every change. It marks the sets that it enters.
+func (l *loader) load(ctx context.Context, origin string, stored redisCopy, storedAt link.Position, sets *setBook) (*ledger.Ledger, *translate.Domains, error) {
 	archived, archivedAt, err := l.pages.Load(ctx)
 	if err != nil {
 		return nil, nil, err
@@ -58,12 +59,12 @@ func (l *loader) load(ctx context.Context, origin string, stored redisCopy, stor
 	if err != nil {
 		return nil, nil, err
 	}
-	domains, err := l.restore(ctx, book)
+	domains, err := l.restore(ctx, book, sets)
 	return book, domains, err
 }
 
 // restore brings a ledger in line with the cluster.
-func (l *loader) restore(ctx context.Context, book *ledger.Ledger) (*translate.Domains, error) {
+func (l *loader) restore(ctx context.Context, book *ledger.Ledger, sets *setBook) (*translate.Domains, error) {
 	objects, err := l.listLinks(ctx)
 	if err != nil {
 		return nil, err
@@ -81,6 +82,29 @@ func (l *loader) restore(ctx context.Context, book *ledger.Ledger) (*translate.D
 	now := l.Clock.Now()
 	translate.Restore(book, objects, now)
 	inForce := translate.ApplyDomains(book, l.BaseURL, domains.Items)
+	enter := func(object *v1alpha1.ShortLinkSet, settled bool) {
+		if home := object.Status.Domain; inForce.InForce(home) == nil && book.Domain(home) != nil {
+			inForce = translate.ApplyDomains(book, l.BaseURL, domains.Items) // The set's status has brought it back.
+		}
+		l.enterSet(book, inForce, sets, translate.Set{Object: object, NamespaceLabels: namespaceLabels[object.Namespace]}, settled)
+	}
+	for _, id := range book.Sets() {
+		sets.mark(id, SetMark{Stale: true}) // It may have been deleted.
+	}
+	// Only the sets that may take a new path are kept for later, since all of them would not fit in memory.
+	var unsettled []*v1alpha1.ShortLinkSet
+	err = l.eachSet(ctx, func(object *v1alpha1.ShortLinkSet) {
+		if translate.RestoreSet(book, object, now) {
+			enter(object, true)
+		} else {
+			unsettled = append(unsettled, object)
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	translate.Remind(book, objects, unsettled, now)
+	inForce = translate.ApplyDomains(book, l.BaseURL, domains.Items)
 	for _, object := range objects {
 		book.TakeChanges() // They would pile up, and the repair finds them by comparing.
 		restored := translate.Link{Object: object, NamespaceLabels: namespaceLabels[object.Namespace]}
@@ -90,14 +114,42 @@ func (l *loader) restore(ctx context.Context, book *ledger.Ledger) (*translate.D
 		}
 		applyLink(book, inForce, l.Tallies, restored, now)
 	}
+	for _, object := range unsettled {
+		enter(object, false)
+	}
 	return inForce, nil
+}
+
+// enterSet leaves the set to be reconciled, unless its status already says how it fares.
+func (l *loader) enterSet(book *ledger.Ledger, domains *translate.Domains, sets *setBook, s translate.Set, settled bool) {
+	stored, mark := s.Object.Status, markOf(s)
+	applySet(book, domains, l.Tallies, s, l.Clock.Now(), func([]ledger.Conflict) {}).Describe(s.Object)
+	mark.Stale = !settled || !equality.Semantic.DeepEqual(stored, s.Object.Status)
+	sets.mark(s.ID(), mark)
+	book.TakeChanges()
+}
+
+func (l *loader) eachSet(ctx context.Context, visit func(*v1alpha1.ShortLinkSet)) error {
+	for next := ""; ; {
+		var page v1alpha1.ShortLinkSetList
+		if err := l.reader.List(ctx, &page, client.Limit(setsPerPage), client.Continue(next)); err != nil {
+			return fmt.Errorf("listing ShortLinkSets: %w", err)
+		}
+		for _, object := range page.Items {
+			object.ManagedFields, object.Annotations = nil, nil
+			visit(&object)
+		}
+		if next = page.Continue; next == "" {
+			return nil
+		}
+	}
 }
 
 func (l *loader) listLinks(ctx context.Context) ([]*v1alpha1.ShortLink, error) {
 	var objects []*v1alpha1.ShortLink
 	for next := ""; ; {
 		var page v1alpha1.ShortLinkList
-		if err := l.reader.List(ctx, &page, client.Limit(listPage), client.Continue(next)); err != nil {
+		if err := l.reader.List(ctx, &page, client.Limit(linksPerPage), client.Continue(next)); err != nil {
 			return nil, fmt.Errorf("listing ShortLinks: %w", err)
 		}
 		for i := range page.Items {

@@ -34,8 +34,9 @@ type Options struct {
 	Evicted         func(id link.ID, path string)
 	// Log is told who takes and gives up each path.
 	Log logr.Logger
-	// WakeLink and WakeDomains ask for a reconcile. They must not block.
+	// WakeLink, WakeSets and WakeDomains ask for a reconcile. They must not block.
 	WakeLink    func(link.ID)
+	WakeSets    func(namespace string)
 	WakeDomains func()
 }
 
@@ -62,6 +63,7 @@ type Publisher struct {
 	// outage is why Redis cannot be written now, or nil.
 	outage  *translate.Problem
 	waiting waitlist
+	sets    *setBook
 	// earlyDomains came before the ledger was loaded.
 	earlyDomains *[]v1alpha1.ShortLinkDomain
 	// followers counts the redirectors that serve the last write.
@@ -72,11 +74,13 @@ type Publisher struct {
 
 // New returns a Publisher, which is of no use until a Writer runs for it.
 func New(options Options) *Publisher {
-	return &Publisher{
-		options: options, waiting: newWaitlist(options.WakeLink),
+	p := &Publisher{
+		options: options, sets: newSetBook(),
 		unwrittenSignal: make(chan struct{}, 1), unsavedSignal: make(chan struct{}, 1),
 		unwritten: keySet{}, unsaved: keySet{}, unserved: map[link.ID]uint64{},
 	}
+	p.waiting = newWaitlist(p.wake)
+	return p
 }
 
 // Apply enters a link. The error is ErrPending or, in an outage, a *translate.Problem; the link is woken
@@ -169,6 +173,7 @@ func (p *Publisher) applyDomains(objects []v1alpha1.ShortLinkDomain) {
 	if !difference.IsEmpty() {
 		p.waiting.domainsChanged(difference)
 		p.wakeWhere(difference.Affects)
+		p.wakeSets(&difference)
 	}
 }
 
@@ -257,11 +262,11 @@ func (p *Publisher) absorb(items []link.Item) error {
 }
 
 // adopt starts the publisher on a loaded ledger.
-func (p *Publisher) adopt(book *ledger.Ledger, domains *translate.Domains) {
+func (p *Publisher) adopt(book *ledger.Ledger, domains *translate.Domains, sets *setBook) {
 	p.mu.Lock()
 	defer p.unlock()
 	book.TakeChanges() // The repair finds them by comparing.
-	p.ledger, p.domains = book, domains
+	p.ledger, p.domains, p.sets = book, domains, sets
 	p.version++
 	p.domainsVersion = p.version // Nothing counts as served until the repair has finished.
 	if p.earlyDomains != nil {
@@ -269,4 +274,7 @@ func (p *Publisher) adopt(book *ledger.Ledger, domains *translate.Domains) {
 	}
 	p.waiting.release(&p.waiting.forOutage)
 	p.wakeAll() // A link deleted just after the loader listed it may bring no event.
+	for namespace := range sets.marks {
+		p.options.WakeSets(namespace)
+	}
 }

@@ -27,7 +27,7 @@ func (w *Writer) repair(ctx context.Context) error {
 	if err := w.prepareLedger(ctx, stored); err != nil {
 		return err
 	}
-	missing, _ := w.publisher.takeBacklog().difference(stored)
+	missing := w.publisher.takeBacklog().difference(stored)
 	if err := w.archive.saveAhead(ctx, missing); err != nil {
 		return err
 	}
@@ -37,7 +37,7 @@ func (w *Writer) repair(ctx context.Context) error {
 	if err := table.Seal(ctx, missing.size); err != nil {
 		return err
 	}
-	w.table, w.lastAudit = table, w.clock.Now()
+	w.table, w.nextAudit = table, w.clock.Now().Add(auditInterval)
 	w.log.Info("repaired Redis", "epoch", table.Position().Epoch, "items", missing.size, "written", len(missing.items), "took", w.clock.Since(started).String())
 	repairs.Inc()
 	w.announce(missing.version)
@@ -49,11 +49,12 @@ func (w *Writer) prepareLedger(ctx context.Context, stored redisCopy) error {
 	switch origin := w.secret.State().Origin; w.origin {
 	case origin:
 	case "":
-		book, domains, err := w.loader.load(ctx, origin, stored, *w.found)
+		sets := newSetBook()
+		book, domains, err := w.loader.load(ctx, origin, stored, *w.found, sets)
 		if err != nil {
 			return err
 		}
-		w.publisher.adopt(book, domains)
+		w.publisher.adopt(book, domains, sets)
 		w.origin = origin
 	default:
 		w.publisher.setOrigin(origin)

@@ -117,7 +117,10 @@ func (p *Publisher) progress(version uint64) error {
 
 // linkProgress is progress for all that a link depends on. It signs the link up for the next news.
 func (p *Publisher) linkProgress(id link.ID) error {
-	version := max(p.unserved[id], p.domainsVersion)
+	return p.progressFor(id, max(p.unserved[id], p.domainsVersion))
+}
+
+func (p *Publisher) progressFor(id link.ID, version uint64) error {
 	err := p.progress(version)
 	switch {
 	case p.outage != nil || p.ledger == nil:
@@ -151,6 +154,7 @@ func (p *Publisher) setOutage(outage *translate.Problem) bool {
 	p.wakeDomains()
 	if outage != nil && outage.Stalled && p.ledger != nil {
 		p.wakeAll()
+		p.wakeSets(nil)
 	}
 	return true
 }

@@ -16,10 +16,7 @@ import (
 	"shortlink.dev/shortlink/internal/translate"
 )
 
-const (
-	checkInterval = 500 * time.Millisecond
-	auditInterval = time.Minute
-)
+const checkInterval = 500 * time.Millisecond
 
 // Writer alone writes the table in Redis. It has one write in flight, which carries whatever has gathered.
 type Writer struct {
@@ -53,7 +50,9 @@ type Writer struct {
 	// archived is true once the archive has all that was loaded.
 	archived bool
 
-	lastCheck, lastAudit time.Time
+	lastCheck, nextAudit time.Time
+	// audit is the one under way, or nil.
+	audit *audit
 }
 
 // NewWriter returns the Writer for a Publisher.
@@ -129,6 +128,7 @@ func (w *Writer) step(ctx context.Context) error {
 		w.abandon(err.Error())
 		return err
 	}
+	w.audit.noteWritten(pending.items)
 	started := w.clock.Now()
 	if err := w.table.Write(ctx, pending.items); err != nil {
 		w.abandon(err.Error())
@@ -153,22 +153,15 @@ func (w *Writer) check(ctx context.Context) error {
 		w.abandon("a redirector found the table damaged")
 	case w.secret.State().Origin != w.origin:
 		w.abandon("the manager's Secret was replaced")
-	case w.clock.Since(w.lastAudit) >= auditInterval:
-		stored := redisCopy{}
-		if err := w.store.Scan(ctx, stored.Put); err != nil {
-			return err
-		}
-		w.lastAudit = w.clock.Now()
-		if _, unexplained := w.publisher.peekBacklog().difference(stored); unexplained > 0 {
-			w.abandon("records in Redis differ from what was written")
-		}
+	default:
+		return w.pursueAudit(ctx)
 	}
 	return nil
 }
 
 func (w *Writer) abandon(cause string) {
 	w.log.Info("Redis needs a repair", "cause", cause)
-	w.table = nil
+	w.table, w.audit = nil, nil
 }
 
 // OutageFor says what an error means for a link that waits.

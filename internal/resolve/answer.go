@@ -21,13 +21,15 @@ type Answer struct {
 	// Click is true if the redirect counts. On a link with MaxClicks, it must be spent first.
 	Click    bool
 	Platform link.Platform
+
+	GoImport *link.GoImport
 }
 
 // Decide answers a request. It reads the clock only for a link that has a time.
 func Decide(r *Request, m *Match, now func() time.Time) Answer {
 	var a Answer
 	switch {
-	case r.isTooLong():
+	case r.isTooLong() || m.TooLong:
 		return Answer{Result: TooLong}
 	case r.isPreflight():
 		return decidePreflight(r, m.Domain)
@@ -57,7 +59,7 @@ func decideMiss(r *Request, m *Match) Answer {
 	case len(r.Path) == 0:
 		location = domain.RootURL
 	case domain.NotFoundURL != "":
-		location, _ = link.Expand(domain.NotFoundURL, string(r.Path))
+		location, _ = link.ExpandPath(domain.NotFoundURL, string(r.Path))
 	}
 	if location == "" {
 		return Answer{Result: NotFound}
@@ -88,6 +90,8 @@ func decideLink(r *Request, m *Match, now func() time.Time) Answer {
 		return Ended(r, m.Route)
 	case locked && !isSubmission(r, m.Route):
 		return Answer{Result: AskPassword}
+	case m.Route.GoImport != nil && r.isFromGo():
+		return answerGo(m)
 	case m.View == paths.Preview:
 		return Answer{Result: Previewed, Locked: locked}
 	}
@@ -113,8 +117,10 @@ func Ended(r *Request, route *link.Route) Answer {
 
 func follow(r *Request, m *Match) Answer {
 	route, visitor := m.Route, r.Classify(r.UserAgent)
-	location := destination(r, m, visitor)
+	location, tooLong := destination(r, m, visitor)
 	switch {
+	case tooLong:
+		return Answer{Result: TooLong}
 	case location == "":
 		return Answer{Result: NotFound}
 	case r.Prefetch && visitor.Kind != Tool:
@@ -132,23 +138,6 @@ func follow(r *Request, m *Match) Answer {
 	a.Click = submitted || route.MaxClicks != 0 || visitor.Kind != Crawler && !r.Prefetch && string(r.Method) != http.MethodHead
 	a.Cacheable = (a.Status == http.StatusMovedPermanently || a.Status == http.StatusPermanentRedirect) && route.Unconditional()
 	return a
-}
-
-// destination returns the address for a subpath, or that of the first rule that matches, or else the target.
-func destination(r *Request, m *Match, visitor Visitor) string {
-	if m.View == paths.Subpath {
-		location, _ := link.Expand(m.Route.SubpathURL, string(m.Subpath))
-		return location
-	}
-	if len(m.Route.Rules) > 0 {
-		visit := link.Visit{Platform: visitor.Platform, Headers: r.Headers, Query: string(r.Query)}
-		for i := range m.Route.Rules {
-			if rule := &m.Route.Rules[i]; rule.Matches(&visit) {
-				return rule.URL
-			}
-		}
-	}
-	return m.Location
 }
 
 func withQuery(location string, r *Request, route *link.Route) string {

@@ -13,7 +13,8 @@ type Holder interface {
 	Namespace() string
 	// Retired reports whether the path was given up, and is only kept from other namespaces.
 	Retired() bool
-	// Served returns the link's target and options. The target is empty if the link is not served.
+	// Served returns the link's target and options. The target is empty if the link is not served, and for
+	// the prefix of patterns. The route may then be nil.
 	Served() (location string, route *link.Route)
 }
 
@@ -30,6 +31,8 @@ type Match struct {
 	Domain *link.Domain
 	// WellKnown is true for a miss that not even the domain's notFoundURL may answer.
 	WellKnown bool
+	// TooLong is true if patterns might answer, and the path is too long to try them.
+	TooLong bool
 	// Held is false if no link has or had the path. The other fields are then empty.
 	Held, Retired bool
 	// Location is the link's target, and empty if the link is not served. Route.URL may be left out.
@@ -40,22 +43,34 @@ type Match struct {
 	View  paths.View
 	// Subpath is what follows the link's path, as sent.
 	Subpath []byte
+	// In the Patterned view, Pattern is the place of the one that matched among its holder's, and Route is its own.
+	Pattern  int
+	Captures []paths.Capture
 }
 
 // Find returns the holder that answers for a path, which is as sent and without its leading slash.
 func Find[H Holder](domain *link.Domain, table Table[H], path []byte) (holder H, match Match) {
-	match.Domain = domain
-	reserved := reservedArea{domain: domain}
+	reserved, patterns := reservedArea{domain: domain}, patternSearch{domain: domain, path: path}
 	for reading := range domain.Reads().Readings(path) {
 		found, held := table.Lookup(reading)
 		if !held || reserved.mayHide(reading) && reserved.hides(reading, found.Namespace()) {
 			reserved.note(reading)
 			continue
 		}
-		match.Held, match.Retired, match.View, match.Subpath = true, found.Retired(), reading.View, reading.Rest
-		match.Location, match.Route = found.Served()
-		return found, match
+		next := Match{Held: true, Retired: found.Retired(), View: reading.View, Subpath: reading.Rest}
+		next.Location, next.Route = found.Served()
+		taken, final := true, true
+		if next.Retired || next.View == paths.Patterned || patterns.namespace != "" {
+			taken, final = patterns.weigh(&next, found.Namespace(), reading.IsRoot())
+		}
+		if taken {
+			holder, match = found, next
+		}
+		if final {
+			break
+		}
 	}
-	match.WellKnown = reserved.found.IsWellKnown()
+	match.Domain, match.TooLong = domain, patterns.subject != nil && patterns.subject.TooLong
+	match.WellKnown = !match.Held && reserved.found.IsWellKnown()
 	return holder, match
 }

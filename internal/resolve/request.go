@@ -3,6 +3,8 @@ package resolve
 import (
 	"bytes"
 	"net/http"
+	"slices"
+	"strings"
 
 	"shortlink.dev/shortlink/internal/link"
 )
@@ -73,4 +75,9 @@ func (r *Request) reads() bool {
 
 func (r *Request) isTooLong() bool {
 	return len(r.Path)+len(r.Query) > MaxAddressBytes || len(r.Query) > MaxParameters && bytes.Count(r.Query, []byte("&")) >= MaxParameters
+}
+
+// isFromGo reports whether the go command asks where a module's source is.
+func (r *Request) isFromGo() bool {
+	return slices.Contains(strings.Split(string(r.Query), "&"), "go-get=1")
 }

@@ -14,7 +14,7 @@ type reservedArea struct {
 }
 
 func (a *reservedArea) note(reading paths.Reading) {
-	if a.found != nil || reading.Exact || a.prefixes == 2 || len(reading.Key) == 0 {
+	if a.found != nil || reading.Exact || reading.View == paths.Patterned || a.prefixes == 2 || len(reading.Key) == 0 {
 		return
 	}
 	if reading.View == paths.Subpath {

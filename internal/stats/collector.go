@@ -41,6 +41,8 @@ type Links interface {
 	Clicked(id link.ID, total int64) (usedUp bool)
 	// Wake has a link's status written.
 	Wake(link.ID)
+	// WakeClickedSet does that for the set whose clicks have waited longest. Each such write stores the whole set.
+	WakeClickedSet()
 }
 
 // Collector adds the redirectors' clicks to the tallies, and passes those on to Redis and to statuses.
@@ -175,5 +177,6 @@ func (c *Collector) report(context.Context) error {
 	for _, id := range c.Tallies.ReportNext(reportsPerRound) {
 		c.Links.Wake(id)
 	}
+	c.Links.WakeClickedSet()
 	return nil
 }

@@ -46,16 +46,38 @@ func (t *Tallies) Observe(id link.ID, status *v1alpha1.ShortLinkStatus) int64 {
 		counted = a.Clicks
 	}
 	switch {
-	case status.Clicks > counted:
+	case status.CountedClicks() > counted:
 		restored := Of(status)
 		if a != nil {
 			restored.Cursor = laterCursor(restored.Cursor, a.Cursor)
 		}
 		t.accounts[id] = &account{Tally: restored, unsaved: true}
-	case a != nil && a.reported == nil && status.Clicks < a.Clicks:
+	case a != nil && a.reported == nil && status.CountedClicks() < a.Clicks:
 		t.queue(id, a)
 	}
-	return max(counted, status.Clicks)
+	return max(counted, status.CountedClicks())
+}
+
+// ObserveEntry is Observe for an entry of a set, whose status has only its total.
+func (t *Tallies) ObserveEntry(id link.ID, clicks int64, cursor string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if a := t.open(id); a.Clicks < clicks {
+		a.Clicks, a.Cursor, a.unsaved = clicks, laterCursor(cursor, a.Cursor), true
+	}
+}
+
+// Totals returns some links' totals at one moment, and the cursor of the last batch in them.
+func (t *Tallies) Totals(ids []link.ID) (totals []int64, cursor string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	totals = make([]int64, len(ids))
+	for i, id := range ids {
+		if a := t.accounts[id]; a != nil {
+			totals[i], cursor = a.Clicks, laterCursor(cursor, a.Cursor)
+		}
+	}
+	return totals, cursor
 }
 
 // Inherit gives a link the clicks of those that it took paths from, once each, and returns its total.
@@ -121,6 +143,9 @@ func (t *Tallies) MayHaveClicks(id link.ID, path string) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	a := t.accounts[id]
+	if strings.HasSuffix(path, "/") {
+		return true // Patterns have their clicks under names of their own.
+	}
 	if a == nil {
 		return false
 	}
@@ -141,8 +166,9 @@ func (t *Tallies) open(id link.ID) *account {
 	return t.accounts[id]
 }
 
+// queue leaves out entries, which are reported a set at a time.
 func (t *Tallies) queue(id link.ID, a *account) {
-	if !a.queued {
+	if !a.queued && id.IsShortLink() {
 		a.queued, t.behind = true, append(t.behind, id)
 	}
 }

@@ -27,7 +27,9 @@ type Tally struct {
 
 // Of returns the tally in a status.
 func Of(status *v1alpha1.ShortLinkStatus) *Tally {
-	return &Tally{Clicks: status.Clicks, Traffic: *status.Traffic.DeepCopy()}
+	t := &Tally{Clicks: status.CountedClicks(), Traffic: *status.Traffic.DeepCopy()}
+	t.Prior = 0
+	return t
 }
 
 // Add counts a row.

@@ -25,7 +25,7 @@ func conflictProblem(book *ledger.Ledger, want ledger.Want, conflicts []ledger.C
 		causes = append(causes, "Further paths are taken too.")
 	}
 	remedy := "Choose another, or leave it: the link gets the path once it is free."
-	if holder := conflicts[0].Holder; holder != nil && !holder.Retired() && holder.Link.Namespace() != want.ID.Namespace() {
+	if holder := conflicts[0].Holder; holder != nil && !holder.Retired() && holder.Link.Namespace() != want.ID.Namespace() && !holder.Link.IsEntry() && !want.ID.IsEntry() {
 		remedy += " Its owner can hand it over with spec.movedTo."
 	}
 	return Stalled(v1alpha1.ReasonPathConflict, "%s %s", strings.Join(causes, " "), remedy)
@@ -36,6 +36,8 @@ func DescribeConflict(book *ledger.Ledger, conflict ledger.Conflict) string {
 	subject := fmt.Sprintf("The slug %q", conflict.Path.Text)
 	if conflict.Path.Exact {
 		subject = fmt.Sprintf("The code %q", conflict.Path.Text)
+	} else if conflict.Path.IsPrefix() {
+		subject = fmt.Sprintf("The pattern's start %q", conflict.Path.Text)
 	}
 	holder := conflict.Holder
 	switch {
@@ -50,11 +52,21 @@ func DescribeConflict(book *ledger.Ledger, conflict ledger.Conflict) string {
 	}
 	switch {
 	case holder.Retired():
-		return fmt.Sprintf("%s was retired by %s, and is kept for that namespace %s.", subject, holder.Link, describeRetention(book, holder.Retirement))
+		return fmt.Sprintf("%s was retired by %s, and is kept for that namespace %s.", subject, holderName(book, holder.Link), describeRetention(book, holder.Retirement))
 	case book.Orphaned(holder.Link):
-		return fmt.Sprintf("%s is held by %s, a link from an earlier cluster that has not been applied to this one.", subject, holder.Link)
+		return fmt.Sprintf("%s is held by %s, a link from an earlier cluster that has not been applied to this one.", subject, holderName(book, holder.Link))
 	}
-	return fmt.Sprintf("%s is held by %s.", subject, holder.Link)
+	return fmt.Sprintf("%s is held by %s.", subject, holderName(book, holder.Link))
+}
+
+func holderName(book *ledger.Ledger, id link.ID) string {
+	if !id.IsEntry() {
+		return string(id)
+	}
+	if record := book.Record(id); record != nil && len(record.Sets) > 0 {
+		return fmt.Sprintf("the set %s/%s", id.Namespace(), record.Sets[0])
+	}
+	return "a set in " + id.Namespace()
 }
 
 // isSecret reports whether naming the holder's path would give away a working link that the claimant did not know.

@@ -2,6 +2,7 @@ package translate
 
 import (
 	"reflect"
+	"slices"
 
 	"shortlink.dev/shortlink/internal/link"
 )
@@ -50,5 +51,10 @@ func (d Difference) Affects(record *link.Record) bool {
 			return true
 		}
 	}
-	return false
+	return slices.ContainsFunc(record.Route.Patterns, func(pattern link.Pattern) bool { return d.Affects(&link.Record{Route: pattern.Route}) })
+}
+
+// AffectsSet is Affects for a set that asks for one domain, and is in that or another. Its hosts are not looked at.
+func (d Difference) AffectsSet(asked, home string) bool {
+	return d.domains[asked] || d.domains[home] || len(d.hosts) > 0
 }

@@ -23,10 +23,39 @@ type Link struct {
 	Resolved Resolved
 	// NewCode is a generated code to use if the link has none and it is unused.
 	NewCode string
+
+	// part is set if the object stands for an entry of a set.
+	part *setPart
+}
+
+// setPart is what an entry has that a ShortLink lacks.
+type setPart struct {
+	id  link.ID
+	set string
+	// bytes is the most that its addresses may take.
+	bytes    int
+	goImport *v1alpha1.GoImport
+	// captures has the names in a pattern.
+	isPattern bool
+	captures  []string
 }
 
 // ID returns the link's identity.
-func (l Link) ID() link.ID { return link.NewID(l.Object.Namespace, l.Object.Name) }
+func (l Link) ID() link.ID {
+	if l.part != nil {
+		return l.part.id
+	}
+	return link.NewID(l.Object.Namespace, l.Object.Name)
+}
+
+// want returns what the link asks of a domain, but for its paths and its route.
+func (l Link) want(domain string) ledger.Want {
+	want := ledger.Want{ID: l.ID(), Domain: domain, MovedTo: l.movedTo()}
+	if l.part != nil {
+		want.Sets = []string{l.part.set}
+	}
+	return want
+}
 
 func (l Link) movedTo() link.ID {
 	ref := l.Object.Spec.MovedTo
@@ -81,22 +110,23 @@ func (d *Domains) apply(book *ledger.Ledger, l Link, now time.Time) Outcome {
 	}
 
 	spec := &l.Object.Spec
-	want := ledger.Want{ID: l.ID(), Domain: name, Slugs: slugs(spec), Subpaths: spec.SubpathURL != "", MovedTo: l.movedTo(), Route: served.route}
+	want := l.want(name)
+	want.Slugs, want.Subpaths, want.Route = slugs(spec), spec.AsksForSubpaths(), served.route
 	want.Codes = codes(book, l, want)
 	outcome := Outcome{TargetURL: served.targetURL, Problem: served.problem}
 	switch {
 	case domain.closed != nil:
-		if askedForMore := keepToHeld(&want, record); askedForMore {
+		if askedForMore := keepToHeld(&want, record); askedForMore || record.Code == "" && l.part == nil {
 			outcome.Problem = cmp.Or(outcome.Problem, domain.closed)
 		}
-	case len(want.Codes) == 0:
+	case len(want.Codes) == 0 && l.part == nil:
 		return Outcome{NeedsCodeFrom: domain}
 	case served.refused && served.route == nil:
 		// It takes no new slug, which deleting it would leave retired.
 		want.Slugs = slices.DeleteFunc(want.Slugs, func(slug string) bool { return !record.Holds(paths.Slug(slug)) })
 	}
-	if want.Route != nil && want.Route.SubpathURL == "" {
-		want.Subpaths = want.Subpaths && record != nil && record.Subpaths // A refused subpathURL claims nothing new.
+	if want.Route != nil && want.Route.SubpathURL == "" && len(want.Route.Patterns) == 0 {
+		want.Subpaths = want.Subpaths && record != nil && record.Subpaths // A refused address claims nothing new.
 	}
 	want.Unproven, want.Flawed = isUnproven(book, l), outcome.Problem != nil
 	outcome.Grant = book.Claim(want, now)
@@ -114,7 +144,8 @@ func (d *Domains) stay(book *ledger.Ledger, l Link, problem *Problem, now time.T
 	if record == nil {
 		return outcome
 	}
-	want := ledger.Want{ID: l.ID(), Domain: record.Domain, Slugs: record.Slugs, Subpaths: record.Subpaths, MovedTo: l.movedTo()}
+	want := l.want(record.Domain)
+	want.Slugs, want.Subpaths = record.Slugs, record.Subpaths
 	if record.Code != "" {
 		want.Codes = []string{record.Code}
 	}
@@ -130,7 +161,7 @@ func (d *Domains) stay(book *ledger.Ledger, l Link, problem *Problem, now time.T
 // isUnproven reports whether a link is known never to have been Ready or clicked.
 func isUnproven(book *ledger.Ledger, l Link) bool {
 	status := &l.Object.Status
-	if status.Clicks > 0 || meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionReady) {
+	if status.CountedClicks() > 0 || meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionReady) {
 		return false
 	}
 	if record := book.Record(l.ID()); record != nil {
@@ -143,7 +174,7 @@ func isUnproven(book *ledger.Ledger, l Link) bool {
 func keepToHeld(want *ledger.Want, record *link.Record) (askedForMore bool) {
 	asked := len(want.Slugs)
 	want.Slugs = slices.DeleteFunc(want.Slugs, func(slug string) bool { return !record.Holds(paths.Slug(slug)) })
-	askedForMore = len(want.Slugs) < asked || want.Subpaths && !record.Subpaths || len(want.Codes) == 0 || want.Codes[0] != record.Code
+	askedForMore = len(want.Slugs) < asked || want.Subpaths && !record.Subpaths || len(want.Codes) > 0 && want.Codes[0] != record.Code
 	want.Subpaths, want.Codes = want.Subpaths && record.Subpaths, nil
 	if record.Code != "" {
 		want.Codes = []string{record.Code}
@@ -162,8 +193,10 @@ func DomainName(spec *v1alpha1.ShortLinkSpec) string {
 // codes returns the link's codes in order of preference; none, if it needs a new one.
 func codes(book *ledger.Ledger, l Link, want ledger.Want) []string {
 	preferred := []string{string(l.Object.Spec.Code), l.Object.Status.Code}
-	// A link whose status holds a code never falls back on another.
-	if l.Object.Status.Code == "" {
+	// A link whose status holds a code never falls back on another, and nor does an entry.
+	if l.part != nil {
+		preferred = preferred[:1]
+	} else if l.Object.Status.Code == "" {
 		bare := want
 		bare.Subpaths = false // A conflict over subpaths can be mended, and is no reason to give up a code.
 		if code := book.RememberedCode(want.ID); code != "" && book.Conflict(bare, paths.Code(code)) == nil {

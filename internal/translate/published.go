@@ -27,7 +27,7 @@ func Published(objects []*v1alpha1.ShortLink, domains []v1alpha1.ShortLinkDomain
 
 // HoldsSubpaths reports whether a link asks for its subpaths, and is not waiting for them.
 func HoldsSubpaths(object *v1alpha1.ShortLink) bool {
-	if object.Spec.SubpathURL == "" {
+	if !object.Spec.AsksForSubpaths() {
 		return false
 	}
 	return !slices.ContainsFunc(object.Status.WaitingFor, func(awaited v1alpha1.AwaitedPath) bool {
@@ -44,5 +44,5 @@ func PublishedRoute(object *v1alpha1.ShortLink) *link.Route {
 	if location == "" {
 		return nil
 	}
-	return Link{Object: object}.route(urls, location)
+	return Link{Object: object}.route(urls, location, nil)
 }

@@ -23,21 +23,55 @@ func Restore(book *ledger.Ledger, objects []*v1alpha1.ShortLink, now time.Time) 
 		exists[id] = true
 		if len(object.Status.Paths) > 0 {
 			statuses = append(statuses, ledger.Status{
-				ID: id, Domain: homeOf(object), Paths: HeldPaths(&object.Status), Subpaths: isReady(object) && object.Spec.SubpathURL != "",
+				ID: id, Domain: homeOf(object), Paths: HeldPaths(&object.Status), Subpaths: isReady(object) && object.Spec.AsksForSubpaths(),
 			})
 			restoreDomain(book, homeOf(object), object.Status.ShortURL)
 		}
 	}
 	book.Restore(statuses, now)
 	for id := range book.Snapshot().Records() {
-		if !exists[id] && !book.Orphaned(id) {
+		if !exists[id] && !id.IsEntry() && !book.Orphaned(id) {
 			book.Retire(id, now)
 		}
 	}
-	for _, object := range objects {
-		for _, awaited := range object.Status.WaitingFor {
-			book.Remind(link.ID(awaited.Link), link.Holding{Domain: homeOf(object), Claim: awaitedClaim(awaited)}, now)
+}
+
+// RestoreSet gives a set's entries what its status says that they hold. It reports whether that is all that they
+// ask for, so that applying the set takes nothing from anyone.
+func RestoreSet(book *ledger.Ledger, object *v1alpha1.ShortLinkSet, now time.Time) (settled bool) {
+	states, domain := EntryStates(object), object.Status.Domain
+	for i, state := range states {
+		entry := &object.Spec.Links[i]
+		held := state.held(entry)
+		if len(held) == 0 {
+			continue
 		}
+		if _, path, problem := identify(object.Namespace, domain, entry); problem == nil {
+			subpaths := path.IsPrefix() || !state.Flawed && (entry.SubpathURL != "" || len(entry.Patterns) > 0)
+			book.RestoreEntry(ledger.Status{ID: link.EntryID(object.Namespace, domain, path), Domain: domain, Paths: held, Subpaths: subpaths}, object.Name, now)
+		}
+	}
+	if object.Status.Served > 0 && domain != "" {
+		restoreDomain(book, domain, object.Status.BaseURL)
+	}
+	return states != nil && !slices.ContainsFunc(states, func(state EntryState) bool { return state.Flawed })
+}
+
+// Remind keeps from waiting links and sets the paths that their statuses say are another's. It comes after all
+// that restores, and before any of them is applied.
+func Remind(book *ledger.Ledger, links []*v1alpha1.ShortLink, sets []*v1alpha1.ShortLinkSet, now time.Time) {
+	remind := func(domain string, waitingFor []v1alpha1.AwaitedPath) {
+		for _, awaited := range waitingFor {
+			if claim := awaitedClaim(awaited); !claim.IsRoot() {
+				book.Remind(link.ID(awaited.Link), link.Holding{Domain: domain, Claim: claim}, now)
+			}
+		}
+	}
+	for _, object := range links {
+		remind(homeOf(object), object.Status.WaitingFor)
+	}
+	for _, object := range sets {
+		remind(cmp.Or(object.Status.Domain, Set{Object: object}.DomainName()), object.Status.WaitingFor)
 	}
 }
 

@@ -2,63 +2,19 @@ package translate
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"net/http"
+	"regexp"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
 	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/paths"
 )
 
-// addresses reads an object's addresses, and keeps the first problem with them.
-type addresses struct {
-	// vet returns what policy has against the address in a field. It may be nil.
-	vet func(field string, target link.Target) *Problem
-	// allowance is nil if there is no bound.
-	allowance *allowance
-	problem   *Problem
-}
-
-// read returns an address as a Location; empty if it is not set or has a problem.
-func (a *addresses) read(field string, raw v1alpha1.URL, parse func(string) (link.Target, error)) string {
-	return a.readWith(field, raw, parse, 0)
-}
-
-// readWith is read for an address that comes with some further bytes.
-func (a *addresses) readWith(field string, raw v1alpha1.URL, parse func(string) (link.Target, error), bytes int) string {
-	if raw == "" {
-		return ""
-	}
-	var problem *Problem
-	target, err := parse(string(raw))
-	if err != nil {
-		problem = Stalled(v1alpha1.ReasonInvalidTarget, "%s cannot be used: %v. Correct it.", field, err)
-	} else if a.vet != nil {
-		problem = a.vet(field, target)
-	}
-	if problem == nil && a.allowance != nil {
-		problem = a.allowance.spend(field, len(target.Location)+bytes)
-	}
-	if problem == nil {
-		return target.Location
-	}
-	a.problem = cmp.Or(a.problem, problem.at(field))
-	return ""
-}
-
-// readQuery returns addQuery encoded; empty if it does not fit.
-func (a *addresses) readQuery(values map[string]string) string {
-	query := link.EncodeQuery(values)
-	if a.allowance == nil {
-		return query
-	}
-	if problem := a.allowance.spend("spec.addQuery", len(query)); problem != nil {
-		a.problem = cmp.Or(a.problem, problem.at("spec.addQuery"))
-		return ""
-	}
-	return query
-}
+const stillLeads = " Meanwhile the link still leads to status.targetURL."
 
 // service is how much of a link is served.
 type service struct {
@@ -75,20 +31,23 @@ type service struct {
 // address that is refused. The rest of the edit applies.
 func (d *Domains) serve(domain *Domain, l Link, record *link.Record) service {
 	last := lastTarget(&l.Object.Status, record)
-	urls := addresses{allowance: new(allowanceOf(l.Object, record)), vet: func(field string, target link.Target) *Problem {
+	urls := addresses{allowance: new(l.allowance(record)), unchecked: l.part != nil, vet: func(field string, target link.Target) *Problem {
 		if domain.policyLost {
 			return domain.refusesUnproven(l.Object, last, target)
 		}
 		return cmp.Or(d.loop(field, target), domain.refuses(field, target))
 	}}
 	field, target := l.target()
-	route := l.route(&urls, urls.read(field, v1alpha1.URL(target), link.ParseTarget))
+	if target == "" && l.part != nil {
+		urls.note(Stalled(v1alpha1.ReasonInvalidTarget, "spec.url is missing. Add it.").at(field))
+	}
+	route := l.route(&urls, urls.read(field, v1alpha1.URL(target), l.parser()), record)
 	switch {
 	case urls.problem == nil && target == "":
 		return service{problem: l.Resolved.Problem}
 	case urls.problem == nil:
 		return service{route: route, targetURL: target}
-	case target == "" || last == "":
+	case target == "" && l.part == nil || last == "":
 		return service{problem: urls.problem, refused: true}
 	}
 	if route.URL == "" {
@@ -98,7 +57,7 @@ func (d *Domains) serve(domain *Domain, l Link, record *link.Record) service {
 	if route.URL == "" {
 		return service{problem: urls.problem, refused: true}
 	}
-	urls.problem.Message += " Meanwhile the link still leads to status.targetURL."
+	urls.problem.Message += stillLeads
 	return service{route: route, targetURL: target, problem: urls.problem, refused: true}
 }
 
@@ -123,16 +82,16 @@ func (l Link) target() (field, url string) {
 }
 
 // route returns the route that the link declares, less the addresses that are refused.
-func (l Link) route(urls *addresses, location string) *link.Route {
+func (l Link) route(urls *addresses, location string, record *link.Record) *link.Route {
 	spec := &l.Object.Spec
 	route := &link.Route{
 		URL:         location,
-		SubpathURL:  urls.read("spec.subpathURL", spec.SubpathURL, link.ParseTemplate),
+		SubpathURL:  urls.read("spec.subpathURL", spec.SubpathURL, l.subpathParser(record)),
 		FallbackURL: urls.read("spec.fallbackURL", spec.FallbackURL, link.ParseTarget),
 		StartsAt:    unixSeconds(spec.StartsAt), ExpiresAt: unixSeconds(spec.ExpiresAt),
 		Disabled: spec.Disabled, ForwardQuery: spec.ForwardQuery, Description: spec.Description, MaxClicks: spec.MaxClicks,
 		SkipConfirmation: spec.SkipConfirmation, PasswordHash: spec.PasswordHash, QueryConflict: link.QueryConflict(spec.QueryConflict),
-		AddQuery: urls.readQuery(spec.AddQuery),
+		AddQuery: urls.readQuery(spec.AddQuery), Patterns: readPatterns(urls, spec.Patterns), GoImport: l.readGoImport(urls),
 	}
 	if route.PasswordHash != "" {
 		route.Needs = append(route.Needs, link.FeaturePassword)
@@ -146,12 +105,65 @@ func (l Link) route(urls *addresses, location string) *link.Route {
 			Platform: match.Platform, Language: match.Language, Percent: match.Percent,
 			Header: (*link.NameValue)(match.Header), Query: (*link.NameValue)(match.Query),
 		}
-		rule.URL = urls.readWith(fmt.Sprintf("spec.rules[%d].url", i), declared.URL, link.ParseTarget, conditionBytes(&rule))
+		rule.URL = urls.readWith(fmt.Sprintf("spec.rules[%d].url", i), declared.URL, l.parser(), conditionBytes(&rule))
 		if rule.URL != "" {
 			route.Rules = append(route.Rules, rule)
 		}
 	}
 	return route
+}
+
+// parser is for the link's target and those of its rules.
+func (l Link) parser() addressParser {
+	if l.part != nil && l.part.isPattern {
+		return templateOf(l.part.captures...)
+	}
+	return link.ParseTarget
+}
+
+// subpathParser lets a link that was published with braces in its subpathURL keep them as text.
+func (l Link) subpathParser(record *link.Record) addressParser {
+	raw := string(l.Object.Spec.SubpathURL)
+	if hasPassed(l.Object) || record != nil && record.Route != nil && record.Route.SubpathURL == link.EscapeForHeader(raw) {
+		return link.ParseTemplate
+	}
+	return templateOf(link.PathName)
+}
+
+func readPatterns(urls *addresses, declared []v1alpha1.Pattern) (patterns []link.Pattern) {
+	for i, written := range declared {
+		field := fmt.Sprintf("spec.patterns[%d]", i)
+		pattern, names, err := paths.ParsePattern(written.Pattern)
+		if err != nil {
+			urls.note(invalidPattern(field+".pattern", err))
+		} else if location := urls.readWith(field+".url", cmp.Or(written.URL, " "), templateOf(names...), len(written.Pattern)); location != "" {
+			patterns = append(patterns, link.Pattern{Pattern: pattern, Route: &link.Route{URL: location}})
+		}
+	}
+	return patterns
+}
+
+// importPath is the start of what the go command asks for: a host and a path, with no scheme.
+var importPath = regexp.MustCompile(`^[\w.-]{1,253}(/[\w.~+{}-]{1,128}){0,8}$`)
+
+func (l Link) readGoImport(urls *addresses) *link.GoImport {
+	if l.part == nil || l.part.goImport == nil {
+		return nil
+	}
+	prefix := l.part.goImport.Prefix
+	err := link.CheckPlaceholders(prefix, l.part.captures)
+	if !importPath.MatchString(prefix) {
+		err = errors.New("it must be a host and a path with no scheme, as in go.example.com/tool")
+	}
+	if err != nil {
+		urls.note(Stalled(v1alpha1.ReasonInvalidEntry, "spec.goImport.prefix cannot be used: %v. Correct it.", err).at("spec.goImport.prefix"))
+		return nil
+	}
+	repo := urls.readWith("spec.goImport.repo", v1alpha1.URL(cmp.Or(l.part.goImport.Repo, " ")), templateOf(l.part.captures...), len(prefix))
+	if repo == "" {
+		return nil
+	}
+	return &link.GoImport{Prefix: prefix, Repo: repo}
 }
 
 // unixSeconds keeps zero for "not set".

@@ -16,11 +16,19 @@ const MaxLinkBytes = 64 << 10
 // allowance is the bytes that a link has left for its addresses.
 type allowance int
 
-// allowanceOf lets a link that predates the limit stay as large as it is.
-func allowanceOf(object *v1alpha1.ShortLink, record *link.Record) allowance {
+// hasPassed reports whether the status shows that every address of the present spec was accepted.
+func hasPassed(object *v1alpha1.ShortLink) bool {
 	ready := meta.FindStatusCondition(object.Status.Conditions, v1alpha1.ConditionReady)
 	// A conflict is reported only if every address has passed.
-	if isReady(object) || object.Status.ObservedGeneration == object.Generation && ready != nil && ready.Reason == v1alpha1.ReasonPathConflict {
+	return isReady(object) || object.Status.ObservedGeneration == object.Generation && ready != nil && ready.Reason == v1alpha1.ReasonPathConflict
+}
+
+// allowance lets a link that predates the limit stay as large as it is.
+func (l Link) allowance(record *link.Record) allowance {
+	if l.part != nil {
+		return allowance(l.part.bytes)
+	}
+	if hasPassed(l.Object) {
 		return math.MaxInt
 	}
 	bytes := MaxLinkBytes
@@ -34,6 +42,12 @@ func sizeOf(route *link.Route) int {
 	bytes := len(route.URL) + len(route.SubpathURL) + len(route.FallbackURL) + len(route.AddQuery)
 	for _, rule := range route.Rules {
 		bytes += len(rule.URL) + conditionBytes(&rule)
+	}
+	for _, pattern := range route.Patterns {
+		bytes += len(pattern.Pattern.String()) + len(pattern.Route.URL)
+	}
+	if route.GoImport != nil {
+		bytes += len(route.GoImport.Prefix) + len(route.GoImport.Repo)
 	}
 	return bytes
 }
@@ -51,7 +65,8 @@ func conditionBytes(rule *link.Rule) (bytes int) {
 func (a *allowance) spend(field string, bytes int) *Problem {
 	if bytes > int(*a) {
 		return Stalled(v1alpha1.ReasonLinkTooLarge,
-			"With %s, the link's addresses and conditions pass %d bytes as published, where a non-ASCII character takes 6 to 12. Shorten them.", field, MaxLinkBytes)
+			"With %s, the link's addresses and conditions pass %d bytes as published, or those of its set %d. A non-ASCII character takes 6 to 12. Shorten them.",
+			field, MaxLinkBytes, maxSetBytes)
 	}
 	*a -= allowance(bytes)
 	return nil

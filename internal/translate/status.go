@@ -63,7 +63,7 @@ func (o Outcome) awaitedPaths(namespace string) (awaited []v1alpha1.AwaitedPath)
 		if isSecret(conflict) {
 			claim = paths.Claim{Path: conflict.Path, Subpaths: true}
 		}
-		path := v1alpha1.AwaitedPath{Path: claim.Text, Code: claim.Exact, Subpaths: claim.Subpaths, Link: string(holder.Link)}
+		path := v1alpha1.AwaitedPath{Path: claim.Text, Code: claim.Exact, Subpaths: claim.Subpaths, Link: string(holder.Link.Public())}
 		if !slices.Contains(awaited, path) {
 			awaited = append(awaited, path)
 		}

@@ -99,6 +99,9 @@ func (c *Counter) add(held table.Holding, platform link.Platform, referer []byte
 	row := c.set.find(kind)
 	if row == nil && len(c.set.rows) >= maxClickKinds {
 		kind = clickKind{entry: held.Entry, limited: kind.limited}
+		if held.IsPattern() {
+			kind.place = held.Place() // Each pattern is a link of its own.
+		}
 		row = c.set.find(kind)
 	}
 	if row == nil {
@@ -176,9 +179,10 @@ func (s *clickSet) drain(now time.Time) iter.Seq[link.Clicks] {
 			sites[number] = site
 		}
 		for _, row := range s.rows {
-			clicks := link.Clicks{Link: row.entry.ID(), Count: row.count, Day: dayOf(now), Spent: row.spent}
+			id, path := row.entry.ClickedAt(row.place)
+			clicks := link.Clicks{Link: id, Count: row.count, Day: dayOf(now), Spent: row.spent}
 			if row.day != 0 {
-				clicks.Day, clicks.Path = int64(row.day), row.entry.PathAt(row.place)
+				clicks.Day, clicks.Path = int64(row.day), path
 				clicks.Platform, clicks.Referrer = row.platform.String(), sites[row.referrer]
 			}
 			if !yield(clicks) {

@@ -126,6 +126,9 @@ type Holding struct {
 // byID is the place of the holding that has the link's id for its key.
 const byID = math.MaxUint16
 
+// firstPattern is the place of a prefix's first pattern. It is past any slug's.
+const firstPattern = 1 << 8
+
 // holdings yields each of the entry's paths.
 func (e *Entry) holdings() iter.Seq[Holding] {
 	return func(yield func(Holding) bool) {
@@ -158,14 +161,24 @@ func (h Holding) Retired() bool { return h.retired }
 // Served implements resolve.Holder.
 func (h Holding) Served() (string, *link.Route) { return h.Entry.location(), h.Entry.route() }
 
+// IsPattern reports whether the holding is one of a prefix's patterns.
+func (h Holding) IsPattern() bool { return h.place >= firstPattern }
+
 // Place tells apart the paths of one entry.
 func (h Holding) Place() uint16 { return h.place }
 
 // Path returns the path as it was written.
-func (h Holding) Path() string { return h.Entry.PathAt(h.place) }
+func (h Holding) Path() string { return h.Entry.pathAt(h.place) }
 
-// PathAt returns the path at a place.
-func (e *Entry) PathAt(place uint16) string {
+// ClickedAt returns the link that a click at a place counts for, and its path unless that is a pattern.
+func (e *Entry) ClickedAt(place uint16) (link.ID, string) {
+	if place < firstPattern {
+		return e.ID(), e.pathAt(place)
+	}
+	return link.PatternID(e.ID().Namespace(), e.domain(), e.route().Patterns[place-firstPattern].Pattern.String()), ""
+}
+
+func (e *Entry) pathAt(place uint16) string {
 	line, rest, _ := strings.Cut(e.text[e.domainEnd:], "\n")
 	for range place {
 		line, rest, _ = strings.Cut(rest, "\n")

@@ -55,6 +55,9 @@ func (t *Table) Find(host, path []byte) (f Found) {
 	if f.site != nil {
 		f.Holding, f.Match = resolve.Find(f.site.domain, f.site, path)
 	}
+	if f.View == paths.Patterned {
+		f.Holding.place = firstPattern + uint16(f.Pattern)
+	}
 	if f.Held && f.Route.MaxClicks != 0 {
 		f.Spent = t.spent[f.Holding.Entry.ID()]
 	}

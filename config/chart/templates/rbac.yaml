@@ -41,6 +41,7 @@ rules:
   resources:
   - shortlinkdomains
   - shortlinks
+  - shortlinksets
   verbs:
   - get
   - list
@@ -50,6 +51,7 @@ rules:
   resources:
   - shortlinkdomains/status
   - shortlinks/status
+  - shortlinksets/status
   verbs:
   - patch
 ---
@@ -144,7 +146,7 @@ metadata:
     rbac.authorization.k8s.io/aggregate-to-view: "true"
 rules:
 - apiGroups: [shortlink.dev]
-  resources: [shortlinks, shortlinkdomains]
+  resources: [shortlinks, shortlinksets, shortlinkdomains]
   verbs: [get, list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -156,5 +158,5 @@ metadata:
     rbac.authorization.k8s.io/aggregate-to-admin: "true"
 rules:
 - apiGroups: [shortlink.dev]
-  resources: [shortlinks]
+  resources: [shortlinks, shortlinksets]
   verbs: [get, list, watch, create, update, patch, delete, deletecollection]

@@ -129,6 +129,13 @@ spec:
                 - message: must be http:// or https:// and a host, with no path, as
                     in https://go.example.com
                   rule: self.matches(r'^https?://[^/?#@\\\s]+/?$')
+              catchAllNamespace:
+                description: |-
+                  CatchAllNamespace is the only namespace whose sets may have the pattern "/", and patterns with no literal first
+                  segment. They answer after every other link, and keep no path from anyone.
+                maxLength: 63
+                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                type: string
               codes:
                 description: Codes says how new codes are made. When left out, they
                   are 7 scrambled base62 characters.

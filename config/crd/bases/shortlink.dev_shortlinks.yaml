@@ -227,6 +227,63 @@ spec:
                   writes it after the colon, or kubectl shortlink create --password.
                 maxLength: 256
                 type: string
+              patterns:
+                description: Patterns are up to 20, below each of the link's paths.
+                  The first that matches is used, else subpathURL.
+                items:
+                  description: Pattern sends some of the paths below a link's to an
+                    address of their own.
+                  properties:
+                    pattern:
+                      description: |-
+                        Pattern matches all that follows the link's path, such as /{repo}/{number:[0-9]+}, in up to 256 characters.
+                        {name} is part of a segment, {name...} any text, and {name:EXPRESSION} what RE2 matches.
+                      maxLength: 256
+                      pattern: ^/
+                      type: string
+                    url:
+                      description: URL is where those visitors go, with {name} for
+                        each capture.
+                      maxLength: 16384
+                      type: string
+                      x-kubernetes-validations:
+                      - message: must start with a scheme, as in https://example.com/page
+                        rule: self.matches('^[A-Za-z][A-Za-z0-9+.-]*:.')
+                      - message: 'must not be a script, data or file address: use
+                          https://'
+                        rule: '!self.matches(''^(?i:javascript|vbscript|data|file|blob|about):'')'
+                      - message: 'must not hold a line break, tab or other control
+                          character, or end in a space: write it on one line'
+                        rule: '!self.matches(r''[\x00-\x1f\x7f]| $'')'
+                      - message: must have a host straight after ://, with no user
+                          name, @, space or backslash in it
+                        rule: '!self.matches(''^(?i:https?):'') || self.matches(r''^[^:]+://[^/?#@\\
+                          ]+([/?#]|$)'')'
+                      - message: 'must not hold an unseen character or a Unicode space,
+                          which copying often adds: type the address again, or percent-encode
+                          the character'
+                        rule: '!self.matches(r''[\x{80}-\x{a0}\x{ad}\x{34f}\x{61c}\x{115f}\x{1160}\x{1680}\x{17b4}\x{17b5}\x{180e}\x{2000}-\x{200b}\x{200e}\x{200f}\x{2028}-\x{202f}\x{205f}-\x{206f}\x{3000}\x{3164}\x{feff}\x{ffa0}\x{fff0}-\x{fffb}\x{e0000}-\x{e001f}]'')'
+                      - message: 'must not hold an unseen character or a Unicode space,
+                          which copying often adds: type the address again, or percent-encode
+                          the character'
+                        rule: '!self.matches(r''[ -~]([\x{200c}\x{200d}\x{e0020}-\x{e0fff}]|[\x{fe00}-\x{fe0f}]($|[^\x{20e3}]))'')'
+                  required:
+                  - pattern
+                  - url
+                  type: object
+                  x-kubernetes-validations:
+                  - message: a pattern's url may have at most 8192 characters
+                    rule: size(self.url) <= 8192
+                maxItems: 20
+                type: array
+                x-kubernetes-list-type: atomic
+              priorClicks:
+                description: PriorClicks are those from another shortener. They count
+                  in status.clicks, and not toward maxClicks.
+                format: int64
+                maximum: 1000000000000
+                minimum: 0
+                type: integer
               queryConflict:
                 description: |-
                   QueryConflict says, with forwardQuery, whose parameter is kept when the target and the visitor have the same
@@ -417,6 +474,16 @@ spec:
                     which copying often adds: type the address again, or percent-encode
                     the character'
                   rule: '!self.matches(r''[ -~]([\x{200c}\x{200d}\x{e0020}-\x{e0fff}]|[\x{fe00}-\x{fe0f}]($|[^\x{20e3}]))'')'
+              tags:
+                description: Tags are up to 20 words by which to find the link.
+                items:
+                  description: Tag is a word by which to find links.
+                  maxLength: 64
+                  minLength: 1
+                  type: string
+                maxItems: 20
+                type: array
+                x-kubernetes-list-type: set
               targetRef:
                 description: TargetRef, in place of url, has the link follow the host
                   of an Ingress or HTTPRoute in its namespace.
@@ -528,8 +595,9 @@ spec:
             properties:
               clicks:
                 default: 0
-                description: Clicks is how often people have followed the link. HEAD
-                  requests, prefetches and crawlers do not count.
+                description: Clicks is how often people have followed the link, with
+                  spec.priorClicks. HEAD requests, prefetches and crawlers do not
+                  count.
                 format: int64
                 type: integer
               code:
@@ -702,6 +770,10 @@ spec:
                     maxItems: 5
                     type: array
                     x-kubernetes-list-type: atomic
+                  prior:
+                    description: Prior is how much of status.clicks is spec.priorClicks.
+                    format: int64
+                    type: integer
                   referrers:
                     description: Referrers has the five sites that sent most visitors.
                       Among many sites, a count may be too low.

@@ -1,0 +1,72 @@
+package v1alpha1
+
+import "cmp"
+
+// Name returns what people know an entry by: its pattern, its slug or its code.
+func (e *Entry) Name() string { return cmp.Or(e.Pattern, e.Slug, e.Code) }
+
+// SpecOf returns an entry as a ShortLink's spec would have it, with the set's defaults. That has no place for
+// its pattern and its goImport.
+func (s *ShortLinkSetSpec) SpecOf(e *Entry) ShortLinkSpec {
+	defaults := &s.Defaults
+	spec := ShortLinkSpec{
+		DomainRef: s.DomainRef, Code: Path(e.Code), Slug: Path(e.Slug), URL: URL(e.URL), SubpathURL: URL(e.SubpathURL),
+		Description: e.Description, PriorClicks: e.PriorClicks, AddQuery: e.AddQuery, Tags: e.Tags,
+		RedirectStatus: cmp.Or(e.RedirectStatus, defaults.RedirectStatus),
+		ForwardQuery:   isOn(cmp.Or(e.ForwardQuery, defaults.ForwardQuery)),
+		QueryConflict:  cmp.Or(e.QueryConflict, defaults.QueryConflict),
+		StartsAt:       cmp.Or(e.StartsAt, defaults.StartsAt),
+		ExpiresAt:      cmp.Or(e.ExpiresAt, defaults.ExpiresAt),
+		Disabled:       isOn(cmp.Or(e.Disabled, defaults.Disabled)),
+		FallbackURL:    URL(cmp.Or(e.FallbackURL, defaults.FallbackURL)),
+	}
+	if e.AddQuery == nil {
+		spec.AddQuery = defaults.AddQuery
+	}
+	if e.Tags == nil {
+		spec.Tags = defaults.Tags
+	}
+	for _, alias := range e.Aliases {
+		spec.Aliases = append(spec.Aliases, Path(alias))
+	}
+	for _, pattern := range e.Patterns {
+		spec.Patterns = append(spec.Patterns, Pattern{Pattern: pattern.Pattern, URL: URL(pattern.URL)})
+	}
+	for _, rule := range e.Rules {
+		spec.Rules = append(spec.Rules, Rule{Match: Match(rule.Match), URL: URL(rule.URL)})
+	}
+	return spec
+}
+
+func isOn(option *bool) bool { return option != nil && *option }
+
+// EntryOf returns a ShortLink's spec as an entry, less the options that an entry cannot have.
+func EntryOf(spec *ShortLinkSpec) Entry {
+	e := Entry{
+		Code: string(spec.Code), Slug: string(spec.Slug), URL: string(spec.URL), SubpathURL: string(spec.SubpathURL),
+		Description: spec.Description, PriorClicks: spec.PriorClicks,
+		EntryOptions: EntryOptions{
+			RedirectStatus: spec.RedirectStatus, QueryConflict: spec.QueryConflict, AddQuery: spec.AddQuery,
+			StartsAt: spec.StartsAt, ExpiresAt: spec.ExpiresAt, FallbackURL: string(spec.FallbackURL), Tags: spec.Tags,
+		},
+	}
+	if spec.ForwardQuery {
+		e.ForwardQuery = new(true)
+	}
+	if spec.Disabled {
+		e.Disabled = new(true)
+	}
+	for _, alias := range spec.Aliases {
+		e.Aliases = append(e.Aliases, string(alias))
+	}
+	for _, pattern := range spec.Patterns {
+		e.Patterns = append(e.Patterns, EntryPattern{Pattern: pattern.Pattern, URL: string(pattern.URL)})
+	}
+	for _, rule := range spec.Rules {
+		e.Rules = append(e.Rules, EntryRule{Match: EntryMatch(rule.Match), URL: string(rule.URL)})
+	}
+	return e
+}
+
+// AsksForSubpaths reports whether a link is to answer for paths below its own.
+func (s *ShortLinkSpec) AsksForSubpaths() bool { return s.SubpathURL != "" || len(s.Patterns) > 0 }

@@ -1,0 +1,147 @@
+package controllers
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"sync"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/client-go/tools/events"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/publish"
+	"shortlink.dev/shortlink/internal/translate"
+)
+
+const setWorkers = 4
+
+// setReconciler publishes ShortLinkSets. It takes a namespace's sets together, so that an entry which moves
+// from one to another is never retired on the way. It caches only their metadata.
+type setReconciler struct {
+	wakeups   wakeups
+	client    client.Client
+	uncached  client.Reader
+	events    events.EventRecorder
+	publisher *publish.Publisher
+	domains   *domainSource
+
+	mu sync.Mutex
+	// reports has, by namespace and name, the statuses that are yet to be written.
+	reports map[string]setReports
+}
+
+// +kubebuilder:rbac:groups=shortlink.dev,resources=shortlinksets,verbs=get;list;watch
+// +kubebuilder:rbac:groups=shortlink.dev,resources=shortlinksets/status,verbs=patch
+
+func (r *setReconciler) setup(mgr ctrl.Manager) error {
+	r.reports = map[string]setReports{}
+	byNamespace := func(namespaceOf func(client.Object) string) handler.EventHandler {
+		return handler.EnqueueRequestsFromMapFunc(func(_ context.Context, object client.Object) []ctrl.Request {
+			return []ctrl.Request{namespaceRequest(namespaceOf(object))}
+		})
+	}
+	return ctrl.NewControllerManagedBy(mgr).
+		Named("shortlinkset").
+		WatchesMetadata(&v1alpha1.ShortLinkSet{}, byNamespace(client.Object.GetNamespace)).
+		Watches(&corev1.Namespace{}, byNamespace(client.Object.GetName), builder.WithPredicates(predicate.LabelChangedPredicate{})).
+		WatchesRawSource(&r.wakeups).
+		WithOptions(controller.Options{MaxConcurrentReconciles: setWorkers, RateLimiter: quickRetries()}).
+		Complete(r)
+}
+
+func namespaceRequest(namespace string) ctrl.Request {
+	return ctrl.Request{NamespacedName: client.ObjectKey{Namespace: namespace}}
+}
+
+func (r *setReconciler) wake(namespace string) { r.wakeups.add(namespaceRequest(namespace)) }
+
+// Reconcile publishes the sets of a namespace that have changed, and writes the statuses that are due.
+func (r *setReconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
+	namespace := request.Namespace
+	reports := r.takeReports(namespace)
+	defer r.keepReports(namespace, reports)
+	stale, namespaceLabels, err := r.staleSets(ctx, namespace)
+	if errors.Is(err, publish.ErrPending) {
+		return ctrl.Result{}, nil
+	} else if outage, ok := errors.AsType[*translate.Problem](err); ok {
+		return ctrl.Result{}, r.reportOutage(ctx, namespace, outage)
+	} else if err != nil {
+		return ctrl.Result{}, err
+	}
+	for _, name := range stale {
+		if err := r.apply(ctx, client.ObjectKey{Namespace: namespace, Name: name}, namespaceLabels, reports); err != nil {
+			return ctrl.Result{}, err
+		}
+	}
+	again, version := r.publisher.RetireLoose(namespace)
+	reports.dueAt(version)
+	if err := r.report(ctx, namespace, reports); err != nil {
+		return ctrl.Result{}, err
+	}
+	return ctrl.Result{RequeueAfter: again}, nil
+}
+
+// staleSets returns the sets that the ledger does not have as they are, those that seem deleted too.
+func (r *setReconciler) staleSets(ctx context.Context, namespace string) ([]string, labels.Set, error) {
+	marks, err := r.publisher.Sets(namespace)
+	if err != nil {
+		return nil, nil, err
+	}
+	var home corev1.Namespace
+	listed, err := r.list(ctx, namespace)
+	if err == nil && len(listed) > 0 {
+		err = r.client.Get(ctx, client.ObjectKey{Name: namespace}, &home)
+	}
+	var stale []string
+	for _, set := range listed {
+		mark, known := marks[set.Name]
+		delete(marks, set.Name)
+		if !known || mark.Stale || !isNoLater(set.ResourceVersion, mark.ResourceVersion) || mark.NamespaceLabels != labels.Set(home.Labels).String() {
+			stale = append(stale, set.Name)
+		}
+	}
+	slices.Sort(stale)
+	return slices.AppendSeq(stale, maps.Keys(marks)), home.Labels, err
+}
+
+func (r *setReconciler) list(ctx context.Context, namespace string) ([]metav1.PartialObjectMetadata, error) {
+	var list metav1.PartialObjectMetadataList
+	list.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind(v1alpha1.KindShortLinkSet + "List"))
+	err := r.client.List(ctx, &list, client.InNamespace(namespace))
+	return list.Items, err
+}
+
+// apply reads a set from the API server, and enters it or drops it.
+func (r *setReconciler) apply(ctx context.Context, key client.ObjectKey, namespaceLabels labels.Set, reports setReports) error {
+	object := &v1alpha1.ShortLinkSet{}
+	if err := r.uncached.Get(ctx, key, object); apierrors.IsNotFound(err) {
+		r.publisher.DropSet(key.Namespace, key.Name)
+		delete(reports, key.Name)
+		return nil
+	} else if err != nil {
+		return err
+	}
+	if namespaceLabels == nil {
+		return nil // The cache lacks the set so far, and will bring another reconcile.
+	}
+	if object.Status.ObservedGeneration != object.Generation {
+		if err := r.domains.catchUpNow(ctx); err != nil {
+			return err
+		}
+	}
+	report := newSetReport(object)
+	r.publisher.ApplySet(translate.Set{Object: object, NamespaceLabels: namespaceLabels}).Describe(object)
+	report.status, reports[key.Name] = object.Status, report
+	return nil
+}

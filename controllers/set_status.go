@@ -1,0 +1,115 @@
+package controllers
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/publish"
+	"shortlink.dev/shortlink/internal/translate"
+)
+
+// setReport is a status that may be written once the redirectors serve what it says.
+type setReport struct {
+	// stored is the set as the API server has it, less its spec.
+	stored *v1alpha1.ShortLinkSet
+	status v1alpha1.ShortLinkSetStatus
+	// version is the publisher's that must be served; zero until that is known.
+	version uint64
+}
+
+func newSetReport(object *v1alpha1.ShortLinkSet) *setReport {
+	return &setReport{stored: &v1alpha1.ShortLinkSet{Status: *object.Status.DeepCopy(), ObjectMeta: metav1.ObjectMeta{
+		Namespace: object.Namespace, Name: object.Name, UID: object.UID, ResourceVersion: object.ResourceVersion, Generation: object.Generation,
+	}}}
+}
+
+// setReports is one namespace's, by the names of the sets.
+type setReports map[string]*setReport
+
+func (reports setReports) dueAt(version uint64) {
+	for _, report := range reports {
+		report.version = cmp.Or(report.version, version)
+	}
+}
+
+// takeReports hands a namespace's reports to its reconcile, of which only one runs at a time.
+func (r *setReconciler) takeReports(namespace string) setReports {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	reports := setReports{}
+	maps.Copy(reports, r.reports[namespace])
+	delete(r.reports, namespace)
+	return reports
+}
+
+func (r *setReconciler) keepReports(namespace string, reports setReports) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if len(reports) > 0 {
+		r.reports[namespace] = reports
+	}
+}
+
+// report writes the statuses that are due. In an outage, it says that on the sets that have been edited.
+func (r *setReconciler) report(ctx context.Context, namespace string, reports setReports) error {
+	byVersion := func(a, b *setReport) int { return cmp.Compare(a.version, b.version) }
+	for _, report := range slices.SortedFunc(maps.Values(reports), byVersion) {
+		outage := r.publisher.SetProgress(namespace, report.version)
+		if errors.Is(outage, publish.ErrPending) {
+			return nil
+		}
+		status := report.status
+		if outage != nil {
+			status = withOutage(report.stored, publish.OutageFor(outage))
+		}
+		if err := r.write(ctx, report, status); err != nil {
+			return err
+		}
+		if outage == nil {
+			delete(reports, report.stored.Name)
+		}
+	}
+	return nil
+}
+
+func withOutage(object *v1alpha1.ShortLinkSet, outage *translate.Problem) v1alpha1.ShortLinkSetStatus {
+	status := *object.Status.DeepCopy()
+	setOutage(&status.Observed, object.Generation, outage)
+	if status.ObservedGeneration != object.Status.ObservedGeneration {
+		status.Domain, status.Entries = "", nil // They would pass for those of the new spec.
+	}
+	return status
+}
+
+// reportOutage is for an outage that keeps the ledger from being loaded.
+func (r *setReconciler) reportOutage(ctx context.Context, namespace string, outage *translate.Problem) error {
+	listed, err := r.list(ctx, namespace)
+	for i := 0; i < len(listed) && err == nil; i++ {
+		var object v1alpha1.ShortLinkSet
+		if err = r.uncached.Get(ctx, client.ObjectKeyFromObject(&listed[i]), &object); err == nil {
+			err = r.write(ctx, newSetReport(&object), withOutage(&object, outage))
+		} else if apierrors.IsNotFound(err) {
+			err = nil
+		}
+	}
+	return err
+}
+
+func (r *setReconciler) write(ctx context.Context, report *setReport, status v1alpha1.ShortLinkSetStatus) error {
+	updated := report.stored.DeepCopy()
+	updated.Status = *status.DeepCopy()
+	err := patchStatus(ctx, r.client, r.events, report.stored, updated, report.stored.Status.Conditions, status.Conditions)
+	if err == nil && updated.ResourceVersion != report.stored.ResourceVersion {
+		r.publisher.NoteSetStatus(updated)
+		report.stored = newSetReport(updated).stored
+	}
+	return err
+}

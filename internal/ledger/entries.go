@@ -1,0 +1,95 @@
+package ledger
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/paths"
+)
+
+// Members returns the records that a set has a part in. A namespace's set with no name has the loose ones:
+// those that their sets have let go, and that are served until RetireLoose or until another takes them.
+func (l *Ledger) Members(set link.ID) []link.ID { return slices.Sorted(maps.Keys(l.members[set])) }
+
+// Sets returns the sets that have members, those with no name too.
+func (l *Ledger) Sets() []link.ID { return slices.Sorted(maps.Keys(l.members)) }
+
+// setsOf returns the sets among whose members a record is.
+func setsOf(id link.ID, record *link.Record) (sets []link.ID) {
+	for _, name := range record.Sets {
+		sets = append(sets, link.SetID(id.Namespace(), name))
+	}
+	if sets == nil && id.IsEntry() {
+		return []link.ID{link.SetID(id.Namespace(), "")}
+	}
+	return sets
+}
+
+func (l *Ledger) addMember(id link.ID, record *link.Record) {
+	for _, set := range setsOf(id, record) {
+		if l.members[set] == nil {
+			l.members[set] = map[link.ID]struct{}{}
+		}
+		l.members[set][id] = struct{}{}
+	}
+}
+
+func (l *Ledger) removeMember(id link.ID, record *link.Record) {
+	for _, set := range setsOf(id, record) {
+		if delete(l.members[set], id); len(l.members[set]) == 0 {
+			delete(l.members, set)
+		}
+	}
+}
+
+// LetGo takes a set's part out of a record. If no other set has one, the record stays as it is, but loose.
+func (l *Ledger) LetGo(id link.ID, set string) {
+	old := l.Record(id)
+	if old == nil || !slices.Contains(old.Sets, set) {
+		return
+	}
+	record := *old
+	record.Sets = nil
+	if others := slices.DeleteFunc(slices.Clone(old.Sets), func(name string) bool { return name == set }); len(others) > 0 {
+		record.Sets, record.Route = others, old.Route.WithPatternsOf(set, nil)
+	}
+	l.putRecord(id, &record)
+}
+
+// RetireLoose retires an entry, unless a set has taken it up again.
+func (l *Ledger) RetireLoose(id link.ID, now time.Time) {
+	if record := l.Record(id); record != nil && len(record.Sets) == 0 {
+		l.Retire(id, now)
+	}
+}
+
+// isUnwanted reports whether a holder is an entry that no set has any more. Any link of its namespace may take
+// its paths, and then has its clicks.
+func (l *Ledger) isUnwanted(holder *Holder) bool {
+	return holder.Link.IsEntry() && (holder.Retired() || len(l.Record(holder.Link).Sets) == 0 || l.Orphaned(holder.Link))
+}
+
+// RestoreEntry gives an entry that the ledger lacks what its set's status says that it holds, unless a live link has it.
+func (l *Ledger) RestoreEntry(status Status, set string, now time.Time) {
+	if l.Record(status.ID) != nil {
+		return
+	}
+	record := &link.Record{Origin: l.origin, Domain: status.Domain, Subpaths: status.Subpaths, Sets: []string{set}}
+	for _, path := range status.Paths {
+		if !l.hasLiveClash(status.Domain, path) {
+			record.Add(path)
+		}
+	}
+	l.replace(status.ID, record, now)
+}
+
+func (l *Ledger) hasLiveClash(domain string, path paths.Path) bool {
+	for holder := range l.holdersAt(domain, path.Text) {
+		if !holder.Retired() && holder.Clashes(path) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,136 @@
+package paths
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync/atomic"
+)
+
+// Pattern matches many paths, and captures parts of them. It is compiled when it is first tried.
+type Pattern struct {
+	text     string
+	compiled atomic.Pointer[program]
+}
+
+// program is a compiled pattern. Its expression matches what follows the prefix.
+type program struct {
+	// prefix is the leading literal segments, folded, and depth their number.
+	prefix string
+	depth  int
+	tokens []token
+	regexp *regexp.Regexp
+	steps  int
+}
+
+// ParsePattern checks a pattern, and returns the names of its placeholders.
+func ParsePattern(text string) (_ *Pattern, names []string, err error) {
+	compiled, err := compilePattern(text)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, t := range compiled.tokens {
+		if t.name != "" {
+			names = append(names, t.name)
+		}
+	}
+	return &Pattern{text: text}, names, nil
+}
+
+func (p *Pattern) String() string { return p.text }
+
+// MarshalText implements encoding.TextMarshaler.
+func (p *Pattern) MarshalText() ([]byte, error) { return []byte(p.text), nil }
+
+// UnmarshalText takes any text. One that is no pattern matches nothing.
+func (p *Pattern) UnmarshalText(text []byte) error {
+	p.text = string(text)
+	return nil
+}
+
+// PrefixOf returns the path that a set holds for a pattern: its leading literal segments, and a slash.
+func PrefixOf(pattern string) Path {
+	prefix, _ := cutPrefix(pattern)
+	return Slug(prefix + "/")
+}
+
+func (p *Pattern) program() *program {
+	compiled := p.compiled.Load()
+	if compiled == nil {
+		var err error
+		if compiled, err = compilePattern(p.text); err != nil {
+			compiled = &program{}
+		}
+		p.compiled.Store(compiled)
+	}
+	return compiled
+}
+
+// Capture is the text, as it was sent, that a placeholder stands for.
+type Capture struct{ Name, Text string }
+
+// Match returns the captures if the pattern matches the whole of a subject.
+func (p *Pattern) Match(s *Subject) ([]Capture, bool) {
+	compiled := p.program()
+	start, below := s.skip(compiled.depth, compiled.prefix)
+	if !below || compiled.regexp == nil || !s.afford(compiled.steps, start) {
+		return nil, false
+	}
+	bounds := compiled.regexp.FindStringSubmatchIndex(s.decoded[start:])
+	if bounds == nil {
+		return nil, false
+	}
+	var captures []Capture
+	for _, t := range compiled.tokens {
+		if t.name == "" {
+			continue
+		}
+		capture := Capture{Name: t.name}
+		if bounds = bounds[2:]; bounds[0] >= 0 {
+			capture.Text = s.asSent(start+bounds[0], start+bounds[1])
+		}
+		captures = append(captures, capture)
+	}
+	return captures, true
+}
+
+// Shadows reports whether the pattern plainly matches all that a later one does. It compares segment by segment,
+// and takes two expressions to differ unless they are written alike.
+func (p *Pattern) Shadows(later *Pattern) bool {
+	own, other := segmentsOf(p.text), segmentsOf(later.text)
+	for i, segment := range own {
+		switch {
+		case i == len(own)-1 && slices.Equal(segment, []token{{expression: anyText}}):
+			return true
+		case i == len(other) || !slices.Equal(segment, other[i]) && !(slices.Equal(segment, []token{{expression: oneSegment}}) && isOneSegment(other[i])):
+			return false
+		}
+	}
+	return len(other) == len(own) || len(other) == len(own)+1 && len(other[len(own)]) == 0
+}
+
+// segmentsOf returns each segment's tokens, folded and without their names.
+func segmentsOf(pattern string) [][]token {
+	tokens, _ := tokenize(strings.TrimPrefix(pattern, "/")) // It was parsed before.
+	segments := [][]token{nil}
+	for _, t := range tokens {
+		for i, literal := range strings.Split(t.literal, "/") {
+			if i > 0 {
+				segments = append(segments, nil)
+			}
+			if last := &segments[len(segments)-1]; literal != "" || t.name != "" {
+				*last = append(*last, token{literal: Fold(literal), expression: t.expression})
+			}
+		}
+	}
+	return segments
+}
+
+// plainClass is an expression such as [0-9]+, which matches neither a slash nor nothing.
+var plainClass = regexp.MustCompile(`^\w*\[(\w-\w|\w)+\]\+$`)
+
+func isOneSegment(tokens []token) bool {
+	return len(tokens) > 0 && !slices.ContainsFunc(tokens, func(t token) bool {
+		return t.literal == "" && t.expression != oneSegment && !plainClass.MatchString(t.expression)
+	})
+}

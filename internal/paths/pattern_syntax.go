@@ -1,0 +1,199 @@
+package paths
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"regexp/syntax"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+const (
+	// MaxPatternLength is in characters.
+	MaxPatternLength = 256
+	// maxPatternSteps bounds a pattern as it is compiled, where a repeat such as {32} counts in full.
+	maxPatternSteps = 600
+)
+
+// token is literal text or, with a name, a placeholder.
+type token struct {
+	literal string
+	name    string
+	// expression is what the placeholder matches, in RE2.
+	expression string
+}
+
+const (
+	oneSegment = `[^/]+`
+	anyText    = `(?s:.*)`
+)
+
+var placeholderName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
+
+func tokenize(text string) (tokens []token, err error) {
+	for text != "" {
+		next, length := token{}, strings.IndexByte(text, '{')
+		if length == 0 {
+			next, length, err = readPlaceholder(text)
+		} else {
+			if length < 0 {
+				length = len(text)
+			}
+			next.literal, err = text[:length], checkLiteral(text[:length])
+		}
+		if err != nil {
+			return nil, err
+		}
+		if next.name != "" && slices.ContainsFunc(tokens, func(earlier token) bool { return earlier.name == next.name }) {
+			return nil, fmt.Errorf("it has {%s} twice", next.name)
+		}
+		tokens, text = append(tokens, next), text[length:]
+	}
+	return tokens, nil
+}
+
+func checkLiteral(literal string) error {
+	switch {
+	case strings.Contains(literal, "}"):
+		return errors.New("it has a } that closes nothing")
+	case strings.ContainsFunc(literal, func(r rune) bool { return isForbidden(r) || isStray(r) }):
+		return errors.New("it holds ?, #, %, a backslash or an unseen character outside an expression: write the path alone, with no query and no percent-encoding")
+	}
+	return nil
+}
+
+// readPlaceholder reads from a { to the } that closes it.
+func readPlaceholder(text string) (placeholder token, length int, err error) {
+	for depth := 0; length == 0 || depth > 0; length++ {
+		if length >= len(text) {
+			return token{}, 0, errors.New("it has a { that is never closed")
+		}
+		switch text[length] {
+		case '\\':
+			length++
+		case '{':
+			depth++
+		case '}':
+			depth--
+		}
+	}
+	name, expression, hasExpression := strings.Cut(text[1:length-1], ":")
+	if hasExpression {
+		expression, err = parseExpression(expression)
+	} else if stem, isRest := strings.CutSuffix(name, "..."); isRest {
+		name, expression = stem, anyText
+	} else {
+		expression = oneSegment
+	}
+	if !placeholderName.MatchString(name) {
+		err = errors.New("a placeholder must be {name}, {name...} or {name:EXPRESSION}, with a name of ASCII letters, digits and _")
+	}
+	return token{name: name, expression: expression}, length, err
+}
+
+// parseExpression returns an expression in a form that can stand inside another: whole, and with no capture.
+func parseExpression(expression string) (string, error) {
+	if expression == "" || strings.ContainsFunc(expression, func(r rune) bool { return r < ' ' }) {
+		return "", errors.New("an expression is empty, or holds a control character")
+	}
+	parsed, err := syntax.Parse(expression, syntax.Perl)
+	if err != nil {
+		return "", err
+	}
+	for nodes := []*syntax.Regexp{parsed}; len(nodes) > 0; nodes = append(nodes[1:], nodes[0].Sub...) {
+		switch node := nodes[0]; node.Op {
+		case syntax.OpCapture:
+			node.Op = syntax.OpConcat
+		case syntax.OpBeginText, syntax.OpEndText, syntax.OpBeginLine, syntax.OpEndLine:
+			return "", errors.New("an expression has ^ or $: leave them out, since a pattern matches the whole path")
+		}
+	}
+	return parsed.String(), nil
+}
+
+// cutPrefix separates a pattern's leading literal segments, with no slash around them, from the rest.
+func cutPrefix(text string) (prefix, rest string) {
+	end := len(strings.TrimSuffix(text, "/"))
+	if brace := strings.IndexByte(text, '{'); brace >= 0 {
+		end = max(0, strings.LastIndexByte(text[:brace], '/'))
+	}
+	return strings.TrimPrefix(text[:end], "/"), text[end:]
+}
+
+func compilePattern(text string) (*program, error) {
+	if !strings.HasPrefix(text, "/") {
+		return nil, errors.New("it must start with /")
+	}
+	if utf8.RuneCountInString(text) > MaxPatternLength {
+		return nil, fmt.Errorf("it may have at most %d characters", MaxPatternLength)
+	}
+	prefix, rest := cutPrefix(text)
+	tokens, err := tokenize(rest)
+	if err = errors.Join(err, checkLiteral(prefix)); err != nil {
+		return nil, err
+	}
+	if shape := sampleOf(tokens, "x"); prefix+shape != "/" && hasHollowSegment(strings.TrimSuffix((text[:len(text)-len(rest)] + shape)[1:], "/")) {
+		return nil, errors.New("it has an empty, . or .. segment")
+	}
+	p := &program{prefix: Fold(prefix), tokens: tokens}
+	if prefix != "" {
+		p.depth = Depth(prefix)
+	}
+	source := expressionOf(tokens)
+	if p.steps = countSteps(source); p.steps > maxPatternSteps {
+		return nil, fmt.Errorf("its expressions are too large: they may take %d steps, and a counted repeat takes some for each time", maxPatternSteps)
+	}
+	p.regexp, err = regexp.Compile(source)
+	return p, err
+}
+
+// sampleOf writes the tokens with one text for every placeholder.
+func sampleOf(tokens []token, filler string) (sample string) {
+	for _, t := range tokens {
+		if sample += t.literal; t.name != "" {
+			sample += filler
+		}
+	}
+	return sample
+}
+
+func expressionOf(tokens []token) string {
+	ending := "/?$"
+	if last := len(tokens) - 1; last >= 0 && strings.HasSuffix(tokens[last].literal, "/") {
+		ending = "$"
+	} else if last > 0 && tokens[last].expression == anyText && strings.HasSuffix(tokens[last-1].literal, "/") {
+		tokens, ending = slices.Clone(tokens[:last]), "(?:/("+anyText+"))?$"
+		tokens[last-1].literal = strings.TrimSuffix(tokens[last-1].literal, "/")
+	}
+	source := "^"
+	for _, t := range tokens {
+		if t.name != "" {
+			source += "(" + t.expression + ")"
+			continue
+		}
+		// RE2 ignores case letter by letter, and knows nothing of composition or of ß.
+		spellings := slices.Compact([]string{Fold(t.literal), strings.ToLower(norm.NFC.String(t.literal)), strings.ToLower(norm.NFD.String(t.literal))})
+		for i, spelling := range spellings {
+			spellings[i] = regexp.QuoteMeta(spelling)
+		}
+		source += "(?i:" + strings.Join(spellings, "|") + ")"
+	}
+	return source + ending
+}
+
+// countSteps returns zero for an expression that cannot be compiled.
+func countSteps(source string) int {
+	parsed, err := syntax.Parse(source, syntax.Perl)
+	if err != nil {
+		return 0
+	}
+	compiled, err := syntax.Compile(parsed.Simplify())
+	if err != nil {
+		return 0
+	}
+	return len(compiled.Inst)
+}

@@ -1,0 +1,53 @@
+package resolve
+
+import (
+	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/paths"
+)
+
+// patternSearch decides among the holders that do not settle a request just by having its path: the prefixes of
+// patterns, none of which may match, and retired paths, for which a pattern may have taken over.
+type patternSearch struct {
+	domain *link.Domain
+	path   []byte
+	// subject is made when the first pattern is tried.
+	subject *paths.Subject
+	// namespace is that of the first holder. No other may answer in its place.
+	namespace string
+	// gone is true once a retired code or slug was found. Only a pattern with a prefix may answer for it.
+	gone bool
+	// best is the pattern that has matched. One with a shorter prefix may yet come before it in its set.
+	best *link.Pattern
+}
+
+// weigh is given the holders from the longest path. It says whether one answers, as far as is known, and
+// whether the search is over.
+func (s *patternSearch) weigh(m *Match, namespace string, isRoot bool) (taken, final bool) {
+	if s.namespace != "" && s.namespace != namespace || isRoot && (s.gone || !s.domain.GivesCatchAll(namespace)) {
+		return false, true
+	}
+	s.namespace = namespace
+	answered := s.gone || s.best != nil
+	switch {
+	case m.Retired:
+		s.gone = s.gone || m.View != paths.Patterned && !answered
+		return !answered, false
+	case m.View != paths.Patterned:
+		return !answered, !answered
+	case m.Route == nil:
+		return false, false
+	}
+	if s.subject == nil {
+		s.subject = paths.NewSubject(s.path)
+	}
+	m.Pattern, m.Captures = m.Route.FirstMatch(s.subject)
+	if m.Pattern < 0 {
+		return false, s.subject.TooLong
+	}
+	matched := &m.Route.Patterns[m.Pattern]
+	if s.best != nil && (matched.Set != s.best.Set || matched.Tier >= s.best.Tier) {
+		return false, false
+	}
+	s.best, m.Location, m.Route = matched, matched.Route.URL, matched.Route
+	return true, matched.Tier == 0
+}

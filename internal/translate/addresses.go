@@ -1,0 +1,92 @@
+package translate
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/paths"
+)
+
+// maxAddressLength is the most characters in an address, as the CRD of ShortLink has it.
+const maxAddressLength = 16384
+
+type addressParser = func(string) (link.Target, error)
+
+// templateOf returns the parser for an address in which some captures may stand.
+func templateOf(names ...string) addressParser {
+	return func(raw string) (link.Target, error) {
+		target, err := link.ParseTemplate(raw)
+		return target, cmp.Or(err, link.CheckPlaceholders(raw, names))
+	}
+}
+
+// checkWriting returns what the CRD of ShortLink has against an address, and that of a set lets pass.
+func checkWriting(raw string) error {
+	if isLongerThan(raw, maxAddressLength) {
+		return fmt.Errorf("it may have at most %d characters", maxAddressLength)
+	}
+	if strings.ContainsFunc(raw, paths.IsStrayOrSpace) {
+		return errors.New("it holds an unseen character or a Unicode space, which copying often adds: type it again, or percent-encode the character")
+	}
+	return nil
+}
+
+// addresses reads an object's addresses, and keeps the first problem with them.
+type addresses struct {
+	// vet returns what policy has against the address in a field. It may be nil.
+	vet func(field string, target link.Target) *Problem
+	// allowance is nil if there is no bound.
+	allowance *allowance
+	// unchecked is true if the API server has not looked at how they are written.
+	unchecked bool
+	problem   *Problem
+}
+
+// read returns an address as a Location; empty if it is not set or has a problem.
+func (a *addresses) read(field string, raw v1alpha1.URL, parse addressParser) string {
+	return a.readWith(field, raw, parse, 0)
+}
+
+// readWith is read for an address that comes with some further bytes.
+func (a *addresses) readWith(field string, raw v1alpha1.URL, parse addressParser, bytes int) string {
+	if raw == "" {
+		return ""
+	}
+	var problem *Problem
+	target, err := parse(string(raw))
+	if err == nil && a.unchecked {
+		err = checkWriting(string(raw))
+	}
+	if err != nil {
+		problem = Stalled(v1alpha1.ReasonInvalidTarget, "%s cannot be used: %v. Correct it.", field, err)
+	} else if a.vet != nil {
+		problem = a.vet(field, target)
+	}
+	if problem == nil && a.allowance != nil {
+		problem = a.allowance.spend(field, len(target.Location)+bytes)
+	}
+	if problem == nil {
+		return target.Location
+	}
+	a.note(problem.at(field))
+	return ""
+}
+
+func (a *addresses) note(problem *Problem) { a.problem = cmp.Or(a.problem, problem) }
+
+// readQuery returns addQuery encoded; empty if it does not fit.
+func (a *addresses) readQuery(values map[string]string) string {
+	query := link.EncodeQuery(values)
+	if a.allowance == nil {
+		return query
+	}
+	if problem := a.allowance.spend("spec.addQuery", len(query)); problem != nil {
+		a.note(problem.at("spec.addQuery"))
+		return ""
+	}
+	return query
+}

@@ -1,0 +1,113 @@
+package translate
+
+import (
+	"cmp"
+	"slices"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/ledger"
+	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/paths"
+)
+
+// applyPrefix enters the set's patterns below one prefix, beside those of the namespace's other sets.
+func (r *setRun) applyPrefix(prefix *prefixPlan) []ledger.Conflict {
+	old, domain := r.book.Record(prefix.id), r.domains.inForce[r.outcome.Domain]
+	want := prefix.shared(r.book, r.outcome.Domain, r.Object.Name)
+	held, refusal := old.Holds(prefix.path), r.outcome.barred
+	switch {
+	case prefix.path.IsRoot() && refusal == nil && !r.book.Domain(want.Domain).GivesCatchAll(r.Object.Namespace):
+		held, refusal = false, Stalled(v1alpha1.ReasonNamespaceNotAllowed,
+			"A pattern with no literal first segment is only for the catchAllNamespace of the domain %q. Start it with a segment, or ask an administrator.", want.Domain)
+	case refusal == nil && !held:
+		refusal = domain.closed
+	}
+	var own []link.Pattern
+	if (refusal == nil || held) && domain != nil && domain.refusesNamespace(r.NamespaceLabels) == nil {
+		own = r.servePatterns(prefix, domain, old, want.Route)
+	}
+	var outcome Outcome
+	if held || len(own) > 0 {
+		want.Route = want.Route.WithPatternsOf(r.Object.Name, own)
+		outcome.Grant = r.book.Claim(want, r.now)
+		held = len(outcome.Conflicts) == 0
+	} else {
+		r.book.LetGo(prefix.id, r.Object.Name)
+	}
+	if len(outcome.Conflicts) > 0 {
+		refusal = conflictProblem(r.book, want, outcome.Conflicts)
+	}
+	for _, member := range prefix.members {
+		entry := &r.outcome.Entries[member.index]
+		if entry.Problem = cmp.Or(entry.Problem, refusal); !held {
+			entry.Served, entry.Lacks = false, 1
+		}
+	}
+	r.outcome.await(outcome, r.Object.Namespace)
+	return outcome.Conflicts
+}
+
+// shared returns a want for the prefix by a set and all others that have it, with only the others' patterns.
+func (p *prefixPlan) shared(book *ledger.Ledger, domain, set string) ledger.Want {
+	want := ledger.Want{ID: p.id, Domain: domain, Slugs: []string{p.path.Key()}, Subpaths: true, Sets: []string{set}}
+	old := book.Record(p.id)
+	if old == nil {
+		return want
+	}
+	want.Sets = slices.Compact(slices.Sorted(slices.Values(append(want.Sets, old.Sets...))))
+	if old.Route != nil {
+		want.Route = &link.Route{Patterns: slices.DeleteFunc(slices.Clone(old.Route.Patterns), func(pattern link.Pattern) bool {
+			return pattern.Set == set || !slices.Contains(old.Sets, pattern.Set)
+		})}
+	}
+	return want
+}
+
+// servePatterns returns those of a prefix's patterns that can be served, beside the others that it has.
+func (r *setRun) servePatterns(prefix *prefixPlan, domain *Domain, old *link.Record, others *link.Route) (own []link.Pattern) {
+	room := link.MaxPatternsPerPrefix
+	if others != nil {
+		room -= len(others.Patterns)
+	}
+	for place, member := range prefix.members {
+		entry := &r.outcome.Entries[member.index]
+		if place >= room {
+			entry.Problem = Stalled(v1alpha1.ReasonInvalidPattern, "The namespace has %d patterns that start with /%s, which is the limit. Join some, or give them longer literal starts.",
+				link.MaxPatternsPerPrefix, prefix.path.Text[:len(prefix.path.Text)-1])
+			continue
+		}
+		var pattern *link.Pattern
+		if pattern, entry.Problem = r.servePattern(member.index, domain, old); pattern != nil {
+			pattern.Tier, entry.Served = member.tier, true
+			own = append(own, *pattern)
+			r.spend(pattern.Route)
+		}
+	}
+	return own
+}
+
+func (r *setRun) servePattern(i int, domain *Domain, old *link.Record) (*link.Pattern, *Problem) {
+	entry := &r.Object.Spec.Links[i]
+	pattern, names, err := paths.ParsePattern(entry.Pattern)
+	if err != nil {
+		return nil, invalidPattern("spec.pattern", err)
+	}
+	if prefix := paths.PrefixOf(entry.Pattern); isLongerThan(prefix.Text, paths.MaxLength) {
+		return nil, Stalled(v1alpha1.ReasonInvalidPattern, "The literal segments at the start of spec.pattern must have fewer than %d characters.", paths.MaxLength).at("spec.pattern")
+	}
+	l, fault := r.link(i)
+	if spec := &l.Object.Spec; spec.AsksForSubpaths() || len(spec.Aliases) > 0 {
+		spec.SubpathURL, spec.Patterns = "", nil
+		fault = Stalled(v1alpha1.ReasonInvalidEntry, "An entry with a pattern cannot have aliases, subpathURL or patterns. Remove them.")
+	}
+	l.part.isPattern, l.part.captures = true, names
+	var last *link.Record
+	if old != nil && old.Route.Pattern(entry.Pattern) != nil {
+		last = &link.Record{Route: old.Route.Pattern(entry.Pattern).Route}
+	}
+	served := r.domains.serve(domain, l, last)
+	if served.route == nil {
+		return nil, cmp.Or(fault, served.problem)
+	}
+	return &link.Pattern{Pattern: pattern, Route: served.route, Set: r.Object.Name}, cmp.Or(fault, served.problem)
+}

@@ -1,0 +1,80 @@
+package translate
+
+import (
+	"bufio"
+	"bytes"
+	"compress/flate"
+	"encoding/binary"
+	"slices"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/paths"
+)
+
+// EntryState is what a set's status has for each entry.
+type EntryState struct {
+	// Clicks leaves out priorClicks.
+	Clicks int64
+	// Flawed is true of an entry with a problem. It may be Served all the same.
+	Flawed, Served bool
+	// Lacks has a bit for each path that the entry asks for and does not hold, from the lowest.
+	Lacks uint64
+}
+
+// In the packed form, each entry is two varints: these flags with Lacks above them, and its clicks.
+const (
+	flawedFlag = 1 << iota
+	unservedFlag
+	flagBits = iota
+)
+
+// packEntries returns nothing if every entry is served and has no clicks.
+func packEntries(states []EntryState) []byte {
+	var numbers []byte
+	for _, state := range states {
+		flags := state.Lacks << flagBits
+		if state.Flawed {
+			flags |= flawedFlag
+		}
+		if !state.Served {
+			flags |= unservedFlag
+		}
+		numbers = binary.AppendUvarint(binary.AppendUvarint(numbers, flags), uint64(state.Clicks))
+	}
+	if numbers = bytes.TrimRight(numbers, "\x00"); len(numbers) == 0 {
+		return nil
+	}
+	var packed bytes.Buffer
+	packer, _ := flate.NewWriter(&packed, flate.DefaultCompression) // The level is valid, and a buffer takes every write.
+	_, _ = packer.Write(numbers)
+	_ = packer.Close()
+	return packed.Bytes()
+}
+
+// EntryStates returns what a set's status says of each entry; nil if the status is not for the present spec.
+func EntryStates(object *v1alpha1.ShortLinkSet) []EntryState {
+	if status := &object.Status; status.ObservedGeneration != object.Generation || status.Domain == "" || int(status.Total) != len(object.Spec.Links) {
+		return nil
+	}
+	states := slices.Repeat([]EntryState{{Served: true}}, len(object.Spec.Links))
+	if len(object.Status.Entries) == 0 {
+		return states
+	}
+	numbers := bufio.NewReader(flate.NewReader(bytes.NewReader(object.Status.Entries)))
+	for i := range states {
+		flags, _ := binary.ReadUvarint(numbers) // Zeros at the end are left out.
+		clicks, _ := binary.ReadUvarint(numbers)
+		states[i] = EntryState{Clicks: int64(clicks), Flawed: flags&flawedFlag != 0, Served: flags&unservedFlag == 0, Lacks: flags >> flagBits}
+	}
+	return states
+}
+
+// held returns those of an entry's paths that it holds.
+func (s EntryState) held(entry *v1alpha1.Entry) (held []paths.Path) {
+	for place, path := range entryPaths(entry) {
+		if s.Lacks&(1<<place) == 0 {
+			held = append(held, path)
+		}
+	}
+	return held
+}

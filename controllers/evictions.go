@@ -28,8 +28,10 @@ type evictionEvents struct {
 func (e *evictionEvents) record(id link.ID, path string) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	regarding := &v1alpha1.ShortLink{}
-	regarding.Namespace, regarding.Name = id.Split()
+	regarding := &corev1.ObjectReference{APIVersion: v1alpha1.GroupVersion.String(), Kind: v1alpha1.KindShortLink}
+	if regarding.Namespace, regarding.Name = id.Split(); id.IsEntry() {
+		regarding.Kind, regarding.Name = v1alpha1.KindShortLinkSet, "entries" // Its set is no longer known.
+	}
 	if e.clock.Since(e.last[regarding.Namespace]) < evictionEventInterval {
 		return
 	}

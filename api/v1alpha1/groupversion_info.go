@@ -19,6 +19,9 @@ const (
 	KindShortLinkDomain = "ShortLinkDomain"
 )
 
+// OwnerAnnotation has the e-mail address of the person whose link it is.
+const OwnerAnnotation = "shortlink.dev/owner"
+
 // AddToScheme registers this API's types.
 func AddToScheme(scheme *runtime.Scheme) error {
 	scheme.AddKnownTypes(GroupVersion, &ShortLink{}, &ShortLinkList{}, &ShortLinkSet{}, &ShortLinkSetList{}, &ShortLinkDomain{}, &ShortLinkDomainList{})

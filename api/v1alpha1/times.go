@@ -18,9 +18,13 @@ func (s *ShortLinkSpec) WritableTimes() (startsAt, expiresAt *metav1.Time) {
 	return writableTimes(s.StartsAt, s.ExpiresAt)
 }
 
-// WritableTimes is that of ShortLinkSpec, for an entry.
-func (o *EntryOptions) WritableTimes() (startsAt, expiresAt *metav1.Time) {
-	return writableTimes(o.StartsAt, o.ExpiresAt)
+// MakeTimesWritable gives a set and its entries their times as WritableTimes does.
+func (s *ShortLinkSetSpec) MakeTimesWritable() {
+	s.Defaults.StartsAt, s.Defaults.ExpiresAt = writableTimes(s.Defaults.StartsAt, s.Defaults.ExpiresAt)
+	for i := range s.Links {
+		entry := &s.Links[i]
+		entry.StartsAt, entry.ExpiresAt = writableTimes(entry.StartsAt, entry.ExpiresAt)
+	}
 }
 
 func writableTimes(from, until *metav1.Time) (startsAt, expiresAt *metav1.Time) {

@@ -59,14 +59,14 @@ func report(files *check.Files, findings []check.Finding) error {
 			faults++
 		}
 	}
-	links, domains := files.Count()
+	links, sets, domains := files.Count()
 	switch {
 	case faults > 0:
 		return fmt.Errorf("faults found: %d", faults)
-	case links+domains == 0:
+	case links+sets+domains == 0:
 		// Or a kustomize build that failed would pass.
-		return errors.New("found no ShortLink or ShortLinkDomain")
+		return errors.New("found no ShortLink, ShortLinkSet or ShortLinkDomain")
 	}
-	fmt.Fprintf(os.Stderr, "No faults. Links: %d. Domains: %d.\n", links, domains)
+	fmt.Fprintf(os.Stderr, "No faults. Links: %d. Domains: %d. Sets: %d.\n", links, domains, sets)
 	return nil
 }

@@ -26,7 +26,7 @@ func expandCommand(c *cluster) *cobra.Command {
 			return err
 		}
 		if o.chosen() {
-			return o.link(os.Stdout, match.ShortLink)
+			return o.match(os.Stdout, match)
 		}
 		if ready := linkclient.Ready(match.ShortLink); ready.Reason != v1alpha1.ReasonPublished {
 			command.PrintErrln("note:", cmp.Or(ready.Message, "The link's last edit is not published yet."))

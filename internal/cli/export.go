@@ -23,7 +23,7 @@ import (
 func exportCommand(c *cluster) *cobra.Command {
 	command := &cobra.Command{
 		Use: "export", Short: "Print manifests that give the same short URLs on an empty cluster",
-		Long:    "Print clean manifests of the links, with their codes pinned, after those of their domains and, with -A, their namespaces.",
+		Long:    "Print clean manifests of the links and sets, with their codes pinned, after those of their domains and, with -A, their namespaces.",
 		Example: "  kubectl shortlink export -A > links.yaml",
 		Args:    cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
 	}
@@ -56,6 +56,19 @@ func export(ctx context.Context, links *linkclient.Client, scope linkclient.Scop
 			namespaces[l.Namespace], domains[domain], chosen = true, true, append(chosen, l)
 		}
 	}
+	var sets []*unstructured.Unstructured
+	for set, err := range links.Sets(ctx, client.InNamespace(scope.Namespace)) {
+		if err := unlessForbidden(err, "the ShortLinkSets"); err != nil {
+			return nil, err
+		}
+		if set == nil {
+			break
+		}
+		if domain := cmp.Or(set.Status.Domain, translate.Set{Object: set}.DomainName()); scope.Domain == "" || scope.Domain == domain {
+			pinSet(set)
+			namespaces[set.Namespace], domains[domain], sets = true, true, append(sets, manifest.Set(set))
+		}
+	}
 	if scope.Namespace == "" {
 		for _, name := range slices.Sorted(maps.Keys(namespaces)) {
 			var namespace corev1.Namespace
@@ -83,12 +96,12 @@ func export(ctx context.Context, links *linkclient.Client, scope linkclient.Scop
 		pin(l)
 		objects = append(objects, manifest.Link(l))
 	}
-	return objects, nil
+	return append(objects, sets...), nil
 }
 
 func unlessForbidden(err error, what string) error {
 	if apierrors.IsForbidden(err) {
-		fmt.Fprintf(os.Stderr, "note: you may not read %s, so the export lacks them\n", what)
+		fmt.Fprintf(os.Stderr, "note: you may not read %s, so they are left out\n", what)
 		return nil
 	}
 	return err

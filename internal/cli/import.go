@@ -1,10 +1,10 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -21,28 +21,35 @@ func importCommand(c *cluster) *cobra.Command {
 		Long: "Print manifests that keep an export's paths working. FILE may be - for standard input.\n" +
 			"Shlink, YOURLS, Bitly, Dub, Kutt, golink, Netlify's _redirects and CSV with slug and url columns are recognised.\n" +
 			"Each row that cannot be carried over is reported, and the exit status is then 1.",
-		Example: "  kubectl shortlink import shlink.csv -n marketing --domain go > links.yaml",
+		Example: "  kubectl shortlink import shlink.json -n marketing --domain go --sets > links.yaml",
 		Args:    cobra.ExactArgs(1),
 	}
 	o := addOutput(command)
 	var options importer.Options
 	command.Flags().StringVar(&options.Domain, "domain", link.DefaultDomain, "the ShortLinkDomain that the old host will point at")
 	command.Flags().StringVar(&options.OnlyHost, "only-host", "", `take only the rows of this host; "default" for those that name none`)
+	command.Flags().StringVar(&options.Site, "site", "", "the address that relative targets in a _redirects file start with")
+	command.Flags().BoolVar(&options.Sets, "sets", false, "write ShortLinkSets, with thousands of links in each")
+	command.Flags().StringVar(&options.Name, "name", "", "what the sets' names start with (default: the source, the host and the domain)")
+	assumeOpen := command.Flags().Bool("assume-open", false, "import a format that cannot show whether a link is protected or has ended")
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		options.Namespace = *c.flags.Namespace
-		if len(validation.IsDNS1123Subdomain(options.Domain)) > 0 {
-			return fmt.Errorf("--domain takes the name of a ShortLinkDomain, and %q is none", options.Domain)
+		if err := checkImportOptions(options); err != nil {
+			return err
 		}
-		export, err := readExport(args[0])
+		export, err := readExport(args[0], options)
 		if err != nil {
 			return err
+		}
+		if export.Blindness != "" && !*assumeOpen {
+			return fmt.Errorf("%s: %s, so a closed link would come out open; remove such rows, and then give --assume-open", args[0], export.Blindness)
 		}
 		return convert(args[0], export, options, o)
 	}
 	return command
 }
 
-func readExport(name string) (export *importer.Export, err error) {
+func readExport(name string, options importer.Options) (export *importer.Export, err error) {
 	file := os.Stdin
 	if name != "-" {
 		if file, err = os.Open(name); err != nil {
@@ -52,13 +59,16 @@ func readExport(name string) (export *importer.Export, err error) {
 	}
 	text, err := manifest.ReadText(file)
 	if err == nil {
-		export, err = importer.Read(text)
+		export, err = importer.Read(text, options)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return export, nil
 }
+
+// manyLinks is when a ShortLink for each takes minutes to apply.
+const manyLinks = 5000
 
 func convert(name string, export *importer.Export, options importer.Options, o *output) error {
 	rows := export.Convert(options)
@@ -67,11 +77,11 @@ func convert(name string, export *importer.Export, options importer.Options, o *
 	}
 	// With the manifests on the same terminal, they are progress enough.
 	status := progress{shown: isTerminal(os.Stderr) && !isTerminal(os.Stdout)}
-	var done, links, refused int
+	var done, links, entries, refused int
 	err := o.objects(os.Stdout, func(yield func(*unstructured.Unstructured) bool) {
 		for row := range rows {
 			done++
-			status.show(done, len(export.Rows))
+			status.show("%d of %d rows", done, len(export.Rows))
 			if row.Err != nil {
 				refused++
 				status.say("%s:%d: %s", name, row.Line, strings.ReplaceAll(row.Err.Error(), "\n", "; "))
@@ -84,38 +94,34 @@ func convert(name string, export *importer.Export, options importer.Options, o *
 				}
 			}
 		}
+		for set := range export.Sets(options) {
+			if entries += len(set.Spec.Links); !yield(manifest.Set(set)) {
+				return
+			}
+		}
 	})
 	if err != nil {
 		return err
 	}
-	if export.Note != "" {
-		status.say("%s: note: %s", name, export.Note)
+	if links >= manyLinks && !options.Sets {
+		status.say("%s: note: so many links apply in seconds, not minutes, with --sets", name)
 	}
-	status.say("Read as %s. Rows: %d. Links: %d.", export.Format, done, links)
+	status.say("Read as %s. Rows: %d. Links: %d. Entries in sets: %d.", export.Format, done, links, entries)
 	if refused > 0 {
-		return fmt.Errorf("%d of %d rows could not be carried over", refused, done)
+		err = fmt.Errorf("%d of %d rows could not be carried over", refused, done)
+	}
+	return errors.Join(err, export.Err)
+}
+
+func checkImportOptions(options importer.Options) error {
+	if len(validation.IsDNS1123Subdomain(options.Domain)) > 0 {
+		return fmt.Errorf("--domain takes the name of a ShortLinkDomain, and %q is none", options.Domain)
+	}
+	if options.Name != "" && len(validation.IsDNS1123Label(options.Name)) > 0 {
+		return errors.New("--name must be lower-case letters, digits and dashes")
+	}
+	if site, err := link.ParseTarget(options.Site); options.Site != "" && (err != nil || !site.Web() || strings.ContainsAny(options.Site, "?#")) {
+		return errors.New("--site must be an address with no query, as in https://www.example.com")
 	}
 	return nil
-}
-
-// progress is a line on standard error that is written over.
-type progress struct {
-	shown bool
-	next  time.Time
-}
-
-const clearLine = "\r\x1b[K"
-
-func (p *progress) show(done, total int) {
-	if p.shown && time.Now().After(p.next) {
-		p.next = time.Now().Add(100 * time.Millisecond)
-		fmt.Fprintf(os.Stderr, "%s%d of %d rows", clearLine, done, total)
-	}
-}
-
-func (p *progress) say(format string, args ...any) {
-	if p.shown {
-		format = clearLine + format
-	}
-	fmt.Fprintf(os.Stderr, format+"\n", args...)
 }

@@ -12,6 +12,7 @@ import (
 	"k8s.io/cli-runtime/pkg/printers"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/linkclient"
 	"shortlink.dev/shortlink/internal/manifest"
 )
 
@@ -39,6 +40,21 @@ func (o *output) chosen() bool { return o.printer != nil }
 
 func (o *output) link(w io.Writer, l *v1alpha1.ShortLink) error {
 	return o.printer.PrintObj(asUnstructured(l), w)
+}
+
+// match prints a link, or the set that it is an entry of.
+func (o *output) match(w io.Writer, m linkclient.Match) error {
+	return o.printer.PrintObj(objectOf(m), w)
+}
+
+func objectOf(m linkclient.Match) *unstructured.Unstructured {
+	if m.Set == nil {
+		return asUnstructured(m.ShortLink)
+	}
+	m.Set.Spec.MakeTimesWritable()
+	m.Set.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind(v1alpha1.KindShortLinkSet))
+	fields, _ := runtime.DefaultUnstructuredConverter.ToUnstructured(m.Set) // Our own type always converts.
+	return &unstructured.Unstructured{Object: fields}
 }
 
 func asUnstructured(l *v1alpha1.ShortLink) *unstructured.Unstructured {

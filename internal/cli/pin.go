@@ -34,8 +34,8 @@ func pin(l *v1alpha1.ShortLink) {
 	switch {
 	case ready.Reason == v1alpha1.ReasonUsedUp:
 		spec.Disabled = true // An empty cluster would count from nothing.
-	case spec.MaxClicks != 0 && status.Clicks > 0:
-		noteOn(l, "it has used %d of its maxClicks, which an empty cluster would not know", status.Clicks)
+	case spec.MaxClicks != 0 && status.CountedClicks() > 0:
+		noteOn(l, "it has used %d of its maxClicks, which an empty cluster would not know", status.CountedClicks())
 	}
 }
 
@@ -74,9 +74,9 @@ func pinPaths(l *v1alpha1.ShortLink) {
 		noteOn(l, "left out %q, which it does not hold and could take from another link", path.Text)
 		return true
 	}
-	if spec.SubpathURL != "" && !translate.HoldsSubpaths(l) {
-		noteOn(l, "left out subpathURL, since another namespace has paths below its own")
-		spec.SubpathURL = ""
+	if spec.AsksForSubpaths() && !translate.HoldsSubpaths(l) {
+		noteOn(l, "left out subpathURL and patterns, since another namespace has paths below its own")
+		spec.SubpathURL, spec.Patterns = "", nil
 	}
 	if lacks(paths.Slug(string(spec.Slug))) {
 		spec.Slug = ""

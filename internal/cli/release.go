@@ -53,7 +53,7 @@ func releaseCommand(c *cluster) *cobra.Command {
 			return err
 		}
 		for _, retired := range chosen {
-			fmt.Printf("released %s in the domain %s, which %s had retired\n", retired.Text, retired.Domain, retired.Link)
+			fmt.Printf("released %s in the domain %s, which %s had retired\n", retired.Text, retired.Domain, retired.Link.Public())
 		}
 		return nil
 	}
@@ -79,7 +79,7 @@ func (m *memory) named(scope linkclient.Scope, text string) (named []*link.Retir
 	for _, retired := range m.retired {
 		domain := m.domains[retired.Domain]
 		onHost := host == "" || domain != nil && slices.Contains(domain.Hosts, host)
-		if !onHost || !inScope(scope, retired) || !retired.Includes(paths.Code(text)) {
+		if !onHost || !inScope(scope, retired) || !retired.Includes(paths.Code(text)) && !retired.Includes(paths.Code(text+"/")) {
 			continue
 		}
 		if len(named) > 0 && named[0].Domain != retired.Domain {

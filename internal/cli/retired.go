@@ -100,10 +100,12 @@ type retiredRow struct {
 
 func (m *memory) row(retired *link.Retired) retiredRow {
 	row := retiredRow{
-		Domain: retired.Domain, Path: retired.Text, Kind: "slug", Subpaths: retired.Subpaths, Link: retired.Link, Retired: time.Unix(retired.At, 0).UTC(),
+		Domain: retired.Domain, Path: retired.Text, Kind: "slug", Subpaths: retired.Subpaths, Link: retired.Link.Public(), Retired: time.Unix(retired.At, 0).UTC(),
 	}
 	if retired.Exact {
 		row.Kind = "code"
+	} else if retired.IsPrefix() {
+		row.Kind = "patterns"
 	}
 	row.Until, _ = m.domains[retired.Domain].KeepsUntil(retired)
 	return row

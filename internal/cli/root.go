@@ -34,7 +34,7 @@ func New() *cobra.Command {
 	root.SetErrPrefix("error:")
 	c.flags.AddFlags(root.PersistentFlags())
 	root.AddCommand(createCommand(c), expandCommand(c), statsCommand(c), qrCommand(c), exportCommand(c), importCommand(c), checkCommand(c),
-		retiredCommand(c), releaseCommand(c))
+		waitCommand(c), retiredCommand(c), releaseCommand(c))
 	c.completeFlags(root)
 	return root
 }
@@ -86,6 +86,16 @@ func (c *cluster) find(ctx context.Context, text string, byName bool) (linkclien
 		err = fmt.Errorf("%s: %w", text, err)
 	}
 	return match, err
+}
+
+// findSet returns the set with a name in the namespace, or nil.
+func (c *cluster) findSet(ctx context.Context, name string) *v1alpha1.ShortLinkSet {
+	links, scope, err := c.connect()
+	set := &v1alpha1.ShortLinkSet{}
+	if err != nil || links.Get(ctx, client.ObjectKey{Namespace: scope.Namespace, Name: name}, set) != nil {
+		return nil
+	}
+	return set
 }
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }

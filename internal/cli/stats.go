@@ -18,6 +18,7 @@ import (
 
 	"shortlink.dev/shortlink/api/v1alpha1"
 	"shortlink.dev/shortlink/internal/linkclient"
+	"shortlink.dev/shortlink/internal/translate"
 )
 
 const (
@@ -35,15 +36,23 @@ func statsCommand(c *cluster) *cobra.Command {
 	o := addOutput(command)
 	top := command.Flags().Int("top", 10, "how many links to show")
 	command.RunE = func(command *cobra.Command, args []string) error {
+		if *top < 1 {
+			return errors.New("--top must be at least 1")
+		}
 		if len(args) == 0 {
 			return showTop(command.Context(), c, o, *top)
 		}
 		match, err := c.find(command.Context(), args[0], true)
+		if errors.Is(err, linkclient.ErrNotFound) || match.Set != nil && match.Set.Name == args[0] {
+			if set := c.findSet(command.Context(), args[0]); set != nil {
+				return writeTop(o, topEntries(nil, set, *top))
+			}
+		}
 		if err != nil {
 			return err
 		}
 		if o.chosen() {
-			return o.link(os.Stdout, match.ShortLink)
+			return o.match(os.Stdout, match)
 		}
 		return writeTraffic(os.Stdout, match.ShortLink)
 	}
@@ -51,28 +60,58 @@ func statsCommand(c *cluster) *cobra.Command {
 }
 
 func showTop(ctx context.Context, c *cluster, o *output, most int) error {
-	if most < 1 {
-		return errors.New("--top must be at least 1")
-	}
 	links, scope, err := c.connect()
 	if err != nil {
 		return err
 	}
-	var top []*v1alpha1.ShortLink
+	var top []linkclient.Match
 	for l, err := range links.Links(ctx, client.InNamespace(scope.Namespace)) {
 		if err != nil {
 			return err
 		}
 		if scope.Domain == "" || scope.Domain == l.Status.Domain {
-			top = append(top, l)
+			top = append(top, linkclient.Match{ShortLink: l})
 		}
 	}
-	slices.SortStableFunc(top, func(a, b *v1alpha1.ShortLink) int { return cmp.Compare(b.Status.Clicks, a.Status.Clicks) })
-	top = top[:min(most, len(top))]
+	top = keepTop(top, most)
+	for set, err := range links.Sets(ctx, client.InNamespace(scope.Namespace)) {
+		if err := unlessForbidden(err, "the ShortLinkSets"); err != nil {
+			return err
+		}
+		if set != nil && (scope.Domain == "" || scope.Domain == set.Status.Domain) {
+			top = topEntries(top, set, most)
+		}
+	}
+	return writeTop(o, top)
+}
+
+func keepTop(links []linkclient.Match, most int) []linkclient.Match {
+	slices.SortStableFunc(links, func(a, b linkclient.Match) int { return cmp.Compare(b.Status.Clicks, a.Status.Clicks) })
+	return links[:min(most, len(links))]
+}
+
+// topEntries adds a set's entries to the links with most clicks.
+func topEntries(top []linkclient.Match, object *v1alpha1.ShortLinkSet, most int) []linkclient.Match {
+	set, least := translate.ReadSet(object), int64(-1)
+	if len(top) == most {
+		least = top[most-1].Status.Clicks
+	}
+	for i, state := range set.States {
+		if state.Clicks+set.Spec.Links[i].PriorClicks > least {
+			top = append(top, linkclient.Match{ShortLink: set.Link(i), Set: object})
+		}
+	}
+	return slices.Clone(keepTop(top, most))
+}
+
+func writeTop(o *output, top []linkclient.Match) error {
 	if o.chosen() {
 		var objects []*unstructured.Unstructured
+		printed := map[*v1alpha1.ShortLinkSet]bool{}
 		for _, l := range top {
-			objects = append(objects, asUnstructured(l))
+			if l.Set == nil || !printed[l.Set] {
+				objects, printed[l.Set] = append(objects, objectOf(l)), true
+			}
 		}
 		return o.objects(os.Stdout, slices.Values(objects))
 	}
@@ -83,11 +122,15 @@ func showTop(ctx context.Context, c *cluster, o *output, most int) error {
 	table := printers.GetNewTabWriter(os.Stdout)
 	_, _ = fmt.Fprintln(table, "CLICKS\tNAMESPACE\tNAME\tSHORT URL\tTARGET")
 	for _, l := range top {
-		target := []rune(linkclient.TargetOf(l))
+		target := []rune(linkclient.TargetOf(l.ShortLink))
+		name := l.Name
+		if l.Set != nil {
+			name = "sls/" + name
+		}
 		if len(target) > targetWidth {
 			target = append(target[:targetWidth-1], '…')
 		}
-		_, _ = fmt.Fprintf(table, "%d\t%s\t%s\t%s\t%s\n", l.Status.Clicks, l.Namespace, l.Name, l.Status.ShortURL, string(target))
+		_, _ = fmt.Fprintf(table, "%d\t%s\t%s\t%s\t%s\n", l.Status.Clicks, l.Namespace, name, l.Status.ShortURL, string(target))
 	}
 	return table.Flush()
 }

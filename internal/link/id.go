@@ -80,7 +80,7 @@ func (id ID) Pattern() (pattern string, record ID) {
 // Public returns what another namespace may be told. An entry's own identity has its path, which may be a secret.
 func (id ID) Public() ID {
 	if id.IsEntry() {
-		return NewID(id.Namespace(), entryKind)
+		return NewID(id.Namespace(), entryKind+"*")
 	}
 	return id
 }

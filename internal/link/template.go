@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"regexp"
@@ -32,6 +33,14 @@ func ParseTemplate(raw string) (Target, error) {
 		return Target{}, fmt.Errorf("%.40s stands in its host, where a visitor could lead it to another site; put a / before it", placeholders.FindString(authority))
 	}
 	return ParseTarget(raw)
+}
+
+// TemplateOf returns the parser for an address in which some captures may stand, and no others.
+func TemplateOf(names ...string) func(string) (Target, error) {
+	return func(raw string) (Target, error) {
+		target, err := ParseTemplate(raw)
+		return target, cmp.Or(err, CheckPlaceholders(raw, names))
+	}
 }
 
 // CheckPlaceholders returns an error if a template has one that nothing captures.

@@ -17,10 +17,10 @@ import (
 	"shortlink.dev/shortlink/api/v1alpha1"
 )
 
-const pageSize = 500
+const linksPerPage, setsPerPage = 500, 20
 
-// Client knows links, domains, namespaces and ConfigMaps.
-type Client struct{ client.Client }
+// Client knows links, sets, domains, namespaces and ConfigMaps.
+type Client struct{ client.WithWatch }
 
 // NewClient calls no server. It needs no discovery, so every call is one that its caller asked for.
 func NewClient(config *rest.Config) (*Client, error) {
@@ -30,13 +30,14 @@ func NewClient(config *rest.Config) (*Client, error) {
 	utilruntime.Must(authenticationv1.AddToScheme(scheme))
 	mapper := meta.NewDefaultRESTMapper(nil)
 	mapper.Add(v1alpha1.GroupVersion.WithKind(v1alpha1.KindShortLink), meta.RESTScopeNamespace)
+	mapper.Add(v1alpha1.GroupVersion.WithKind(v1alpha1.KindShortLinkSet), meta.RESTScopeNamespace)
 	mapper.Add(v1alpha1.GroupVersion.WithKind(v1alpha1.KindShortLinkDomain), meta.RESTScopeRoot)
 	mapper.Add(corev1.SchemeGroupVersion.WithKind("Namespace"), meta.RESTScopeRoot)
 	mapper.Add(corev1.SchemeGroupVersion.WithKind("ConfigMap"), meta.RESTScopeNamespace)
 	mapper.Add(authenticationv1.SchemeGroupVersion.WithKind("SelfSubjectReview"), meta.RESTScopeRoot)
 	config = rest.CopyConfig(config)
 	config.QPS = -1 // The API server's own fairness sets the pace.
-	kube, err := client.New(config, client.Options{Scheme: scheme, Mapper: mapper})
+	kube, err := client.NewWithWatch(config, client.Options{Scheme: scheme, Mapper: mapper})
 	return &Client{kube}, err
 }
 
@@ -45,22 +46,44 @@ func (c *Client) IsStranger(ctx context.Context) bool {
 	return apierrors.IsUnauthorized(c.Create(ctx, &authenticationv1.SelfSubjectReview{}))
 }
 
-// Links yields the links that the options select, a page at a time, and then any error.
+// Links yields the links that the options select, and then any error.
 func (c *Client) Links(ctx context.Context, options ...client.ListOption) iter.Seq2[*v1alpha1.ShortLink, error] {
-	return func(yield func(*v1alpha1.ShortLink, error) bool) {
+	return items(pages(ctx, c, &v1alpha1.ShortLinkList{}, options...), func(page *v1alpha1.ShortLinkList) []v1alpha1.ShortLink { return page.Items })
+}
+
+// Sets is Links for sets.
+func (c *Client) Sets(ctx context.Context, options ...client.ListOption) iter.Seq2[*v1alpha1.ShortLinkSet, error] {
+	return items(pages(ctx, c, &v1alpha1.ShortLinkSetList{}, options...), func(page *v1alpha1.ShortLinkSetList) []v1alpha1.ShortLinkSet { return page.Items })
+}
+
+// pages yields copies of an empty list, each filled with one page, and then any error.
+func pages[List client.ObjectList](ctx context.Context, c *Client, empty List, options ...client.ListOption) iter.Seq2[List, error] {
+	limit := linksPerPage
+	if _, areSets := client.ObjectList(empty).(*v1alpha1.ShortLinkSetList); areSets {
+		limit = setsPerPage
+	}
+	return func(yield func(List, error) bool) {
 		for next := ""; ; {
-			var page v1alpha1.ShortLinkList
-			if err := c.List(ctx, &page, append(options, client.Limit(pageSize), client.Continue(next))...); err != nil {
+			page := empty.DeepCopyObject().(List)
+			err := c.List(ctx, page, append(options, client.Limit(limit), client.Continue(next))...)
+			if next = page.GetContinue(); !yield(page, err) || err != nil || next == "" {
+				return
+			}
+		}
+	}
+}
+
+func items[List, Item any](lists iter.Seq2[List, error], of func(List) []Item) iter.Seq2[*Item, error] {
+	return func(yield func(*Item, error) bool) {
+		for page, err := range lists {
+			if err != nil {
 				yield(nil, err)
 				return
 			}
-			for _, item := range page.Items {
+			for _, item := range of(page) {
 				if !yield(&item, nil) {
 					return
 				}
-			}
-			if next = page.Continue; next == "" {
-				return
 			}
 		}
 	}

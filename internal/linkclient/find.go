@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -12,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/ledger"
 	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/internal/paths"
 	"shortlink.dev/shortlink/internal/translate"
@@ -57,13 +59,21 @@ func (c *Client) Find(ctx context.Context, scope Scope, text string) (Match, err
 	s := search{Scope: scope, domains: domains.Items}
 	text, _, _ = strings.Cut(text, "#")
 	s.path, s.query, _ = strings.Cut(text, "?")
-	if !strings.Contains(s.path, "://") {
-		match, err := c.find(ctx, s)
-		if !errors.Is(err, ErrNotFound) || !strings.Contains(s.path, "/") {
-			return match, err
-		}
-		s.path = "https://" + s.path
+	if strings.Contains(s.path, "://") {
+		return c.findURL(ctx, s)
 	}
+	match, err := c.find(ctx, s)
+	if !errors.Is(err, ErrNotFound) && !match.catchAll || !strings.Contains(s.path, "/") {
+		return match, err
+	}
+	s.path = "https://" + s.path
+	if byURL, urlErr := c.findURL(ctx, s); !errors.Is(urlErr, ErrNotFound) {
+		return byURL, urlErr
+	}
+	return match, err
+}
+
+func (c *Client) findURL(ctx context.Context, s search) (Match, error) {
 	base, err := link.BaseOf(s.path)
 	if err != nil {
 		return Match{}, ErrNotFound
@@ -85,7 +95,7 @@ func (c *Client) find(ctx context.Context, s search) (Match, error) {
 
 func (c *Client) widening(ctx context.Context, s search, look func(context.Context, search) ([]Match, error)) (Match, error) {
 	matches, err := look(ctx, s)
-	if len(matches) == 0 && s.Widen && (err == nil || apierrors.IsForbidden(err)) {
+	if (len(matches) == 0 || matches[0].catchAll) && s.Widen && (err == nil || apierrors.IsForbidden(err)) {
 		s.Namespace = ""
 		if all, allErr := look(ctx, s); !apierrors.IsForbidden(allErr) {
 			matches, err = all, allErr
@@ -112,21 +122,61 @@ func (c *Client) byCode(ctx context.Context, s search) (matches []Match, err err
 
 func (c *Client) byAnyPath(ctx context.Context, s search) (matches []Match, err error) {
 	links, err := c.candidates(ctx, s)
-	byID := map[link.ID]*v1alpha1.ShortLink{}
-	var domains []string
+	if err != nil {
+		return nil, err
+	}
+	byID, domains := map[link.ID]Match{}, map[string]bool{}
 	for _, l := range links {
-		byID[link.NewID(l.Namespace, l.Name)] = l
-		if !slices.Contains(domains, l.Status.Domain) {
-			domains = append(domains, l.Status.Domain)
-		}
+		byID[link.NewID(l.Namespace, l.Name)] = Match{ShortLink: l}
 	}
 	book := translate.Published(links, s.domains)
-	for _, domain := range domains {
-		if holder, found := book.Find(domain, s.path); found.Held && !found.Retired {
-			matches = append(matches, Match{ShortLink: byID[holder.Link], Path: holder.Text, Subpath: string(found.Subpath), Query: s.query})
+	if err := c.enterSets(ctx, s, book, byID); err != nil {
+		return nil, err
+	}
+	for _, match := range byID {
+		domains[match.Status.Domain] = true
+	}
+	for _, domain := range slices.Sorted(maps.Keys(domains)) {
+		holder, found := book.Find(domain, s.path)
+		if !found.Held || found.Retired {
+			continue
+		}
+		match := byID[holder.Link]
+		match.Path, match.Subpath = holder.Text, string(found.Subpath)
+		if found.View == paths.Patterned {
+			match = byID[link.PatternID(holder.Link.Namespace(), domain, book.Record(holder.Link).Route.Patterns[found.Pattern].Pattern.String())]
+			match.Path, match.captures, match.catchAll = s.path, found.Captures, holder.IsRoot()
+		}
+		match.Query, matches = s.query, append(matches, match)
+	}
+	// Another domain's catch-all is no rival to a link.
+	if slices.ContainsFunc(matches, func(m Match) bool { return !m.catchAll }) {
+		matches = slices.DeleteFunc(matches, func(m Match) bool { return m.catchAll })
+	}
+	return matches, nil
+}
+
+// enterSets adds the entries that the search's path could mean, if the caller may read sets.
+func (c *Client) enterSets(ctx context.Context, s search, book *ledger.Ledger, byID map[link.ID]Match) error {
+	meant := map[string]bool{}
+	for reading := range (paths.Dialect{}).Readings([]byte(s.path)) {
+		meant[paths.Fold(string(reading.Key))] = true
+	}
+	for object, err := range c.Sets(ctx, client.InNamespace(s.Namespace)) {
+		if apierrors.IsForbidden(err) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if !s.covers(object.Status.Domain, object.Status.BaseURL) {
+			continue
+		}
+		set := translate.ReadSet(object)
+		for id, i := range set.Enter(book, func(path paths.Path) bool { return meant[paths.Fold(path.Text)] }) {
+			byID[id] = Match{ShortLink: set.Link(i), Set: object}
 		}
 	}
-	return matches, err
+	return nil
 }
 
 // candidates lists the links that are in the search's namespace and domain, and on its host.
@@ -135,15 +185,19 @@ func (c *Client) candidates(ctx context.Context, s search, options ...client.Lis
 		if err != nil {
 			return nil, err
 		}
-		if len(l.Status.Paths) > 0 && (s.Domain == "" || s.Domain == l.Status.Domain) && s.isOnHost(l) {
+		if len(l.Status.Paths) > 0 && s.covers(l.Status.Domain, l.Status.ShortURL) {
 			links = append(links, l)
 		}
 	}
 	return links, nil
 }
 
-func (s search) isOnHost(l *v1alpha1.ShortLink) bool {
-	return s.host == "" || baseOf(l).Host == s.host || slices.ContainsFunc(s.domains, func(d v1alpha1.ShortLinkDomain) bool {
-		return d.Name == l.Status.Domain && slices.Contains(d.Status.Hosts, s.host)
+// covers reports whether the search extends to a domain, of which one short URL is known.
+func (s search) covers(domain, shortURL string) bool {
+	if s.Domain != "" && s.Domain != domain {
+		return false
+	}
+	return s.host == "" || baseOf(shortURL).Host == s.host || slices.ContainsFunc(s.domains, func(d v1alpha1.ShortLinkDomain) bool {
+		return d.Name == domain && slices.Contains(d.Status.Hosts, s.host)
 	})
 }

@@ -14,17 +14,22 @@ import (
 // Match is a link, and how it was asked for.
 type Match struct {
 	*v1alpha1.ShortLink
-	// Path is the link's code or slug; empty if the link was found by its name.
+	// Set is the one that has the link as an entry, or nil.
+	Set *v1alpha1.ShortLinkSet
+	// Path is the link's code or slug, or what its pattern has matched; empty if the link was found by its name.
 	Path string
 	// Subpath and Query are what followed the path.
 	Subpath, Query string
+
+	captures []paths.Capture
+	catchAll bool
 }
 
 // ShortURL returns the address that was asked for or, with none, the link's own.
 func (m Match) ShortURL() string {
 	shortURL := m.Status.ShortURL
 	if m.Path != "" {
-		shortURL = baseOf(m.ShortLink).Location + "/" + m.Path
+		shortURL = baseOf(shortURL).Location + "/" + m.Path
 	}
 	if m.Subpath != "" {
 		shortURL += "/" + m.Subpath
@@ -39,11 +44,11 @@ func (m Match) ShortURL() string {
 // open, that is the target as written.
 func (m Match) Destination(now time.Time) string {
 	route := translate.PublishedRoute(m.ShortLink)
-	if route == nil || m.Subpath == "" && m.Query == "" && route.AddQuery == "" || route.PhaseAt(now.Unix(), 0) != link.Active {
+	if route == nil || m.Subpath == "" && m.Query == "" && m.captures == nil && route.AddQuery == "" || route.PhaseAt(now.Unix(), 0) != link.Active {
 		return TargetOf(m.ShortLink)
 	}
 	route.PasswordHash = "" // Whoever may read the object can see its target anyway.
-	found := resolve.Match{Held: true, Location: route.URL, Route: route}
+	found := resolve.Match{Held: true, Location: route.URL, Route: route, Captures: m.captures}
 	if m.Subpath != "" {
 		found.View, found.Subpath = paths.Subpath, []byte(m.Subpath)
 	}
@@ -51,7 +56,7 @@ func (m Match) Destination(now time.Time) string {
 	return cmp.Or(answer.Location, TargetOf(m.ShortLink))
 }
 
-func baseOf(l *v1alpha1.ShortLink) link.Target {
-	base, _ := link.BaseOf(l.Status.ShortURL) // A link with none matches no host.
+func baseOf(shortURL string) link.Target {
+	base, _ := link.BaseOf(shortURL) // A link with none matches no host.
 	return base
 }

@@ -9,18 +9,26 @@ import (
 	"shortlink.dev/shortlink/api/v1alpha1"
 )
 
-// Ready returns a link's Ready condition; an empty one if the status is not for the present spec.
-func Ready(l *v1alpha1.ShortLink) metav1.Condition {
-	ready := meta.FindStatusCondition(l.Status.Conditions, v1alpha1.ConditionReady)
-	if ready == nil || l.Status.ObservedGeneration != l.Generation {
-		return metav1.Condition{}
+// Standing returns an object's Ready condition, and whether only a person can mend it. Both are zero if the status
+// is not for the present spec.
+func Standing(status *v1alpha1.Observed, generation int64) (ready metav1.Condition, stalled bool) {
+	condition := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady)
+	if condition == nil || status.ObservedGeneration != generation {
+		return metav1.Condition{}, false
 	}
-	return *ready
+	return *condition, meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionStalled)
 }
 
-// Stalled reports whether only a person can mend a link's present spec.
+// Ready is the first part of a link's Standing.
+func Ready(l *v1alpha1.ShortLink) metav1.Condition {
+	ready, _ := Standing(&l.Status.Observed, l.Generation)
+	return ready
+}
+
+// Stalled is the second.
 func Stalled(l *v1alpha1.ShortLink) bool {
-	return Ready(l).Reason != "" && meta.IsStatusConditionTrue(l.Status.Conditions, v1alpha1.ConditionStalled)
+	_, stalled := Standing(&l.Status.Observed, l.Generation)
+	return stalled
 }
 
 // TargetOf returns where a link leads or, until its status says, where it is asked to.

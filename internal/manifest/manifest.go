@@ -23,6 +23,12 @@ func Link(l *v1alpha1.ShortLink) *unstructured.Unstructured {
 	return clean(v1alpha1.GroupVersion.String(), v1alpha1.KindShortLink, &l.ObjectMeta, &spec)
 }
 
+// Set is Link for a set, whose times it may change.
+func Set(s *v1alpha1.ShortLinkSet) *unstructured.Unstructured {
+	s.Spec.MakeTimesWritable()
+	return clean(v1alpha1.GroupVersion.String(), v1alpha1.KindShortLinkSet, &s.ObjectMeta, &s.Spec)
+}
+
 // Domain is Link for a domain.
 func Domain(d *v1alpha1.ShortLinkDomain) *unstructured.Unstructured {
 	return clean(v1alpha1.GroupVersion.String(), v1alpha1.KindShortLinkDomain, &d.ObjectMeta, &d.Spec)
@@ -43,7 +49,7 @@ func clean[Spec any](apiVersion, kind string, metadata *metav1.ObjectMeta, spec 
 	object.SetNamespace(metadata.Namespace)
 	object.SetLabels(withoutMarks(metadata.Labels))
 	object.SetAnnotations(withoutMarks(metadata.Annotations))
-	if len(fields) > 0 {
+	if len(fields) > 0 || kind == v1alpha1.KindShortLinkSet {
 		object.Object["spec"] = fields
 	}
 	return object

@@ -31,9 +31,10 @@ import (
 // maxValues is several times what the largest object has. The validators slow down with the square of their errors.
 const maxValues = 5000
 
-// The schemas of the two kinds.
+// The schemas of the kinds.
 var (
 	ShortLink       = sync.OnceValue(func() *Schema { return load(crd.ShortLink) })
+	ShortLinkSet    = sync.OnceValue(loadSet)
 	ShortLinkDomain = sync.OnceValue(func() *Schema { return load(crd.ShortLinkDomain) })
 )
 
@@ -44,6 +45,8 @@ type Schema struct {
 	structure  *structural.Structural
 	openAPI    validation.SchemaValidator
 	rules      *cel.Validator
+	// entry is that of a set's entries; nil for other kinds.
+	entry *Schema
 }
 
 func load(definition []byte) *Schema {
@@ -53,6 +56,12 @@ func load(definition []byte) *Schema {
 	utilruntime.Must(apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(parsed.Spec.Versions[0].Schema.OpenAPIV3Schema, &props, nil))
 	s := compile(&props, true)
 	s.namespaced = parsed.Spec.Scope == apiextensionsv1.NamespaceScoped
+	return s
+}
+
+func loadSet() *Schema {
+	s := load(crd.ShortLinkSet)
+	s.entry = compile(s.props.Properties["spec"].Properties["links"].Items.Schema, false)
 	return s
 }
 
@@ -83,6 +92,36 @@ func (s *Schema) Shorten(text string) string {
 // CheckObject returns what the API server would have against creating an object under strict validation.
 // Like the server, it drops the status and the unknown fields.
 func (s *Schema) CheckObject(object *unstructured.Unstructured) field.ErrorList {
+	spec, _ := object.Object["spec"].(map[string]any)
+	entries, hasEntries := spec["links"].([]any)
+	if s.entry == nil || !hasEntries {
+		return s.checkWhole(object)
+	}
+	// One at a time, since a set has too many values to be checked whole.
+	delete(spec, "links")
+	errs, path := s.checkWhole(object), field.NewPath("spec", "links")
+	spec["links"] = entries
+	if most := int(*s.props.Properties["spec"].Properties["links"].MaxItems); len(entries) > most {
+		return append(errs, field.TooMany(path, len(entries), most))
+	}
+	for i := 0; i < len(entries) && len(errs) < maxValues; i++ {
+		errs = append(errs, s.entry.checkEntry(path.Index(i), entries[i])...)
+	}
+	return errs
+}
+
+func (s *Schema) checkEntry(path *field.Path, entry any) (errs field.ErrorList) {
+	if countValues(entry) > maxValues {
+		return field.ErrorList{field.Forbidden(path, fmt.Sprintf("it has more than %d values, which no entry has", maxValues))}
+	}
+	for _, unknown := range pruning.PruneWithOptions(entry, s.structure, false, structural.UnknownFieldPathOptions{TrackUnknownFieldPaths: true}) {
+		errs = append(errs, field.Forbidden(path.Child(unknown), "unknown field"))
+	}
+	defaulting.PruneNonNullableNullsWithoutDefaults(entry, s.structure)
+	return append(errs, validation.ValidateCustomResource(path, entry, s.openAPI)...)
+}
+
+func (s *Schema) checkWhole(object *unstructured.Unstructured) field.ErrorList {
 	delete(object.Object, "status")
 	if countValues(object.Object) > maxValues {
 		return field.ErrorList{field.Forbidden(field.NewPath("spec"), fmt.Sprintf("it has more than %d values, which no object of its kind has", maxValues))}

@@ -16,14 +16,6 @@ const maxAddressLength = 16384
 
 type addressParser = func(string) (link.Target, error)
 
-// templateOf returns the parser for an address in which some captures may stand.
-func templateOf(names ...string) addressParser {
-	return func(raw string) (link.Target, error) {
-		target, err := link.ParseTemplate(raw)
-		return target, cmp.Or(err, link.CheckPlaceholders(raw, names))
-	}
-}
-
 // checkWriting returns what the CRD of ShortLink has against an address, and that of a set lets pass.
 func checkWriting(raw string) error {
 	if isLongerThan(raw, maxAddressLength) {

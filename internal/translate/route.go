@@ -116,7 +116,7 @@ func (l Link) route(urls *addresses, location string, record *link.Record) *link
 // parser is for the link's target and those of its rules.
 func (l Link) parser() addressParser {
 	if l.part != nil && l.part.isPattern {
-		return templateOf(l.part.captures...)
+		return link.TemplateOf(l.part.captures...)
 	}
 	return link.ParseTarget
 }
@@ -127,7 +127,7 @@ func (l Link) subpathParser(record *link.Record) addressParser {
 	if hasPassed(l.Object) || record != nil && record.Route != nil && record.Route.SubpathURL == link.EscapeForHeader(raw) {
 		return link.ParseTemplate
 	}
-	return templateOf(link.PathName)
+	return link.TemplateOf(link.PathName)
 }
 
 func readPatterns(urls *addresses, declared []v1alpha1.Pattern) (patterns []link.Pattern) {
@@ -136,7 +136,7 @@ func readPatterns(urls *addresses, declared []v1alpha1.Pattern) (patterns []link
 		pattern, names, err := paths.ParsePattern(written.Pattern)
 		if err != nil {
 			urls.note(invalidPattern(field+".pattern", err))
-		} else if location := urls.readWith(field+".url", cmp.Or(written.URL, " "), templateOf(names...), len(written.Pattern)); location != "" {
+		} else if location := urls.readWith(field+".url", cmp.Or(written.URL, " "), link.TemplateOf(names...), len(written.Pattern)); location != "" {
 			patterns = append(patterns, link.Pattern{Pattern: pattern, Route: &link.Route{URL: location}})
 		}
 	}
@@ -159,7 +159,7 @@ func (l Link) readGoImport(urls *addresses) *link.GoImport {
 		urls.note(Stalled(v1alpha1.ReasonInvalidEntry, "spec.goImport.prefix cannot be used: %v. Correct it.", err).at("spec.goImport.prefix"))
 		return nil
 	}
-	repo := urls.readWith("spec.goImport.repo", v1alpha1.URL(cmp.Or(l.part.goImport.Repo, " ")), templateOf(l.part.captures...), len(prefix))
+	repo := urls.readWith("spec.goImport.repo", v1alpha1.URL(cmp.Or(l.part.goImport.Repo, " ")), link.TemplateOf(l.part.captures...), len(prefix))
 	if repo == "" {
 		return nil
 	}

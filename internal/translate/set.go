@@ -83,13 +83,13 @@ func (r *setRun) settle(members []link.ID) *SetOutcome {
 	}
 	switch domain := r.domains.inForce[name]; {
 	case domain == nil:
-		outcome.barred = r.domains.absence(name)
+		outcome.Barred = r.domains.absence(name)
 	case domain.closed != nil && home != name:
-		outcome.barred = domain.closed
+		outcome.Barred = domain.closed
 	default:
-		outcome.barred = domain.refusesNamespace(r.NamespaceLabels)
+		outcome.Barred = domain.refusesNamespace(r.NamespaceLabels)
 	}
-	if outcome.barred != nil {
+	if outcome.Barred != nil {
 		outcome.Domain = cmp.Or(home, name)
 	}
 	return outcome

@@ -14,7 +14,7 @@ import (
 func (r *setRun) applyPrefix(prefix *prefixPlan) []ledger.Conflict {
 	old, domain := r.book.Record(prefix.id), r.domains.inForce[r.outcome.Domain]
 	want := prefix.shared(r.book, r.outcome.Domain, r.Object.Name)
-	held, refusal := old.Holds(prefix.path), r.outcome.barred
+	held, refusal := old.Holds(prefix.path), r.outcome.Barred
 	switch {
 	case prefix.path.IsRoot() && refusal == nil && !r.book.Domain(want.Domain).GivesCatchAll(r.Object.Namespace):
 		held, refusal = false, Stalled(v1alpha1.ReasonNamespaceNotAllowed,

@@ -2,9 +2,7 @@ package translate
 
 import (
 	"cmp"
-	"iter"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
@@ -88,29 +86,17 @@ func (p *setPlan) addPattern(index int, id link.ID, path paths.Path) {
 	}
 	// A pattern's tier is above those of earlier ones with shorter prefixes, and not below those with longer ones.
 	tier := p.tierBelow[key]
-	for above := range prefixesAbove(key) {
+	for above := range paths.PrefixesAbove(key) {
 		if earlier := p.prefixes[above]; earlier != nil {
 			tier = max(tier, earlier.members[len(earlier.members)-1].tier+1)
 		}
 	}
 	p.tierBelow[key] = tier
-	for above := range prefixesAbove(key) {
+	for above := range paths.PrefixesAbove(key) {
 		p.tierBelow[above] = max(p.tierBelow[above], tier)
 	}
 	prefix := p.prefixes[key]
 	prefix.members, p.prefixOf[index] = append(prefix.members, plannedPattern{index, tier}), prefix
-}
-
-// prefixesAbove yields a/ and then / for a/b/.
-func prefixesAbove(prefix string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for prefix != "/" {
-			prefix = cmp.Or(prefix[:strings.LastIndexByte(prefix[:len(prefix)-1], '/')+1], "/")
-			if !yield(prefix) {
-				return
-			}
-		}
-	}
 }
 
 func invalidPath(path string, err error) *Problem {

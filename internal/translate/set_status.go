@@ -25,8 +25,8 @@ type SetOutcome struct {
 	// Cursor is that of the entries' clicks. ApplySet leaves both to its caller.
 	Cursor string
 
-	// barred is why the set may not enter the domain that it asks for, or nil.
-	barred  *Problem
+	// Barred is why the set may not enter the domain that it asks for, or nil.
+	Barred  *Problem
 	awaited []v1alpha1.AwaitedPath
 }
 
@@ -73,7 +73,7 @@ func (o *SetOutcome) Describe(object *v1alpha1.ShortLinkSet) {
 		}
 	}
 	status.Entries = packEntries(states)
-	problem := o.barred
+	problem := o.Barred
 	if problem == nil && first != nil {
 		named := status.Problems[0]
 		problem = &Problem{Reason: first.Reason, Stalled: first.Stalled, Message: fmt.Sprintf(

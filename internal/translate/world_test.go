@@ -166,6 +166,7 @@ func (w *world) restart(sources ...[]link.Item) {
 		objects = append(objects, w.links[id])
 	}
 	Restore(w.book, objects, w.now)
+	Remind(w.book, objects, nil, w.now)
 	w.applyDomains()
 	for _, object := range objects {
 		l := Link{Object: object}

@@ -45,7 +45,13 @@ func (f *Files) Check(options Options) []Finding {
 		r.apply(f)
 	} else {
 		r.apply(old)
-		before := published{links: maps.Collect(r.book.Records()), domains: maps.Collect(r.book.Domains())}
+		before := published{links: maps.Collect(r.book.Records()), domains: maps.Collect(r.book.Domains()), members: map[link.ID][]link.ID{}}
+		for _, id := range old.setOrder {
+			before.members[id] = r.book.Members(id)
+			if _, stays := f.sets[id]; !stays {
+				r.letGo(id)
+			}
+		}
 		for _, id := range old.order {
 			if _, stays := f.links[id]; !stays {
 				r.book.Retire(id, r.Now)
@@ -67,9 +73,25 @@ func (r *rehearsal) apply(f *Files) {
 	}
 	// A link may be waiting for a path that a later one gives up.
 	var waiting []link.ID
+	outcomes := map[link.ID]*translate.SetOutcome{}
+	for _, id := range f.setOrder {
+		outcomes[id] = r.applySet(f, domains, f.sets[id])
+	}
 	for _, id := range f.order {
 		if l := f.links[id]; l.object != nil && r.applyLink(f, domains, l) != nil {
 			waiting = append(waiting, id)
+		}
+	}
+	for _, id := range f.setOrder {
+		if slices.ContainsFunc(outcomes[id].Entries, func(entry translate.EntryOutcome) bool { return entry.Problem != nil }) {
+			outcomes[id] = r.applySet(f, domains, f.sets[id])
+		}
+		f.reportSet(f.sets[id], outcomes[id])
+	}
+	defer r.retireLoose()
+	for _, id := range f.order {
+		if l := f.links[id]; l.object != nil {
+			f.reportLinkPatterns(l)
 		}
 	}
 	for _, id := range waiting {
@@ -103,12 +125,25 @@ func (r *rehearsal) domainObjects(f *Files) []v1alpha1.ShortLinkDomain {
 	if _, found := objects[link.DefaultDomain]; !found {
 		standIn(link.DefaultDomain)
 	}
+	use := func(at place, name string) {
+		if objects[name].Name == "" {
+			standIn(name)
+			f.note(at, "spec.domainRef", "the ShortLinkDomain %q is not in these files, so its hosts and policy are not checked", name)
+		}
+	}
 	for _, id := range f.order {
 		if l := f.links[id]; l.object != nil {
-			if name := translate.DomainName(&l.object.Spec); objects[name].Name == "" {
-				standIn(name)
-				f.note(l.place, "spec.domainRef", "the ShortLinkDomain %q is not in these files, so its hosts and policy are not checked", name)
-			}
+			use(l.place, translate.DomainName(&l.object.Spec))
+		}
+	}
+	for _, id := range f.setOrder {
+		s := f.sets[id]
+		name := translate.Set{Object: s.object}.DomainName()
+		use(s.place, name)
+		if d := objects[name]; f.domains[name].object == nil && d.Spec.CatchAllNamespace == "" && slices.ContainsFunc(s.object.Spec.Links, isCatchAll) {
+			d.Spec.CatchAllNamespace = s.object.Namespace
+			objects[name] = d
+			f.note(s.place, "spec.links", "a pattern with no literal first segment needs the domain %q to have catchAllNamespace: %s", name, s.object.Namespace)
 		}
 	}
 	return slices.Collect(maps.Values(objects))
@@ -120,13 +155,7 @@ func (r *rehearsal) applyLink(f *Files, domains *translate.Domains, d declared[v
 	if ref := d.object.Spec.TargetRef; ref != nil {
 		l.Resolved, knownTarget = f.resolve(namespace, ref)
 	}
-	if set, known := f.namespaces[namespace]; known {
-		l.NamespaceLabels = set
-	} else if domain := f.domains[translate.DomainName(&d.object.Spec)].object; domain != nil && domain.Spec.NamespaceSelector != nil {
-		if l.NamespaceLabels = byNameAlone(domain.Spec.NamespaceSelector, namespace); l.NamespaceLabels == nil {
-			f.note(d.place, "metadata.namespace", "the Namespace %q is not in these files, so the domain's namespaceSelector is not checked", namespace)
-		}
-	}
+	l.NamespaceLabels = f.labelsOf(d.place, namespace, translate.DomainName(&d.object.Spec))
 	outcome := domains.Apply(r.book, l, r.Now)
 	if outcome.NeedsCodeFrom != nil {
 		r.codes++
@@ -138,6 +167,22 @@ func (r *rehearsal) applyLink(f *Files, domains *translate.Domains, d declared[v
 		return nil
 	}
 	return outcome.Problem
+}
+
+// labelsOf returns those of a namespace; nil if they are not known.
+func (f *Files) labelsOf(at place, namespace, domainName string) labels.Labels {
+	if set, known := f.namespaces[namespace]; known {
+		return set
+	}
+	domain := f.domains[domainName].object
+	if domain == nil || domain.Spec.NamespaceSelector == nil {
+		return nil
+	}
+	known := byNameAlone(domain.Spec.NamespaceSelector, namespace)
+	if known == nil {
+		f.note(at, "metadata.namespace", "the Namespace %q is not in these files, so the domain's namespaceSelector is not checked", namespace)
+	}
+	return known
 }
 
 // byNameAlone returns the one label that every namespace has, if a selector looks at no other.

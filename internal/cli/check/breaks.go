@@ -6,12 +6,14 @@ import (
 	"strings"
 
 	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/paths"
 )
 
 // published is the ledger as the older files leave it.
 type published struct {
 	links   map[link.ID]*link.Record
 	domains map[string]*link.Domain
+	members map[link.ID][]link.ID
 }
 
 // compare reports each path that worked before, and now would not or would lead to another link's target.
@@ -43,6 +45,9 @@ func (r *rehearsal) compare(f *Files, before published) {
 			}
 		}
 	}
+	for _, id := range r.Against.setOrder {
+		r.compareSet(f, id, before)
+	}
 	for name, old := range before.domains {
 		if d := f.domains[name]; d.object != nil {
 			for _, host := range old.Hosts {
@@ -70,10 +75,18 @@ func (r *rehearsal) harm(id link.ID, old *link.Record, held link.Holding) string
 	if found.Held && !found.Retired {
 		heir = holder.Link
 	}
+	if found.View == paths.Patterned && !found.Retired {
+		if location, _ := link.Expand(found.Location, found.Captures); old.Route != nil && location == old.Route.URL && !old.Subpaths {
+			return ""
+		}
+		return "lead elsewhere, since a pattern takes it"
+	}
 	now := r.book.Record(heir)
 	own := r.book.Record(id)
 	handedOver := heir == id || heir == old.MovedTo || own != nil && heir == own.MovedTo
 	switch {
+	case heir == "" && own == nil && id.IsEntry():
+		return "break, since its entry is gone"
 	case heir == "" && own == nil:
 		return "break, since the link is deleted or renamed"
 	case heir == "" && own.Domain != held.Domain:
@@ -81,7 +94,7 @@ func (r *rehearsal) harm(id link.ID, old *link.Record, held link.Holding) string
 	case heir == "":
 		return "break: keep it in spec.aliases"
 	case !handedOver && (old.Route == nil || now.Route == nil || old.Route.URL != now.Route.URL):
-		return fmt.Sprintf("lead elsewhere, since %s takes it", heir)
+		return fmt.Sprintf("lead elsewhere, since %s takes it", heir.Public())
 	}
 	return r.harmInPlace(old, now, held)
 }
@@ -92,7 +105,9 @@ func (r *rehearsal) harmInPlace(old, now *link.Record, held link.Holding) string
 	case !held.Exact && !now.Holds(held.Path):
 		return "work only in this spelling, since it becomes a code"
 	case old.Subpaths && !now.Subpaths:
-		return "no longer answer for the paths below it, since subpathURL is gone"
+		return "no longer answer for the paths below it, since subpathURL and patterns are gone"
+	case old.Route != nil && slices.ContainsFunc(old.Route.Patterns, func(p link.Pattern) bool { return !r.stillMatches(now, p.Pattern) }):
+		return "no longer answer as before for some paths below it, since one of its patterns is gone"
 	case !r.open(now):
 		return "answer 410, since the link is disabled or expired and has no fallbackURL"
 	case now.Route != nil && now.Route.PhaseAt(r.Now.Unix(), 0) == link.Scheduled && old.Route != nil && old.Route.PhaseAt(r.Now.Unix(), 0) == link.Active:

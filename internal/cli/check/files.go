@@ -26,9 +26,6 @@ import (
 // Stdin is the path that stands for standard input.
 const Stdin = "-"
 
-// maxFaultsNamed is for each object.
-const maxFaultsNamed = 10
-
 var extensions = []string{".yaml", ".yml", ".json"}
 
 // declared is an object, and where it is written.
@@ -46,9 +43,11 @@ type Files struct {
 	report
 	defaultNamespace string
 
-	links   map[link.ID]declared[v1alpha1.ShortLink]
-	order   []link.ID
-	domains map[string]declared[v1alpha1.ShortLinkDomain]
+	links    map[link.ID]declared[v1alpha1.ShortLink]
+	order    []link.ID
+	sets     map[link.ID]declared[v1alpha1.ShortLinkSet]
+	setOrder []link.ID
+	domains  map[string]declared[v1alpha1.ShortLinkDomain]
 	// These are only read, not checked.
 	namespaces map[string]labels.Set
 	referents  map[referent]*unstructured.Unstructured
@@ -58,7 +57,7 @@ type Files struct {
 func Load(paths []string, stdin io.Reader, defaultNamespace string) (*Files, error) {
 	f := &Files{
 		defaultNamespace: defaultNamespace, links: map[link.ID]declared[v1alpha1.ShortLink]{}, domains: map[string]declared[v1alpha1.ShortLinkDomain]{},
-		namespaces: map[string]labels.Set{}, referents: map[referent]*unstructured.Unstructured{},
+		sets: map[link.ID]declared[v1alpha1.ShortLinkSet]{}, namespaces: map[string]labels.Set{}, referents: map[referent]*unstructured.Unstructured{},
 	}
 	seen := map[string]bool{}
 	for _, root := range paths {
@@ -94,8 +93,8 @@ func Load(paths []string, stdin io.Reader, defaultNamespace string) (*Files, err
 	return f, nil
 }
 
-// Count returns how many links and domains there are.
-func (f *Files) Count() (links, domains int) { return len(f.links), len(f.domains) }
+// Count returns how many links, sets and domains there are.
+func (f *Files) Count() (links, sets, domains int) { return len(f.links), len(f.sets), len(f.domains) }
 
 // read takes in one file. Of a file that is only found in a folder, such as a template, it need not understand all.
 func (f *Files) read(name string, content io.Reader, named bool) {
@@ -127,10 +126,16 @@ func (f *Files) take(at place) {
 				l.Namespace = namespace
 			}
 		}
+	case ours && kind == v1alpha1.KindShortLinkSet:
+		id := link.SetID(namespace, name)
+		at.subject = "the set " + string(link.NewID(namespace, name))
+		if declare(f, f.sets, id, at, schema.ShortLinkSet()) && f.sets[id].object != nil {
+			f.setOrder, f.sets[id].object.Namespace = append(f.setOrder, id), namespace
+		}
 	case ours && kind == v1alpha1.KindShortLinkDomain:
 		declare(f, f.domains, name, at, schema.ShortLinkDomain())
 	case ours:
-		f.fail(at, "kind", "the kind must be %s or %s", v1alpha1.KindShortLink, v1alpha1.KindShortLinkDomain)
+		f.fail(at, "kind", "the kind must be %s, %s or %s", v1alpha1.KindShortLink, v1alpha1.KindShortLinkSet, v1alpha1.KindShortLinkDomain)
 	case object.GroupVersionKind().Group == v1alpha1.GroupVersion.Group || strings.HasPrefix(strings.ToLower(kind), "shortlink"):
 		f.fail(at, "apiVersion", "the apiVersion must be %s", v1alpha1.GroupVersion)
 	case kind == "Namespace":
@@ -148,12 +153,11 @@ func declare[K comparable, T any](f *Files, objects map[K]declared[T], key K, at
 	}
 	d := declared[T]{place: at}
 	errs := s.CheckObject(at.document.Object)
-	for _, err := range errs[:min(len(errs), maxFaultsNamed)] {
-		f.fail(at, err.Field, "%s", schema.Describe(err))
+	faults := &faultList{report: &f.report, at: at}
+	for _, err := range errs {
+		faults.add(err.Field, "%s", schema.Describe(err))
 	}
-	if len(errs) > maxFaultsNamed {
-		f.fail(at, errs[maxFaultsNamed].Field, "it has %d more faults", len(errs)-maxFaultsNamed)
-	}
+	faults.close()
 	if object := new(T); len(errs) == 0 {
 		if err := runtime.DefaultUnstructuredConverter.FromUnstructured(at.document.Object.Object, object); err != nil {
 			f.fail(at, "spec", "%v", err)

@@ -57,3 +57,29 @@ func (r *report) note(at place, field, format string, args ...any) {
 	r.noted[message], finding.Note = true, true
 	r.add(finding)
 }
+
+// maxFaultsNamed is for each object.
+const maxFaultsNamed = 10
+
+// faultList names the first faults of one object, and counts the rest.
+type faultList struct {
+	report *report
+	at     place
+	count  int
+	// next is the field of the first that is not named.
+	next string
+}
+
+func (l *faultList) add(field, format string, args ...any) {
+	if l.count++; l.count <= maxFaultsNamed {
+		l.report.fail(l.at, field, format, args...)
+	} else if l.count == maxFaultsNamed+1 {
+		l.next = field
+	}
+}
+
+func (l *faultList) close() {
+	if l.count > maxFaultsNamed {
+		l.report.fail(l.at, l.next, "it has %d more faults", l.count-maxFaultsNamed)
+	}
+}

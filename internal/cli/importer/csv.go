@@ -47,7 +47,7 @@ func newReader(text string, delimiter rune) *csv.Reader {
 }
 
 func (t *table) read(text string, firstLine int, delimiter rune) *Export {
-	export := &Export{Format: t.name, caseSensitive: t.caseSensitive}
+	export := &Export{Format: t.name, caseSensitive: t.caseSensitive, Blindness: t.blindness}
 	for reader := newReader(text, delimiter); ; {
 		cells, err := reader.Read()
 		if errors.Is(err, io.EOF) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/link"
 )
 
 // Options says where links go, and which.
@@ -13,12 +14,28 @@ type Options struct {
 	Namespace, Domain string
 	// OnlyHost, if set, leaves out the rows that name another host.
 	OnlyHost string
+	// Site is what relative targets start with. It may be empty.
+	Site string
+	// Sets puts all that an entry can say in sets, and not only patterns. Name starts their names, and may be empty.
+	Sets bool
+	Name string
 }
+
+func (o Options) domainRef() *v1alpha1.DomainRef {
+	if o.Domain == link.DefaultDomain {
+		return nil
+	}
+	return &v1alpha1.DomainRef{Name: o.Domain}
+}
+
+// sourcePath is a path as written, which may be percent-encoded. Its host is empty if the export does not say.
+type sourcePath struct{ host, text string }
 
 // Row is one link of the other shortener.
 type Row struct {
 	Line int
-	// Links carry the row over. There are several if its paths cannot share one, and none if an earlier row has done it.
+	// Links carry the row over. There are several if its paths cannot share one, and none if an earlier row has done it
+	// or it goes into a set.
 	Links []*v1alpha1.ShortLink
 	// Err is why the row, or one of its paths, is not carried over.
 	Err error
@@ -27,24 +44,30 @@ type Row struct {
 
 	// host is empty if the export does not say.
 	host string
-	// paths are as written, and the first is the main one. They may be percent-encoded.
-	paths []string
-	spec  v1alpha1.ShortLinkSpec
+	// paths has the main one first. A row has either those or a pattern, or neither.
+	paths   []sourcePath
+	pattern string
+	owner   string
+	spec    v1alpha1.ShortLinkSpec
 }
 
 // Export is a file's rows.
 type Export struct {
 	Format string
 	Rows   []Row
-	// Note is something to see to in the file as a whole.
-	Note string
+	// Err says that the file is only a part of the source's links.
+	Err error
+	// Blindness, if set, says what the format cannot show, so that a closed link could come out open.
+	Blindness string
 
 	// caseSensitive is true if the source told aB from Ab.
 	caseSensitive bool
+	// entries and patterns are what Convert has gathered for Sets.
+	entries, patterns []*packedEntry
 }
 
 // Read recognises an export. The rows' links come from Convert.
-func Read(text string) (*Export, error) {
+func Read(text string, options Options) (*Export, error) {
 	start := strings.TrimSpace(text)
 	if start == "" {
 		return nil, errors.New("the file is empty")
@@ -55,7 +78,7 @@ func Read(text string) (*Export, error) {
 	if start[0] == '{' || start[0] == '[' {
 		return readJSON(text)
 	}
-	if export := readNetlify(text); export != nil {
+	if export := readNetlify(text, options.Site); export != nil {
 		return export, nil
 	}
 	return nil, errors.New("the file is no export that is known here: a CSV file needs a header row with the columns slug and url")

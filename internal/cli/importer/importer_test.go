@@ -22,7 +22,7 @@ func run(file, onlyHost string) (links []*v1alpha1.ShortLink, problems []string)
 	if err != nil {
 		return nil, []string{err.Error()}
 	}
-	export, err := Read(text)
+	export, err := Read(text, Options{})
 	if err != nil {
 		return nil, []string{err.Error()}
 	}
@@ -84,12 +84,16 @@ func TestProblemsNameTheirLineAndSpareOtherRows(t *testing.T) {
 		{"{\"Short\": \"a\", \"Long\": \"https://example.org/\"}\n{oops\n{\"Short\": \"b\", \"Long\": \"https://example.org/\"}", "2: it is not a JSON object", 2},
 		{`{"Short": "a", "Long": "https://{{.Path}}example.org/"}`, "1: its target cannot be used: {path} stands in its host", 0},
 		{`[{"shortCode": "a", "longUrl": "https://example.org/", "meta": {"maxVisits": 2000000000}}]`, "1: spec.maxClicks", 0},
-		{netlify + "/a/* https://example.org/:splat\n/a/b https://example.org/b", "3: it never applies, since line 2", 2},
-		{netlify + "/news/:year https://example.org/:year", "2: it has a placeholder", 1},
+		{netlify + "/a/* https://example.org/:splat\n/a/b https://example.org/b", "3: it never applies, since line 2", 1},
+		{netlify + "/:a/:b https://example.org/:a\n/news/:b https://example.org/b", "3: it never applies, since line 2", 1},
+		{netlify + "/a/*/b https://example.org/", "2: it has a brace, or a *", 1},
+		{netlify + "/a/:host https://:host/", "2: its target cannot be used: {host} stands in its host", 1},
+		{netlify + "/a /b", "2: its target is a path on the old site", 1},
+		{`{"Short": "a", "Long": "/a"}`, "1: it leads round a ring", 0},
+		{`{"Short": "a", "Long": "http://go/b"}`, "1: it leads to go/b", 0},
 		{netlify + "/a id=:id https://example.org/:id", "2: it matches on the query", 1},
 		{netlify + "/a https://example.org/de 302 Language=de", "2: it has a condition", 1},
 		{netlify + "/a https://example.org/ 200", "2: its status is 200", 1},
-		{netlify + "/* https://example.org/:splat", "2: it catches every path", 1},
 	} {
 		t.Run(c.problem, func(t *testing.T) {
 			links, problems := run(c.file, "")

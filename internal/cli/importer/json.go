@@ -40,8 +40,11 @@ func readJSON(text string) (*Export, error) {
 	if r.export.Format == "" {
 		return nil, errors.New("the JSON holds no link of Shlink, Kutt or golink")
 	}
+	if r.export.Format == golinkFormat {
+		resolveAliases(r.export.Rows)
+	}
 	if r.total > len(r.export.Rows) {
-		r.export.Note = fmt.Sprintf("the file has %d of the source's %d links: append the other pages to it", len(r.export.Rows), r.total)
+		r.export.Err = fmt.Errorf("the file has %d of the source's %d links: append the other pages to it", len(r.export.Rows), r.total)
 	}
 	return &r.export, nil
 }
@@ -101,7 +104,7 @@ func (r *jsonReader) readValue(raw string, offset int) error {
 	case e.Address != nil:
 		r.export.Format, r.export.caseSensitive, row.Err = "Kutt JSON", true, fillFrom[kuttLink](raw, &row)
 	case e.Short != nil:
-		r.export.Format, row.Err = "golink", fillFrom[goLink](raw, &row)
+		r.export.Format, row.Err = golinkFormat, fillFrom[goLink](raw, &row)
 	default:
 		row.Err = errors.New("it has no shortCode, address or Short")
 	}

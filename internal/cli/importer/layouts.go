@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -8,32 +9,49 @@ import (
 	"strings"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/link"
 )
 
 // layout is one source's columns. Each list has the normal headings that a column may have, the best first.
 type layout struct {
 	name         string
 	path, target []string
-	// marker, if set, is a further column that tells this layout from a plain one.
-	marker []string
+	// markers are further columns that tell this layout from a plain one. Shlink's has the short URL.
+	markers []string
+	// blindness is as in an Export.
+	blindness string
 	// custom holds further short links.
 	custom []string
 	// withHost is true if paths are written as whole short links, perhaps with no scheme.
-	withHost                    bool
-	caseSensitive, forwardQuery bool
+	withHost      bool
+	caseSensitive bool
+	// forwardQuery is true if the source passed on a visitor's query, whose keys came before the target's.
+	forwardQuery bool
 	// plain is true if a row may leave its path out.
 	plain bool
 }
 
+const shlinkBlindness = "Shlink's CSV cannot show ends or limits, as its JSON export does"
+
 var layouts = []layout{
-	{name: "Shlink CSV", path: []string{"shortcode"}, target: []string{"longurl"}, marker: []string{"shorturl"}, caseSensitive: true, forwardQuery: true},
+	{
+		name: "Shlink CSV", path: []string{"shortcode"}, target: []string{"longurl"}, markers: []string{"shorturl"},
+		caseSensitive: true, forwardQuery: true, blindness: shlinkBlindness,
+	},
+	{
+		name: "Shlink CSV", path: []string{"shorturl"}, target: []string{"longurl"}, markers: []string{"createdat", "visits"},
+		withHost: true, caseSensitive: true, forwardQuery: true, blindness: shlinkBlindness,
+	},
 	{name: "YOURLS CSV", path: []string{"source"}, target: []string{"target"}, caseSensitive: true},
 	{name: "YOURLS table", path: []string{"keyword"}, target: []string{"url"}, caseSensitive: true},
 	{
 		name: "Bitly CSV", path: []string{"link", "bitlink"}, target: []string{"destinationurl", "longurl"},
 		custom: []string{"customlink", "custombitlink", "customlinks", "custombitlinks"}, withHost: true, caseSensitive: true,
 	},
-	{name: "Dub CSV", path: []string{"shortlink"}, target: []string{"destinationurl"}, withHost: true, forwardQuery: true},
+	{
+		name: "Dub CSV", path: []string{"shortlink"}, target: []string{"destinationurl"}, withHost: true, forwardQuery: true,
+		blindness: "Dub's CSV cannot show passwords, ends or disabled links",
+	},
 	{
 		name: "CSV", plain: true, path: []string{"slug", "path", "shortcode", "code", "alias", "key", "keyword", "short", "shorturl", "shortlink", "from"},
 		target: []string{"url", "longurl", "targeturl", "target", "destinationurl", "destination", "originalurl", "to"},
@@ -49,7 +67,7 @@ type table struct {
 func recognise(headings []string) (*table, error) {
 	for _, l := range layouts {
 		t := &table{l, headings}
-		if t.column(l.path) < 0 || t.column(l.target) < 0 || l.marker != nil && t.column(l.marker) < 0 {
+		if t.column(l.path) < 0 || t.column(l.target) < 0 || slices.ContainsFunc(l.markers, func(marker string) bool { return !slices.Contains(headings, marker) }) {
 			continue
 		}
 		for _, column := range []int{t.column(l.path), t.column(l.target)} {
@@ -96,24 +114,22 @@ var (
 )
 
 func (t *table) fill(row *Row, cells []string) (err error) {
-	main := t.cell(cells, t.path...)
-	row.host, main = splitShortLink(main, t.withHost)
-	if t.marker != nil {
-		row.host, _ = splitShortLink(t.cell(cells, t.marker...), true)
-	}
-	if main != "" || !t.plain || row.host != "" {
-		row.paths = []string{main}
-	}
-	for custom := range strings.FieldsFuncSeq(t.cell(cells, t.custom...), func(r rune) bool { return strings.ContainsRune(",;| \n", r) }) {
-		_, path := splitShortLink(custom, true)
-		row.paths = append(row.paths, path)
-	}
-	if len(row.paths) > 1 && main == "" {
-		row.paths = row.paths[1:]
-	}
+	t.fillPaths(row, cells)
 	row.spec = v1alpha1.ShortLinkSpec{
 		URL: v1alpha1.URL(t.cell(cells, t.target...)), Description: t.cell(cells, "title", "description"), ForwardQuery: t.forwardQuery,
+		PriorClicks: parseCount(t.cell(cells, "clicks", "visits", "hits", "engagements")),
 	}
+	if t.forwardQuery {
+		row.spec.QueryConflict = string(link.KeepVisitor)
+	}
+	tags, between := t.cell(cells, "tags"), ",;|"
+	if t.markers != nil {
+		between = "|" // Shlink's tags may hold commas.
+	}
+	for tag := range strings.FieldsFuncSeq(tags, func(r rune) bool { return strings.ContainsRune(between, r) }) {
+		row.spec.Tags = append(row.spec.Tags, v1alpha1.Tag(tag))
+	}
+	row.owner = t.cell(cells, "owner")
 	status := t.cell(cells, "status")
 	switch {
 	case len(cells) > len(t.headings) && slices.ContainsFunc(cells[len(t.headings):], filled):
@@ -125,6 +141,24 @@ func (t *table) fill(row *Row, cells []string) (err error) {
 	}
 	row.spec.ExpiresAt, err = parseTime(t.cell(cells, "expiresat", "expireat", "expirationdate"))
 	return err
+}
+
+func (t *table) fillPaths(row *Row, cells []string) {
+	var main string
+	row.host, main = splitShortLink(t.cell(cells, t.path...), t.withHost)
+	switch {
+	case slices.Contains(t.markers, "shorturl"):
+		row.setPath(t.cell(cells, "shorturl"), "", main)
+	case main != "" || !t.plain || row.host != "":
+		row.paths = []sourcePath{{row.host, main}}
+	}
+	for custom := range strings.FieldsFuncSeq(t.cell(cells, t.custom...), func(r rune) bool { return strings.ContainsRune(",;| \n", r) }) {
+		host, path := splitShortLink(custom, true)
+		row.paths = append(row.paths, sourcePath{cmp.Or(host, row.host), path})
+	}
+	if len(row.paths) > 1 && main == "" {
+		row.paths = row.paths[1:]
+	}
 }
 
 // splitShortLink separates a host, if there is one, from the path.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"regexp"
 	"slices"
 	"strconv"
@@ -11,26 +12,41 @@ import (
 
 	"shortlink.dev/shortlink/api/v1alpha1"
 	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/paths"
 )
 
 var (
 	netlifyRule        = regexp.MustCompile(`(?m)^[ \t]*(/|https?://)[^\s,;]*[ \t]+(\S+=\S*[ \t]+)*(/|[a-z]+:)`)
-	netlifyPlaceholder = regexp.MustCompile(`\*|(^|/):`)
+	netlifyPlaceholder = regexp.MustCompile(`:[A-Za-z_]\w*`)
+
+	errQuery     = errors.New("it matches on the query: write it by hand, with spec.rules")
+	errCondition = errors.New("it has a condition: write it by hand, with spec.rules")
 )
 
-// netlifyRules follows Netlify, where the first rule that matches wins.
+// earlierRules are the rules so far for one host. In Netlify the first that matches wins, whether or not it
+// can be carried over.
+type earlierRules struct {
+	patterns paths.PatternList
+	// lines has that of each pattern, and refused that of each plain path whose rule is refused.
+	lines   []int
+	refused map[string]int
+}
+
+// netlifyRules reads a _redirects file.
 type netlifyRules struct {
-	export Export
-	// exact has the row of each path, and splats the line of each path with /* after it.
-	exact, splats map[string]int
+	// site is what relative targets start with; empty if it is not known.
+	site string
+	// earlier is by host. The rules that name none apply to all.
+	earlier map[string]*earlierRules
 }
 
 // readNetlify returns nil if no line is a rule of a _redirects file.
-func readNetlify(text string) *Export {
+func readNetlify(text, site string) *Export {
 	if !netlifyRule.MatchString(text) {
 		return nil
 	}
-	n := netlifyRules{export: Export{Format: "Netlify _redirects"}, exact: map[string]int{}, splats: map[string]int{}}
+	export := &Export{Format: "Netlify _redirects"}
+	n := netlifyRules{site: strings.TrimSuffix(site, "/"), earlier: map[string]*earlierRules{}}
 	for i, line := range strings.Split(text, "\n") {
 		words := strings.Fields(line)
 		if comment := slices.IndexFunc(words, func(word string) bool { return word[0] == '#' }); comment >= 0 {
@@ -39,71 +55,135 @@ func readNetlify(text string) *Export {
 		if len(words) > 0 {
 			row := Row{Line: i + 1}
 			row.Err = n.fill(&row, words)
-			n.export.Rows = append(n.export.Rows, row)
+			export.Rows = append(export.Rows, row)
 		}
 	}
-	return &n.export
+	return export
 }
 
 func (n *netlifyRules) fill(row *Row, words []string) error {
 	var from string
 	row.host, from = splitShortLink(words[0], false)
-	from, splat := strings.CutSuffix("/"+strings.Trim(from, "/"), "/*")
-	status, err := netlifyStatus(words)
-	switch {
-	case err != nil:
+	from = strings.Trim(from, "/")
+	pattern, names, err := netlifyPattern(from)
+	if err != nil {
 		return err
-	case splat && from == "":
-		return errors.New("it catches every path: set the domain's notFoundURL instead")
-	case netlifyPlaceholder.MatchString(from):
-		return errors.New("it has a placeholder, and only /* at the end can be carried over")
 	}
-	key := row.host + from
-	for above := key + "/"; strings.Contains(above, "/"); {
-		if above = above[:strings.LastIndexByte(above, '/')]; n.splats[above] != 0 {
-			return fmt.Errorf("it never applies, since line %d matches first", n.splats[above])
-		}
+	if pattern == nil {
+		row.paths = []sourcePath{{row.host, from}}
+	} else {
+		row.pattern = pattern.String()
 	}
-	row.paths = []string{from}
-	row.spec = v1alpha1.ShortLinkSpec{URL: v1alpha1.URL(words[1]), RedirectStatus: status, ForwardQuery: true}
-	earlier, seen := n.exact[key]
-	if !splat {
-		if !seen {
-			n.exact[key] = len(n.export.Rows)
-		}
-		return nil
+	if line := n.shadowing(row.host, decodePath(from), pattern); line != 0 {
+		return fmt.Errorf("it never applies, since line %d matches first", line)
 	}
-	n.splats[key] = row.Line
-	row.spec.URL = v1alpha1.URL(strings.ReplaceAll(words[1], ":splat", ""))
-	row.spec.SubpathURL = v1alpha1.URL(strings.ReplaceAll(words[1], ":splat", link.Placeholder))
-	if !seen {
-		return nil
+	row.spec.RedirectStatus, err = netlifyStatus(words)
+	if err == nil {
+		row.spec.URL, err = n.target(words[1], names)
 	}
-	// /docs and then /docs/* are one link here, which both rows describe.
-	first := &n.export.Rows[earlier]
-	if first.spec.RedirectStatus != status {
-		return fmt.Errorf("line %d has the same path with another status, and a link has only one", first.Line)
+	row.spec.ForwardQuery = true
+	// A rule with a condition leaves other visits to the rules after it.
+	if !errors.Is(err, errQuery) && !errors.Is(err, errCondition) {
+		n.remember(row, decodePath(from), pattern, err != nil)
 	}
-	if _, err := link.ParseTemplate(string(row.spec.SubpathURL)); err == nil {
-		first.spec.SubpathURL = row.spec.SubpathURL
-		row.spec = first.spec
-	}
-	return nil
+	return err
 }
 
-// netlifyStatus returns a rule's spec.redirectStatus, or why the rule is no plain redirect to another site.
+// netlifyPattern returns nil for a path with no placeholder, unless that is the root.
+func netlifyPattern(from string) (pattern *paths.Pattern, names []string, err error) {
+	segments := strings.Split(from, "/")
+	isPlaceholder := func(segment string) bool { return strings.HasPrefix(segment, ":") }
+	if from != "" && !strings.Contains(from, "*") && !slices.ContainsFunc(segments, isPlaceholder) {
+		return nil, nil, nil
+	}
+	if strings.ContainsAny(decodePath(from), "{}") || strings.Contains(strings.TrimSuffix(from, "*"), "*") {
+		return nil, nil, errors.New("it has a brace, or a * that is not at its end")
+	}
+	for i, segment := range segments {
+		segment, splat := strings.CutSuffix(segment, "*")
+		if segments[i] = decodePath(segment); isPlaceholder(segment) {
+			segments[i] = netlifyPlaceholder.ReplaceAllStringFunc(segments[i], func(name string) string { return "{" + name[1:] + "}" })
+		}
+		if splat {
+			segments[i] += "{splat...}"
+		}
+	}
+	if pattern, names, err = paths.ParsePattern("/" + strings.Join(segments, "/")); err != nil {
+		err = fmt.Errorf("its path cannot be a pattern: %w", err)
+	}
+	return pattern, names, err
+}
+
+func decodePath(path string) string {
+	if decoded, err := url.PathUnescape(path); err == nil {
+		return decoded
+	}
+	return path
+}
+
+// shadowing returns the line of an earlier rule that matches all that a path or a pattern does, or zero.
+func (n *netlifyRules) shadowing(host, path string, pattern *paths.Pattern) int {
+	for _, earlier := range []*earlierRules{n.earlier[""], n.earlier[host]} {
+		if earlier == nil {
+			continue
+		}
+		var i int
+		if pattern != nil {
+			i = earlier.patterns.Shadowing(pattern)
+		} else if line := earlier.refused[path]; line != 0 {
+			return line
+		} else {
+			i = earlier.patterns.Matching(path)
+		}
+		if i >= 0 {
+			return earlier.lines[i]
+		}
+	}
+	return 0
+}
+
+func (n *netlifyRules) remember(row *Row, path string, pattern *paths.Pattern, refused bool) {
+	if n.earlier[row.host] == nil {
+		n.earlier[row.host] = &earlierRules{refused: map[string]int{}}
+	}
+	earlier := n.earlier[row.host]
+	if _, err := link.ParseTarget(string(row.spec.URL)); pattern == nil && (refused || err != nil) {
+		earlier.refused[path] = row.Line
+	} else if pattern != nil {
+		earlier.patterns.Add(pattern)
+		earlier.lines = append(earlier.lines, row.Line)
+	}
+}
+
+func (n *netlifyRules) target(to string, names []string) (v1alpha1.URL, error) {
+	if strings.HasPrefix(to, "/") {
+		if n.site == "" {
+			return "", errors.New("its target is a path on the old site: say where that is now with --site")
+		}
+		to = n.site + to
+	}
+	return v1alpha1.URL(netlifyPlaceholder.ReplaceAllStringFunc(to, func(placeholder string) string {
+		// Text may follow a name at once, as in :year_old.
+		for end := len(placeholder); end > 1; end-- {
+			if slices.Contains(names, placeholder[1:end]) {
+				return "{" + placeholder[1:end] + "}" + placeholder[end:]
+			}
+		}
+		return placeholder
+	})), nil
+}
+
+// netlifyStatus returns a rule's spec.redirectStatus, or why the rule is no plain redirect.
 func netlifyStatus(words []string) (int32, error) {
 	switch {
 	case len(words) < 2:
 		return 0, errors.New("it has no target")
-	case strings.HasPrefix(words[1], "/"):
-		return 0, errors.New("its target is a path on the old site: write the whole URL")
-	case !strings.Contains(words[1], "://") && strings.Contains(strings.Split(words[1], ":")[0], "="):
-		return 0, errors.New("it matches on the query: write it by hand, with spec.rules")
+	case words[1][0] != '/' && strings.Contains(strings.Split(words[1], ":")[0], "="):
+		return 0, errQuery
 	case len(words) == 2:
 		return http.StatusMovedPermanently, nil
 	case len(words) > 3 || strings.Contains(words[2], "="):
-		return 0, errors.New("it has a condition: write it by hand, with spec.rules")
+		return 0, errCondition
 	}
 	switch status, _ := strconv.ParseInt(strings.TrimSuffix(words[2], "!"), 10, 32); status {
 	case http.StatusFound:

@@ -2,21 +2,26 @@ package importer
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/link"
 )
 
 var errPassword = errors.New("it has a password, and must not come out open")
 
 type shlinkLink struct {
 	ShortCode, ShortURL, LongURL, Title, Domain string
+	Tags                                        []v1alpha1.Tag
 	ForwardQuery                                *bool
 	HasRedirectRules                            bool
 	DeviceLongURLs                              struct{ Android, IOS, Desktop v1alpha1.URL }
@@ -29,12 +34,14 @@ type shlinkLink struct {
 }
 
 func (s shlinkLink) fill(row *Row) (err error) {
-	host, _ := splitShortLink(s.ShortURL, true)
-	row.host, row.paths = cmp.Or(host, s.Domain), []string{s.ShortCode}
-	row.spec = v1alpha1.ShortLinkSpec{URL: v1alpha1.URL(s.LongURL), Description: s.Title, ForwardQuery: s.ForwardQuery == nil || *s.ForwardQuery}
+	row.setPath(s.ShortURL, s.Domain, s.ShortCode)
+	row.spec = v1alpha1.ShortLinkSpec{URL: v1alpha1.URL(s.LongURL), Description: s.Title, Tags: s.Tags, PriorClicks: max(s.VisitsSummary.Total, s.VisitsCount)}
+	if s.ForwardQuery == nil || *s.ForwardQuery {
+		row.spec.ForwardQuery, row.spec.QueryConflict = true, string(link.KeepVisitor)
+	}
 	if s.Meta.MaxVisits != nil {
 		// The count starts again here, so the link gets the visits that it has left.
-		row.spec.MaxClicks = max(0, *s.Meta.MaxVisits-max(s.VisitsSummary.Total, s.VisitsCount))
+		row.spec.MaxClicks = max(0, *s.Meta.MaxVisits-row.spec.PriorClicks)
 		row.spec.Disabled = row.spec.MaxClicks == 0
 	}
 	for _, rule := range []v1alpha1.Rule{
@@ -56,15 +63,16 @@ func (s shlinkLink) fill(row *Row) (err error) {
 }
 
 type kuttLink struct {
-	Address, Target, Description, Domain, Link string
-	ExpireIn                                   string `json:"expire_in"`
-	Banned, Password                           truth
+	Address, Target, Description, Domain string
+	Link                                 kuttAddress
+	VisitCount                           count  `json:"visit_count"`
+	ExpireIn                             string `json:"expire_in"`
+	Banned, Password                     truth
 }
 
 func (k kuttLink) fill(row *Row) (err error) {
-	host, _ := splitShortLink(k.Link, true)
-	row.host, row.paths = cmp.Or(host, k.Domain), []string{k.Address}
-	row.spec = v1alpha1.ShortLinkSpec{URL: v1alpha1.URL(k.Target), Description: k.Description}
+	row.setPath(string(k.Link), k.Domain, k.Address)
+	row.spec = v1alpha1.ShortLinkSpec{URL: v1alpha1.URL(k.Target), Description: k.Description, PriorClicks: int64(k.VisitCount)}
 	switch {
 	case bool(k.Banned):
 		return errors.New("it is banned, and must not come out open")
@@ -77,6 +85,46 @@ func (k kuttLink) fill(row *Row) (err error) {
 	}
 	row.spec.ExpiresAt, err = parseTime(expiry)
 	return err
+}
+
+// setPath gives a row its code, with the host and any base path that its short URL shows.
+func (r *Row) setPath(shortURL, domain, code string) {
+	host, path := splitShortLink(shortURL, true)
+	if code != "" && !strings.HasSuffix(decodePath(path), "/"+decodePath(code)) {
+		path = code
+	}
+	r.host = cmp.Or(host, domain)
+	r.paths = []sourcePath{{r.host, path}}
+}
+
+// kuttAddress is a short URL, which Kutt gives its administrators inside an object.
+type kuttAddress string
+
+func (a *kuttAddress) UnmarshalJSON(data []byte) error {
+	var wrapped struct{ URL string }
+	if json.Unmarshal(data, &wrapped) == nil {
+		*a = kuttAddress(wrapped.URL)
+		return nil
+	}
+	return json.Unmarshal(data, (*string)(a))
+}
+
+// count is a number of clicks, as a number or as text.
+type count int64
+
+func (c *count) UnmarshalJSON(data []byte) error {
+	*c = count(parseCount(strings.Trim(string(data), `"`)))
+	return nil
+}
+
+var wholeNumber = regexp.MustCompile(`^(\d+|\d{1,3}([,. '\x{a0}\x{202f}]\d{3})+)(\.0+)?$`)
+
+// parseCount allows marks between thousands. A count that cannot be read is no reason to refuse a link, and is zero.
+func parseCount(text string) (number int64) {
+	if match := wholeNumber.FindStringSubmatch(text); match != nil {
+		number, _ = strconv.ParseInt(notInHeading.ReplaceAllString(match[1], ""), 10, 64)
+	}
+	return number
 }
 
 // truth is set by anything but false, 0, null and "": databases write 1, or the password's hash.

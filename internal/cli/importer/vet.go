@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -17,15 +18,18 @@ import (
 // mangledNumber is what a spreadsheet makes of a code such as 12e34.
 var mangledNumber = regexp.MustCompile(`^\d([.,]\d+)?E[+-]\d\d+$`)
 
+// These are the CRD's limits.
+const maxTags, maxTagLength, maxPriorClicks = 20, 64, 1_000_000_000_000
+
 // vetter refuses what the API server or the manager would.
-type vetter struct{ paths, urls, descriptions *schema.Schema }
+type vetter struct{ urls, descriptions *schema.Schema }
 
 func newVetter() *vetter {
 	links := schema.ShortLink()
-	return &vetter{paths: links.SpecField("slug"), urls: links.SpecField("url"), descriptions: links.SpecField("description")}
+	return &vetter{urls: links.SpecField("url"), descriptions: links.SpecField("description")}
 }
 
-func (v *vetter) path(path string) error {
+func vetPath(path string) error {
 	switch {
 	case path == "" || path == "_root":
 		return errors.New("it has no path: a domain's own page is its rootURL")
@@ -34,23 +38,29 @@ func (v *vetter) path(path string) error {
 	case mangledNumber.MatchString(path):
 		return fmt.Errorf("the path %s looks like a number that a spreadsheet has rewritten: use the file as it was exported", path)
 	}
-	if errs := v.paths.CheckText(path); len(errs) > 0 {
-		return fmt.Errorf("the path %.60q cannot be used: %s", path, errs[0].Detail)
+	if err := paths.Check(path); err != nil {
+		return fmt.Errorf("the path %.60q cannot be used: %w", path, err)
 	}
 	return nil
 }
 
-// spec checks all but the paths, and shortens a title that is too long.
+// spec checks all but the paths, and shortens a title and tags that are too long.
 func (v *vetter) spec(row *Row) error {
 	spec := &row.spec
 	if spec.URL == "" {
 		return errors.New("it has no target")
 	}
 	spec.Description = v.descriptions.Shorten(strings.TrimSpace(spec.Description))
-	if err := v.address(row, spec.URL, link.ParseTarget); err != nil {
+	spec.Tags, spec.PriorClicks = tidyTags(spec.Tags), min(max(spec.PriorClicks, 0), maxPriorClicks)
+	parse := link.ParseTarget
+	if row.pattern != "" {
+		_, names, _ := paths.ParsePattern(row.pattern) // It was parsed as the row was read.
+		parse = link.TemplateOf(names...)
+	}
+	if err := v.address(row, spec.URL, parse); err != nil {
 		return err
 	}
-	if err := v.address(row, spec.SubpathURL, link.ParseTemplate); err != nil {
+	if err := v.address(row, spec.SubpathURL, link.TemplateOf(link.PathName)); err != nil {
 		return err
 	}
 	for _, rule := range spec.Rules {
@@ -87,4 +97,14 @@ func (v *vetter) address(row *Row, address v1alpha1.URL, parse func(string) (lin
 		row.Note = fmt.Sprintf("its target has the scheme %.40q: add that to the domain's allowedSchemes", target.Scheme)
 	}
 	return nil
+}
+
+func tidyTags(written []v1alpha1.Tag) (tags []v1alpha1.Tag) {
+	for _, tag := range written {
+		tag = v1alpha1.Tag(fmt.Sprintf("%.*s", maxTagLength, strings.TrimSpace(string(tag))))
+		if tag != "" && len(tags) < maxTags && !slices.Contains(tags, tag) {
+			tags = append(tags, tag)
+		}
+	}
+	return tags
 }

@@ -1,0 +1,155 @@
+package check
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/validation"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/ledger"
+	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/paths"
+	"shortlink.dev/shortlink/internal/translate"
+)
+
+// maxObjectBytes is what etcd takes by default.
+const maxObjectBytes = 1536 << 10
+
+func (r *rehearsal) applySet(f *Files, domains *translate.Domains, d declared[v1alpha1.ShortLinkSet]) *translate.SetOutcome {
+	s := translate.Set{Object: d.object}
+	s.NamespaceLabels = f.labelsOf(d.place, d.object.Namespace, s.DomainName())
+	defer r.book.TakeChanges() // They would pile up.
+	return domains.ApplySet(r.book, s, r.Now, func([]ledger.Conflict) {})
+}
+
+// letGo is for a set that is deleted.
+func (r *rehearsal) letGo(set link.ID) {
+	name, _ := set.Set()
+	for _, member := range r.book.Members(set) {
+		r.book.LetGo(member, name)
+	}
+}
+
+func (r *rehearsal) retireLoose() {
+	for _, set := range r.book.Sets() {
+		if name, _ := set.Set(); name == "" {
+			for _, member := range r.book.Members(set) {
+				r.book.RetireLoose(member, r.Now)
+			}
+		}
+	}
+}
+
+func (f *Files) reportSet(d declared[v1alpha1.ShortLinkSet], outcome *translate.SetOutcome) {
+	faults := &faultList{report: &f.report, at: d.place}
+	defer faults.close()
+	if barred := outcome.Barred; barred != nil {
+		// A domain's problem is reported at the domain.
+		if barred.Reason != v1alpha1.ReasonDomainNotReady {
+			faults.add("spec.domainRef", "%s", barred.Message)
+		}
+		return
+	}
+	var patterns []placedPattern
+	for i, entry := range outcome.Entries {
+		written := &d.object.Spec.Links[i]
+		field := fmt.Sprintf("spec.links[%d]", i)
+		if entry.Problem != nil {
+			problem := entry.Problem.InEntry(i)
+			faults.add(problem.Field, "%.60s: %s", cmp.Or(written.Name(), field), problem.Message)
+		}
+		patterns = appendPattern(patterns, field+".pattern", written.Pattern)
+		var below []placedPattern
+		for j, pattern := range written.Patterns {
+			below = appendPattern(below, fmt.Sprintf("%s.patterns[%d].pattern", field, j), pattern.Pattern)
+		}
+		reportShadows(faults, below)
+	}
+	reportShadows(faults, patterns)
+	encoded, _ := json.Marshal(d.object.Spec) // It came from JSON.
+	if len(encoded) > maxObjectBytes {
+		faults.add("spec.links", "it has %d KiB, and a cluster stores at most %d in one object: split it", len(encoded)>>10, maxObjectBytes>>10)
+	} else if len(encoded) > validation.TotalAnnotationSizeLimitB {
+		f.note(d.place, "spec.links", "a set of more than 256 KiB needs kubectl apply --server-side")
+	}
+}
+
+func isCatchAll(entry v1alpha1.Entry) bool {
+	return entry.Pattern != "" && paths.PrefixOf(entry.Pattern).IsRoot()
+}
+
+func (f *Files) reportLinkPatterns(d declared[v1alpha1.ShortLink]) {
+	faults := &faultList{report: &f.report, at: d.place}
+	defer faults.close()
+	var patterns []placedPattern
+	for i, pattern := range d.object.Spec.Patterns {
+		patterns = appendPattern(patterns, fmt.Sprintf("spec.patterns[%d].pattern", i), pattern.Pattern)
+	}
+	reportShadows(faults, patterns)
+}
+
+// placedPattern is a pattern, and the field that has it.
+type placedPattern struct {
+	field string
+	*paths.Pattern
+}
+
+// appendPattern passes over a text that is no pattern.
+func appendPattern(patterns []placedPattern, field, text string) []placedPattern {
+	if pattern, _, err := paths.ParsePattern(text); err == nil {
+		return append(patterns, placedPattern{field, pattern})
+	}
+	return patterns
+}
+
+func reportShadows(faults *faultList, patterns []placedPattern) {
+	var earlier paths.PatternList
+	for _, pattern := range patterns {
+		if i := earlier.Shadowing(pattern.Pattern); i >= 0 {
+			faults.add(pattern.field, "the pattern %s is never used, since %s comes before it and matches all that it does", pattern.Pattern, patterns[i].Pattern)
+		}
+		earlier.Add(pattern.Pattern)
+	}
+}
+
+// compareSet is compare for the entries of a set in the older files.
+func (r *rehearsal) compareSet(f *Files, set link.ID, before published) {
+	d, stays := f.sets[set]
+	if !stays {
+		d = r.Against.sets[set]
+	}
+	faults := &faultList{report: &f.report, at: d.place}
+	defer faults.close()
+	name, _ := set.Set()
+	for _, id := range before.members[set] {
+		old := before.links[id]
+		for held := range old.Holdings() {
+			if held.IsPrefix() {
+				r.comparePrefix(faults, name, held, old, r.book.Record(id))
+			} else if harm := r.harm(id, old, held); harm != "" && r.open(old) {
+				faults.add("spec", "the path /%s in the domain %q would %s", held.Text, held.Domain, harm)
+			}
+		}
+	}
+}
+
+func (r *rehearsal) comparePrefix(faults *faultList, set string, held link.Holding, old, now *link.Record) {
+	if old.Route == nil {
+		return
+	}
+	for _, pattern := range old.Route.Patterns {
+		if pattern.Set == set && r.open(&link.Record{Route: pattern.Route}) && !r.stillMatches(now, pattern.Pattern) {
+			faults.add("spec", "the pattern %s in the domain %q is gone, so the paths that it matched would break or lead elsewhere", pattern.Pattern, held.Domain)
+		}
+	}
+}
+
+// stillMatches reports whether a record, which may be nil, has an open pattern for all that an old one matched.
+func (r *rehearsal) stillMatches(now *link.Record, old *paths.Pattern) bool {
+	return now != nil && now.Route != nil && slices.ContainsFunc(now.Route.Patterns, func(p link.Pattern) bool {
+		return p.Pattern.Shadows(old) && r.open(&link.Record{Route: p.Route})
+	})
+}

@@ -1,0 +1,57 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"slices"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/paths"
+	"shortlink.dev/shortlink/internal/translate"
+)
+
+// pinSet is pin for a set.
+func pinSet(object *v1alpha1.ShortLinkSet) {
+	note := func(format string, args ...any) {
+		fmt.Fprintf(os.Stderr, "note: the set %s/%s: %s\n", object.Namespace, object.Name, fmt.Sprintf(format, args...))
+	}
+	set := translate.ReadSet(object)
+	// One that holds nothing may only be waiting for its domain, and its entries must not be lost.
+	if set.States == nil || object.Status.Served == 0 && len(object.Status.WaitingFor) == 0 {
+		return
+	}
+	if home := object.Status.Domain; home != (translate.Set{Object: object}).DomainName() {
+		note("put it in the domain %q, where its paths still are", home)
+		object.Spec.DomainRef = &v1alpha1.DomainRef{Name: home}
+	}
+	var kept []v1alpha1.Entry
+	for i, entry := range object.Spec.Links {
+		held, name := set.Held(i), entry.Name()
+		switch state := set.States[i]; {
+		case len(held) == 0:
+			note("left out %q, which it does not hold and could take from another link", name)
+			continue
+		case state.Lacks != 0:
+			note("left out the paths of %q that it does not hold", name)
+			keepOnly(&entry, held)
+		case state.Flawed:
+			note("%q is not published as written, and an empty cluster would not know its last target", name)
+		}
+		kept = append(kept, entry)
+	}
+	object.Spec.Links = kept
+}
+
+func keepOnly(entry *v1alpha1.Entry, held []paths.Path) {
+	lacks := func(slug string) bool { return !slices.Contains(held, paths.Slug(slug)) }
+	if !slices.Contains(held, paths.Code(entry.Code)) {
+		entry.Code = ""
+	}
+	entry.Aliases = slices.DeleteFunc(slices.Clone(entry.Aliases), lacks)
+	if lacks(entry.Slug) {
+		entry.Slug = ""
+	}
+	if entry.Name() == "" {
+		entry.Slug, entry.Aliases = entry.Aliases[0], entry.Aliases[1:]
+	}
+}

@@ -1,0 +1,94 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+)
+
+const (
+	// calmBeforeFailing lets a conflict pass that another object's edit is about to end.
+	calmBeforeFailing = time.Second
+	maxFailuresNamed  = 20
+)
+
+func waitCommand(c *cluster) *cobra.Command {
+	command := &cobra.Command{
+		Use: "wait", Short: "Wait until a namespace's links and sets are published, and name those that fail",
+		Long:    "Wait until each link and set is Ready or Stalled. The exit status is 1 unless all are Ready in time.",
+		Example: "  kubectl shortlink wait -n marketing --timeout 10m",
+		Args:    cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
+	}
+	c.addScopeFlags(command)
+	timeout := command.Flags().Duration("timeout", 5*time.Minute, "how long to wait in all")
+	command.RunE = func(command *cobra.Command, _ []string) error {
+		links, scope, err := c.connect()
+		if err != nil {
+			return err
+		}
+		ctx, cancel := context.WithCancelCause(command.Context())
+		defer cancel(nil)
+		var boards []*board
+		for _, kind := range []client.ObjectList{&v1alpha1.ShortLinkList{}, &v1alpha1.ShortLinkSetList{}} {
+			b := &board{domain: scope.Domain}
+			boards = append(boards, b)
+			go func() { cancel(links.Follow(ctx, kind, scope.Namespace, b)) }()
+		}
+		return await(ctx, boards, time.Now().Add(*timeout))
+	}
+	return command
+}
+
+func await(ctx context.Context, boards []*board, deadline time.Time) error {
+	status := progress{shown: isTerminal(os.Stderr)}
+	for nextLine := time.Now().Add(5 * time.Second); ctx.Err() == nil; time.Sleep(50 * time.Millisecond) {
+		var all score
+		for _, b := range boards {
+			b.addTo(&all)
+		}
+		settled := all.unlisted == 0 && all.ready+all.stalled == all.objects
+		if settled && (all.stalled == 0 || time.Since(all.changed) > calmBeforeFailing) || all.unlisted == 0 && time.Now().After(deadline) {
+			return conclude(&status, boards, all)
+		}
+		if time.Now().After(deadline.Add(time.Minute)) {
+			return errors.New("timed out: the API server has not listed the links")
+		}
+		status.show("%d of %d ready", all.ready, all.objects)
+		if !status.shown && time.Now().After(nextLine) {
+			nextLine = time.Now().Add(5 * time.Second)
+			status.say("%d of %d ready", all.ready, all.objects)
+		}
+	}
+	return context.Cause(ctx)
+}
+
+func conclude(status *progress, boards []*board, all score) error {
+	var failures []string
+	for _, b := range boards {
+		failures = append(failures, b.failures()...)
+	}
+	for _, failure := range failures[:min(len(failures), maxFailuresNamed)] {
+		status.say("%s", failure)
+	}
+	if len(failures) > maxFailuresNamed {
+		status.say("and %d more", len(failures)-maxFailuresNamed)
+	}
+	switch waiting := all.objects - all.ready - all.stalled; {
+	case all.objects == 0:
+		return errors.New("found no ShortLink or ShortLinkSet: check the namespace")
+	case waiting > 0:
+		return fmt.Errorf("timed out: of %d links and sets, %d are still waiting and %d are Stalled", all.objects, waiting, all.stalled)
+	case all.stalled > 0:
+		return fmt.Errorf("%d of %d links and sets are Stalled", all.stalled, all.objects)
+	}
+	status.clear()
+	_, err := fmt.Printf("All are Ready. Objects: %d. Links and entries: %d.\n", all.objects, all.links)
+	return err
+}

@@ -1,0 +1,53 @@
+package linkclient
+
+import (
+	"context"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/watch"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// Follower is told what becomes of some objects.
+type Follower interface {
+	// Listing says that all objects are about to be put again, and Listed that they have been.
+	Listing()
+	Listed()
+	Put(client.Object)
+	Remove(client.Object)
+}
+
+// Follow lists the objects of one kind, and then watches them until the context ends or a call fails.
+func (c *Client) Follow(ctx context.Context, kind client.ObjectList, namespace string, follower Follower) error {
+	for ctx.Err() == nil {
+		follower.Listing()
+		var version string
+		for page, err := range pages(ctx, c, kind, client.InNamespace(namespace)) {
+			if err != nil {
+				return err
+			}
+			version = page.GetResourceVersion()
+			_ = meta.EachListItem(page, func(item runtime.Object) error { // It is a list, and this never fails.
+				follower.Put(item.(client.Object))
+				return nil
+			})
+		}
+		follower.Listed()
+		changes, err := c.Watch(ctx, kind, &client.ListOptions{Namespace: namespace, Raw: &metav1.ListOptions{ResourceVersion: version}})
+		if err != nil {
+			return err
+		}
+		for change := range changes.ResultChan() {
+			if object, isObject := change.Object.(client.Object); isObject && change.Type == watch.Deleted {
+				follower.Remove(object)
+			} else if isObject {
+				follower.Put(object)
+			}
+		}
+		time.Sleep(100 * time.Millisecond) // A server that ends each watch at once must not be flooded.
+	}
+	return ctx.Err()
+}

@@ -46,7 +46,7 @@ released: .tools/released/$(RELEASE)
 	touch $@
 
 .PHONY: test
-test: $(SERVERS) $(addprefix $(TOOLS)/,chromium helm promtool) ## Run the unit and acceptance tests, with the race detector
+test: $(SERVERS) $(addprefix $(TOOLS)/,chromium helm nginx promtool) ## Run the unit and acceptance tests, with the race detector
 	$(GO_TEST) -race ./...
 
 .PHONY: test-faults

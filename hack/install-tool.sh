@@ -49,6 +49,21 @@ from_system() {
   has "$1"
 }
 
+# unpack_debian PACKAGE... unpacks the first that exists into a folder of the tool's own.
+unpack_debian() {
+  mkdir -p "$tools/$tool" && cd "$tools/$tool"
+  if has apt-get && [[ $EUID == 0 ]]; then apt-get update -qq; fi
+  local package
+  for package; do
+    if apt-get download -qq "$package" 2>/dev/null; then
+      dpkg-deb -x ./*.deb . && rm ./*.deb
+      return
+    fi
+  done
+  echo "Cannot get $tool: install it so that it is on PATH, and run make again." >&2
+  exit 1
+}
+
 case $tool in
 kube-apiserver)
   if conda kubernetes-server=1.34 kubernetes-client=1.34 etcd; then
@@ -79,18 +94,23 @@ chromium)
     { echo "Cannot get a browser: install Chromium or Chrome on PATH, and run make again." >&2 && exit 1; }
   ln -sf "$(command -v $browser)" "$tools/bin/chromium"
   ;;
+nginx)
+  # Debian's is unpacked, since installing it would start a server.
+  if PATH=$PATH:/usr/sbin && has nginx; then
+    link "$(dirname "$(command -v nginx)")" nginx
+  else
+    unpack_debian nginx
+    link "$tools/$tool/usr/sbin" nginx
+  fi
+  ;;
 helm) conda_or_path kubernetes-helm=4 ;;
 promtool)
   # conda-forge's Prometheus lacks it. Debian's is unpacked, since installing it would start a server.
   if has promtool; then
     link "$(dirname "$(command -v promtool)")" promtool
   else
-    mkdir -p "$tools/$tool" && cd "$tools/$tool"
-    if has apt-get && [[ $EUID == 0 ]]; then apt-get update -qq; fi
-    apt-get download -qq promtool 2>/dev/null || apt-get download -qq prometheus 2>/dev/null ||
-      { echo "Cannot get promtool: install Prometheus so that it is on PATH, and run make again." >&2 && exit 1; }
-    for package in ./*.deb; do dpkg-deb -x "$package" . && rm "$package"; done
-    link "$PWD/usr/bin" promtool
+    unpack_debian promtool prometheus
+    link "$tools/$tool/usr/bin" promtool
   fi
   ;;
 valkey-server) conda_or_path valkey-server=9 ;;

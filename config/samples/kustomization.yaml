@@ -5,3 +5,4 @@ resources:
 - company-go-links.yaml
 - printed-campaign.yaml
 - preview-environment.yaml
+- redirect-map.yaml

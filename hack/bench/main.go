@@ -34,6 +34,8 @@ var parts = []struct {
 	{"fairness", benchFairness},
 	{"paused", benchPausedRedirector},
 	{"large", benchLargeLinks},
+	{"import", benchImport},
+	{"million", benchMillion},
 }
 
 func main() {

@@ -8,6 +8,7 @@ import (
 	"io"
 	"iter"
 	"strings"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -34,29 +35,49 @@ const (
 	listPage         = 100
 )
 
-// newConfigMap packs items, each on a line: its key, a tab and its data.
-func newConfigMap(namespace, role string, items []link.Item) *corev1.ConfigMap {
-	var packed bytes.Buffer
-	lines, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed) // The level is valid, and a buffer takes every write.
-	for _, item := range items {
-		_, _ = fmt.Fprintf(lines, "%s\t%s\n", item.Key, item.Data)
-	}
-	_ = lines.Close()
+func newConfigMap(namespace, role string, packed []byte) *corev1.ConfigMap {
 	return &corev1.ConfigMap{
 		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Labels: map[string]string{RoleLabel: role}},
-		BinaryData: map[string][]byte{itemsKey: packed.Bytes()},
+		BinaryData: map[string][]byte{itemsKey: bytes.Clone(packed)}, // A client decodes the reply into it.
 	}
+}
+
+// packers are over a megabyte each.
+var packers = sync.Pool{New: func() any {
+	packer, _ := gzip.NewWriterLevel(nil, gzip.BestSpeed) // The level is valid.
+	return packer
+}}
+
+// pack puts each item on a line: its key, a tab and its data.
+func pack(items []link.Item) []byte {
+	var packed bytes.Buffer
+	lines := packers.Get().(*gzip.Writer)
+	defer packers.Put(lines)
+	lines.Reset(&packed)
+	for _, item := range items {
+		_, _ = io.WriteString(lines, item.String()+"\t"+item.Data+"\n") // A buffer takes every write.
+	}
+	_ = lines.Close()
+	return bytes.Clone(packed.Bytes())
 }
 
 // Items unpacks a page or an order.
 func Items(configMap *corev1.ConfigMap) ([]link.Item, error) {
+	items, err := unpack(configMap.BinaryData[itemsKey])
+	if err != nil {
+		return nil, fmt.Errorf("unpacking the ConfigMap %s: %w", client.ObjectKeyFromObject(configMap), err)
+	}
+	return items, nil
+}
+
+func unpack(packed []byte) ([]link.Item, error) {
 	var text []byte
-	lines, err := gzip.NewReader(bytes.NewReader(configMap.BinaryData[itemsKey]))
+	lines, err := gzip.NewReader(bytes.NewReader(packed))
 	if err == nil {
 		text, err = io.ReadAll(io.LimitReader(lines, maxUnpackedBytes))
 	}
 	if err != nil {
-		return nil, fmt.Errorf("unpacking the ConfigMap %s: %w", client.ObjectKeyFromObject(configMap), err)
+		return nil, err
 	}
 	var items []link.Item
 	for line := range strings.SplitSeq(string(text), "\n") {
@@ -97,7 +118,7 @@ func NewReleaseOrder(namespace string, retired []*link.Retired) *corev1.ConfigMa
 	for i, path := range retired {
 		items[i] = path.Item()
 	}
-	order := newConfigMap(namespace, RoleRelease, items)
+	order := newConfigMap(namespace, RoleRelease, pack(items))
 	order.GenerateName = "shortlink-release-"
 	return order
 }

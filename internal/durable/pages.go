@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -27,28 +28,6 @@ const (
 	pageTimeout        = 5 * time.Second
 )
 
-// page is what one ConfigMap should hold.
-type page struct {
-	name string
-	// resourceVersion is empty if the ConfigMap does not exist.
-	resourceVersion string
-	items           map[link.Key]string
-	bytes           int
-	// dirty is true if the ConfigMap differs, and grown if it lacks some item altogether.
-	dirty, grown bool
-}
-
-func (p *page) remove(key link.Key) {
-	p.bytes -= len(key.Name) + len(p.items[key])
-	delete(p.items, key)
-	p.dirty = true
-}
-
-func (p *page) add(item link.Item) {
-	p.bytes += len(item.Name) + len(item.Data)
-	p.items[item.Key] = item.Data
-}
-
 // Pages keeps items in ConfigMaps, several hundred to each. Once loaded, its own copy is the truth, and it
 // undoes changes that others make. It is not safe for concurrent use.
 type Pages struct {
@@ -57,7 +36,7 @@ type Pages struct {
 	fence func(context.Context) error
 
 	pages map[string]*page
-	homes map[link.Key]*page
+	homes map[digest]home
 	// open takes new items. It may be nil.
 	open *page
 	// position is the latest up to which the pages have every change.
@@ -71,12 +50,12 @@ func NewPages(api API, secret *Secret) *Pages {
 	return &Pages{api: api, fence: secret.check}
 }
 
-// Load reads every page, and returns the items and the position up to which they have every change.
-func (p *Pages) Load(ctx context.Context) ([]link.Item, link.Position, error) {
+// Load reads every page, and returns the position up to which they have every change.
+func (p *Pages) Load(ctx context.Context) (link.Position, error) {
 	var stored []*corev1.ConfigMap
 	for configMap, err := range ListPages(ctx, p.api.Reader, p.api.Namespace) {
 		if err != nil {
-			return nil, link.Position{}, err
+			return link.Position{}, err
 		}
 		stored = append(stored, configMap)
 	}
@@ -85,15 +64,14 @@ func (p *Pages) Load(ctx context.Context) ([]link.Item, link.Position, error) {
 		first, second := positionOf(a), positionOf(b)
 		return cmp.Or(cmp.Compare(second.Epoch, first.Epoch), cmp.Compare(second.Revision, first.Revision))
 	})
-	p.pages, p.homes, p.open, p.position = map[string]*page{}, map[link.Key]*page{}, nil, link.Position{}
-	var items []link.Item
+	p.pages, p.homes, p.open, p.position = map[string]*page{}, map[digest]home{}, nil, link.Position{}
 	for _, configMap := range stored {
-		items = append(items, p.adopt(ctx, configMap)...)
+		p.adopt(ctx, configMap)
 	}
 	if len(stored) > 0 {
 		p.position = positionOf(stored[0])
 	}
-	return items, p.position, nil
+	return p.position, nil
 }
 
 func positionOf(configMap *corev1.ConfigMap) link.Position {
@@ -106,41 +84,55 @@ func (p *Pages) adopt(ctx context.Context, configMap *corev1.ConfigMap) (adopted
 	if err != nil {
 		log.FromContext(ctx).Error(err, "a page is damaged; writing it again from Redis and the links' statuses")
 	}
-	into := &page{name: configMap.Name, resourceVersion: configMap.ResourceVersion, items: map[link.Key]string{}, dirty: err != nil}
+	into := &page{name: configMap.Name, resourceVersion: configMap.ResourceVersion, unpacked: make(map[link.Key]string, len(items)), dirty: err != nil}
 	p.pages[into.name] = into
 	for _, item := range items {
-		if p.homes[item.Key] != nil {
+		if _, elsewhere := p.homes[digestOf(item.Key)]; elsewhere {
 			into.dirty = true
 			continue
 		}
 		into.add(item)
-		p.homes[item.Key], adopted = into, append(adopted, item)
+		p.homes[digestOf(item.Key)], adopted = home{into, digestOf(item.Data)}, append(adopted, item)
+	}
+	if !into.dirty {
+		into.packed, into.unpacked = configMap.BinaryData[itemsKey], nil
 	}
 	return adopted
 }
 
-// Keys returns the key of every item.
-func (p *Pages) Keys() []link.Key { return slices.Collect(maps.Keys(p.homes)) }
+// All yields every item.
+func (p *Pages) All() iter.Seq[link.Item] {
+	return func(yield func(link.Item) bool) {
+		for _, each := range slices.Collect(maps.Values(p.pages)) {
+			for _, item := range each.items() {
+				if !yield(item) {
+					return
+				}
+			}
+		}
+	}
+}
 
 // Put changes an item, or with no data removes it. Flush writes it.
 func (p *Pages) Put(item link.Item) {
-	home := p.homes[item.Key]
-	if home != nil {
-		if home.items[item.Key] == item.Data {
+	key, data := digestOf(item.Key), digestOf(item.Data)
+	at := p.homes[key]
+	if at.page != nil {
+		if at.data == data {
 			return
 		}
-		home.remove(item.Key)
-		delete(p.homes, item.Key)
+		at.page.remove(item.Key)
+		delete(p.homes, key)
 	}
 	if item.Data == "" {
 		return
 	}
-	if home == nil || home.bytes > 2*pageBytes {
-		home = p.pageWithRoom()
-		home.dirty, home.grown = true, true
+	if at.page == nil || at.page.bytes > 2*pageBytes {
+		at.page = p.pageWithRoom()
+		at.page.dirty, at.page.grown = true, true
 	}
-	home.add(item)
-	p.homes[item.Key] = home
+	at.page.add(item)
+	p.homes[key] = home{at.page, data}
 }
 
 func (p *Pages) pageWithRoom() *page {
@@ -153,7 +145,7 @@ func (p *Pages) pageWithRoom() *page {
 		}
 	}
 	// The name is random, so that pages which are restored from a backup never meet ours.
-	p.open = &page{name: "shortlink-paths-" + strings.ToLower(rand.Text()[:10]), items: map[link.Key]string{}}
+	p.open = &page{name: "shortlink-paths-" + strings.ToLower(rand.Text()[:10])}
 	p.pages[p.open.name] = p.open
 	return p.open
 }
@@ -203,18 +195,14 @@ func (p *Pages) write(ctx context.Context, changed *page) error {
 
 // send makes one call, which fails unless the ConfigMap is as it was last seen.
 func (p *Pages) send(ctx context.Context, changed *page) error {
-	items := make([]link.Item, 0, len(changed.items))
-	for key, data := range changed.items {
-		items = append(items, link.Item{Key: key, Data: data})
-	}
-	slices.SortFunc(items, func(a, b link.Item) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name)) })
-	configMap := newConfigMap(p.api.Namespace, RolePage, items)
+	changed.pack()
+	configMap := newConfigMap(p.api.Namespace, RolePage, changed.packed)
 	configMap.Name, configMap.ResourceVersion = changed.name, changed.resourceVersion
 	configMap.Annotations = map[string]string{positionAnnotation: p.position.String()}
 
 	var err error
 	switch {
-	case len(items) == 0:
+	case changed.bytes == 0:
 		return p.discard(ctx, configMap)
 	case changed.resourceVersion == "":
 		err = p.api.Writer.Create(ctx, configMap)

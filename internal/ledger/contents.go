@@ -89,6 +89,21 @@ func yieldKeys[Name ~string, Value any](kind link.Kind, items *btree.Map[Name, V
 	return true
 }
 
+// Has reports whether there is an item.
+func (c *Contents) Has(key link.Key) (found bool) {
+	switch key.Kind {
+	case link.KindDomain:
+		_, found = c.domains.Get(key.Name)
+	case link.KindLink:
+		_, found = c.records.Get(link.ID(key.Name))
+	case link.KindRetired:
+		_, found = c.retired.Get(key.Name)
+	case link.KindCounter:
+		_, found = c.spent.Get(link.ID(key.Name))
+	}
+	return found
+}
+
 // Item returns the stored form of an item, with no data if there is none.
 func (c *Contents) Item(key link.Key) link.Item {
 	item := link.Item{Key: key}

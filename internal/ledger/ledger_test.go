@@ -268,10 +268,10 @@ func TestRestoreWeighsStatusesAgainstRecords(t *testing.T) {
 
 func TestPairsFromFormat1KeepWhatTheyHold(t *testing.T) {
 	book := newLedger()
-	err := book.Load([]link.Item{
+	err := book.Load(slices.Values([]link.Item{
 		{Key: link.ID("a/1").Key(), Data: `{"v":1,"origin":"origin","domain":"d","code":"x","slugs":["eng/docs"]}`},
 		{Key: link.ID("b/1").Key(), Data: `{"v":1,"origin":"origin","domain":"d","code":"y","slugs":["eng"],"subpaths":true}`},
-	}, start)
+	}), start)
 	for _, w := range []Want{want("a/1", "x", "eng/docs"), below(want("b/1", "y", "eng"))} {
 		if conflicts := book.Claim(w, start).Conflicts; err != nil || len(conflicts) > 0 {
 			t.Errorf("%s has %+v, %v", w.ID, conflicts, err)

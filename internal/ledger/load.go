@@ -1,9 +1,12 @@
 package ledger
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
+	"strings"
 	"time"
 
 	"shortlink.dev/shortlink/internal/link"
@@ -11,20 +14,26 @@ import (
 
 // loaded is one source's items, decoded and less what the ledger has a better word on.
 type loaded struct {
+	// first is true if the ledger was empty, so that nothing can be outdated.
+	first   bool
 	domains map[string]*link.Domain
-	links   []link.ID
-	records map[link.ID]*link.Record
+	records []loadedRecord
 	retired []*link.Retired
 	spent   map[link.ID]int64
+}
+
+type loadedRecord struct {
+	id link.ID
+	*link.Record
 }
 
 // Load takes in stored items of any released format. Load the newest source first: a later one only fills in
 // what the ledger lacks, and never against another namespace's paths. Items that cannot be decoded are left
 // out, and named in the error.
-func (l *Ledger) Load(items []link.Item, now time.Time) error {
-	source := &loaded{domains: map[string]*link.Domain{}, records: map[link.ID]*link.Record{}, spent: map[link.ID]int64{}}
+func (l *Ledger) Load(items iter.Seq[link.Item], now time.Time) error {
+	source := &loaded{first: l.Len() == 0, domains: map[string]*link.Domain{}, spent: map[link.ID]int64{}}
 	var failures []error
-	for _, item := range items {
+	for item := range items {
 		if err := l.sift(source, item, now); err != nil {
 			failures = append(failures, fmt.Errorf("%s: %w", item.Key, err))
 		}
@@ -32,10 +41,12 @@ func (l *Ledger) Load(items []link.Item, now time.Time) error {
 	for name, domain := range source.domains {
 		l.SetDomain(name, domain)
 	}
-	slices.Sort(source.links)
-	for _, id := range source.links {
+	slices.SortFunc(source.records, func(a, b loadedRecord) int { return cmp.Compare(a.id, b.id) })
+	for i, loaded := range source.records {
+		id := loaded.id
+		source.records[i] = loadedRecord{} // There may be millions.
 		// An interrupted repair can leave two records with one path. Restore gives it to the one whose status has it.
-		l.putRecord(id, source.records[id].Without(func(held link.Holding) bool {
+		l.putRecord(id, loaded.Without(func(held link.Holding) bool {
 			holder := l.liveHolder(held.Domain, held.Path)
 			return holder != nil && holder.Link != id
 		}))
@@ -66,7 +77,7 @@ func (l *Ledger) siftCurrent(source *loaded, item link.Item, outdated func(link.
 	case link.KindDomain:
 		domain, err := link.DecodeDomain(item.Data)
 		if err == nil && l.Domain(item.Name) == nil {
-			source.domains[item.Name] = domain
+			source.domains[strings.Clone(item.Name)] = domain
 		}
 		return err
 	case link.KindLink:
@@ -91,7 +102,7 @@ func (l *Ledger) siftCurrent(source *loaded, item link.Item, outdated func(link.
 
 func (l *Ledger) siftRecord(source *loaded, id link.ID, stored *link.Record, outdated func(link.ID, link.Holding) bool, now time.Time) {
 	known := l.Record(id)
-	record := stored.Without(func(held link.Holding) bool { return known.Has(held) || outdated(id, held) })
+	record := stored.Without(func(held link.Holding) bool { return !source.first && (known.Has(held) || outdated(id, held)) })
 	if known != nil {
 		// The newer record stands. What only the older one has was given up since, or is about to be claimed again.
 		for held := range record.Holdings() {
@@ -100,12 +111,13 @@ func (l *Ledger) siftRecord(source *loaded, id link.ID, stored *link.Record, out
 		if known.Route != nil || stored.Route == nil {
 			return
 		}
-		record = new(*known)
-		record.Route = stored.Route
-	} else if record.Code == "" && len(record.Slugs) == 0 && l.Known(id) {
-		return // The newer source has it as deleted.
+		known.Route = stored.Route // Nothing shares a record while the first sources are loaded, and later ones have no routes.
+		return
 	}
-	source.links, source.records[id] = append(source.links, id), record
+	// One that has lost all its paths is deleted, by the newer source.
+	if record.Code != "" || len(record.Slugs) > 0 || !l.Known(id) {
+		source.records = append(source.records, loadedRecord{link.ID(strings.Clone(string(id))), record})
+	}
 }
 
 // isTaken reports whether the ledger already says who has all of a holding, or gives its path to another link.

@@ -136,7 +136,7 @@ func compilePattern(text string) (*program, error) {
 	if err = errors.Join(err, checkLiteral(prefix)); err != nil {
 		return nil, err
 	}
-	if shape := sampleOf(tokens, "x"); prefix+shape != "/" && hasHollowSegment(strings.TrimSuffix((text[:len(text)-len(rest)] + shape)[1:], "/")) {
+	if shape := sampleOf(tokens, "x"); text != "/" && hasHollowSegment(strings.TrimSuffix((text[:len(text)-len(rest)] + shape)[1:], "/")) {
 		return nil, errors.New("it has an empty, . or .. segment")
 	}
 	p := &program{prefix: Fold(prefix), tokens: tokens}

@@ -39,7 +39,10 @@ func newArchive(publisher *Publisher, pages *durable.Pages, log logr.Logger) *ar
 
 // saveAhead saves what must be in Kubernetes before a batch goes to Redis.
 func (a *archive) saveAhead(ctx context.Context, b batch) error {
-	if !slices.ContainsFunc(b.items, goesAhead) {
+	goesAhead := func(key link.Key) bool {
+		return (key.Kind == link.KindRetired || key.Kind == link.KindDomain) && b.contents.Has(key)
+	}
+	if !slices.ContainsFunc(b.keys, goesAhead) {
 		return nil
 	}
 	if err := a.ahead.Wait(ctx); err != nil {
@@ -49,16 +52,12 @@ func (a *archive) saveAhead(ctx context.Context, b batch) error {
 	defer a.mu.Unlock()
 	// Not the batch's own data: a later version may have been saved meanwhile.
 	contents := a.publisher.snapshot()
-	for _, item := range b.items {
-		if goesAhead(item) {
-			a.pages.Put(contents.DurableItem(item.Key))
+	for _, key := range b.keys {
+		if goesAhead(key) {
+			a.pages.Put(contents.DurableItem(key))
 		}
 	}
 	return a.pages.Flush(ctx)
-}
-
-func goesAhead(item link.Item) bool {
-	return item.Data != "" && (item.Kind == link.KindRetired || item.Kind == link.KindDomain)
 }
 
 // saveAll makes the pages equal to a ledger that was just loaded.
@@ -66,7 +65,12 @@ func (a *archive) saveAll(ctx context.Context) error {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	contents := a.publisher.snapshot()
-	for _, key := range slices.AppendSeq(a.pages.Keys(), contents.Keys()) {
+	for item := range a.pages.All() {
+		if !contents.Has(item.Key) {
+			a.pages.Put(link.Item{Key: item.Key})
+		}
+	}
+	for key := range contents.Keys() {
 		a.pages.Put(contents.DurableItem(key))
 	}
 	return a.pages.Flush(ctx)

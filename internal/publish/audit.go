@@ -53,12 +53,12 @@ func startAudit(ctx context.Context, redis *store.Store, version backlog, now ti
 }
 
 // noteWritten tells an audit, which may be nil, of a write.
-func (a *audit) noteWritten(items []link.Item) {
+func (a *audit) noteWritten(keys []link.Key) {
 	if a == nil {
 		return
 	}
-	for _, item := range items {
-		a.changed.add(item.Key)
+	for _, key := range keys {
+		a.changed.add(key)
 	}
 }
 

@@ -2,11 +2,13 @@ package publish
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"slices"
 
 	"shortlink.dev/shortlink/internal/ledger"
 	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/store"
 )
 
 // keySet numbers keys in the order in which they first changed.
@@ -18,12 +20,13 @@ func (s keySet) add(key link.Key) {
 	}
 }
 
+const itemsAtOnce = 2000
+
 // batch brings Redis up to one version of the ledger.
 type batch struct {
-	items   []link.Item
-	version uint64
-	// size counts the ledger's items at that version.
-	size int
+	keys     []link.Key
+	contents *ledger.Contents
+	version  uint64
 }
 
 // backlog is what Redis lacks of one version of the ledger.
@@ -70,67 +73,59 @@ func (p *Publisher) setPosition(position link.Position) {
 
 // changes returns the items that have changed.
 func (b backlog) changes() batch {
-	items := make([]link.Item, 0, len(b.keys))
+	var stages stages
 	for key := range b.keys {
-		items = append(items, b.contents.Item(key))
+		stages.add(key, b.contents.Has(key))
 	}
-	return b.batchOf(items)
+	return b.batchOf(stages)
 }
 
 // difference returns what turns a copy of Redis into the ledger. It empties the copy.
-func (b backlog) difference(stored redisCopy) batch {
-	var items []link.Item
-	compare := func(key link.Key) {
-		if item := b.contents.Item(key); !item.Satisfies(stored[key]) {
-			items = append(items, item)
-		}
-		delete(stored, key)
-	}
+func (b backlog) difference(stored *redisCopy) batch {
+	var stages stages
 	for key := range b.contents.Keys() {
-		compare(key)
+		if !stored.take(key, b.contents) {
+			stages.add(key, true)
+		}
 	}
-	for key := range stored {
-		compare(key)
+	for key := range stored.items {
+		stages.add(key, false)
 	}
-	return b.batchOf(items)
+	stored.items = nil
+	return b.batchOf(stages)
+}
+
+// stages has first what links depend on, then the links, and last what is removed.
+type stages [3][]link.Key
+
+func (s *stages) add(key link.Key, exists bool) {
+	stage := 0
+	if !exists {
+		stage = 2
+	} else if key.Kind == link.KindLink {
+		stage = 1
+	}
+	s[stage] = append(s[stage], key)
 }
 
 // batchOf orders the items so that a reader sees no gap if the batch is split.
-func (b backlog) batchOf(items []link.Item) batch {
-	slices.SortFunc(items, func(x, y link.Item) int {
-		return cmp.Or(cmp.Compare(stage(x), stage(y)), cmp.Compare(b.keys[x.Key], b.keys[y.Key]))
-	})
-	return batch{items: items, version: b.version, size: b.contents.Len()}
+func (b backlog) batchOf(s stages) batch {
+	for _, keys := range s {
+		slices.SortFunc(keys, func(x, y link.Key) int { return cmp.Compare(b.keys[x], b.keys[y]) })
+	}
+	return batch{keys: slices.Concat(s[:]...), contents: b.contents, version: b.version}
 }
 
-// stage puts first what links depend on, then the links, and last what is removed.
-func stage(item link.Item) int {
-	switch {
-	case item.Data == "":
-		return 2
-	case item.Kind == link.KindLink:
-		return 1
+// writeTo encodes the items as it goes, since there may be millions.
+func (b batch) writeTo(ctx context.Context, table *store.Writer) error {
+	for keys := range slices.Chunk(b.keys, itemsAtOnce) {
+		items := make([]link.Item, len(keys))
+		for i, key := range keys {
+			items[i] = b.contents.Item(key)
+		}
+		if err := table.Write(ctx, items); err != nil {
+			return err
+		}
 	}
-	return 0
-}
-
-// redisCopy is the items in Redis.
-type redisCopy map[link.Key]string
-
-func (c redisCopy) Put(item link.Item) {
-	if item.Data == "" {
-		delete(c, item.Key)
-		return
-	}
-	c[item.Key] = item.Data
-}
-
-func (c redisCopy) Len() int { return len(c) }
-
-func (c redisCopy) items() []link.Item {
-	items := make([]link.Item, 0, len(c))
-	for key, data := range c {
-		items = append(items, link.Item{Key: key, Data: data})
-	}
-	return items
+	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -33,13 +34,13 @@ type loader struct {
 }
 
 // load takes the items in Redis, and the position up to which they have every change. It marks the sets that it enters.
-func (l *loader) load(ctx context.Context, origin string, stored redisCopy, storedAt link.Position, sets *setBook) (*ledger.Ledger, *translate.Domains, error) {
-	archived, archivedAt, err := l.pages.Load(ctx)
+func (l *loader) load(ctx context.Context, origin string, stored *redisCopy, storedAt link.Position, sets *setBook) (*ledger.Ledger, *translate.Domains, error) {
+	archivedAt, err := l.pages.Load(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
 	// Either may be the older: Redis after a rewind, the archive after a crash or a restore from a backup.
-	sources := [][]link.Item{archived, stored.items()}
+	sources := []iter.Seq[link.Item]{l.pages.All(), stored.drain}
 	if storedAt.After(archivedAt) {
 		slices.Reverse(sources)
 	}
@@ -49,6 +50,7 @@ func (l *loader) load(ctx context.Context, origin string, stored redisCopy, stor
 		if err := book.Load(items, l.Clock.Now()); err != nil {
 			log.FromContext(ctx).Error(err, "cannot decode some stored items; rebuilding them from the cluster")
 		}
+		book.TakeChanges() // The repair finds them by comparing.
 	}
 	err = l.store.Tallies(ctx, func(id link.ID, data string) {
 		// One that cannot be decoded starts again from the link's status.
@@ -129,20 +131,28 @@ func (l *loader) enterSet(book *ledger.Ledger, domains *translate.Domains, sets 
 	book.TakeChanges()
 }
 
-func (l *loader) eachSet(ctx context.Context, visit func(*v1alpha1.ShortLinkSet)) error {
-	for next := ""; ; {
-		var page v1alpha1.ShortLinkSetList
-		if err := l.reader.List(ctx, &page, client.Limit(setsPerPage), client.Continue(next)); err != nil {
-			return fmt.Errorf("listing ShortLinkSets: %w", err)
+// eachSet reads the next page while one is visited, since the API server takes as long as the visit.
+func (l *loader) eachSet(ctx context.Context, visit func(*v1alpha1.ShortLinkSet)) (err error) {
+	pages := make(chan []v1alpha1.ShortLinkSet)
+	go func() {
+		defer close(pages)
+		for next, more := "", true; more && err == nil; more = next != "" {
+			var page v1alpha1.ShortLinkSetList
+			err = l.reader.List(ctx, &page, client.Limit(setsPerPage), client.Continue(next))
+			next = page.Continue
+			pages <- page.Items
 		}
-		for _, object := range page.Items {
+	}()
+	for page := range pages {
+		for _, object := range page {
 			object.ManagedFields, object.Annotations = nil, nil
 			visit(&object)
 		}
-		if next = page.Continue; next == "" {
-			return nil
-		}
 	}
+	if err != nil {
+		return fmt.Errorf("listing ShortLinkSets: %w", err)
+	}
+	return nil
 }
 
 func (l *loader) listLinks(ctx context.Context) ([]*v1alpha1.ShortLink, error) {

@@ -7,6 +7,7 @@ package publish
 
 import (
 	"errors"
+	"slices"
 	"sync"
 	"time"
 
@@ -252,7 +253,7 @@ func (p *Publisher) setOrigin(origin string) {
 func (p *Publisher) absorb(items []link.Item) error {
 	p.mu.Lock()
 	defer p.unlock()
-	err := p.ledger.Load(items, p.options.Clock.Now())
+	err := p.ledger.Load(slices.Values(items), p.options.Clock.Now())
 	for _, item := range items {
 		p.unsaved.add(item.Key)
 	}

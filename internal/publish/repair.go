@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/internal/store"
 	"shortlink.dev/shortlink/internal/translate"
 )
@@ -20,7 +21,7 @@ func (w *Writer) repair(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	stored := redisCopy{}
+	stored := &redisCopy{items: map[link.Key]string{}, whole: w.origin == ""}
 	if _, err := w.store.Snapshot(ctx, store.Head{Position: table.Position()}, stored); err != nil {
 		return err
 	}
@@ -31,21 +32,21 @@ func (w *Writer) repair(ctx context.Context) error {
 	if err := w.archive.saveAhead(ctx, missing); err != nil {
 		return err
 	}
-	if err := table.Write(ctx, missing.items); err != nil {
+	if err := missing.writeTo(ctx, table); err != nil {
 		return err
 	}
-	if err := table.Seal(ctx, missing.size); err != nil {
+	if err := table.Seal(ctx, missing.contents.Len()); err != nil {
 		return err
 	}
 	w.table, w.nextAudit = table, w.clock.Now().Add(auditInterval)
-	w.log.Info("repaired Redis", "epoch", table.Position().Epoch, "items", missing.size, "written", len(missing.items), "took", w.clock.Since(started).String())
+	w.log.Info("repaired Redis", "epoch", table.Position().Epoch, "items", missing.contents.Len(), "written", len(missing.keys), "took", w.clock.Since(started).String())
 	repairs.Inc()
 	w.announce(missing.version)
 	return nil
 }
 
 // prepareLedger loads a new leader's ledger, and keeps a running one's origin that of the Secret.
-func (w *Writer) prepareLedger(ctx context.Context, stored redisCopy) error {
+func (w *Writer) prepareLedger(ctx context.Context, stored *redisCopy) error {
 	switch origin := w.secret.State().Origin; w.origin {
 	case origin:
 	case "":

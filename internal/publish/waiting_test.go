@@ -33,7 +33,7 @@ func newFixture(t *testing.T) *fixture {
 
 func (f *fixture) load() {
 	book := ledger.New("origin")
-	f.adopt(book, translate.ApplyDomains(book, f.options.BaseURL, nil))
+	f.adopt(book, translate.ApplyDomains(book, f.options.BaseURL, nil), newSetBook())
 	f.serve()
 }
 
@@ -107,7 +107,7 @@ func TestABatchThatIsSplitLeavesNoGap(t *testing.T) {
 	f.Retire("a/old")
 	_ = f.apply("a/new", "x")
 	var order []string
-	for _, item := range f.takeBacklog().changes().items {
+	for _, item := range f.takeBacklog().changes().keys {
 		order = append(order, item.String())
 	}
 	f.Expect(order).To(Equal([]string{"r:default/code/old", "l:a/new", "l:a/old", "r:default/slug/x"}))

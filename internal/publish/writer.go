@@ -128,14 +128,14 @@ func (w *Writer) step(ctx context.Context) error {
 		w.abandon(err.Error())
 		return err
 	}
-	w.audit.noteWritten(pending.items)
+	w.audit.noteWritten(pending.keys)
 	started := w.clock.Now()
-	if err := w.table.Write(ctx, pending.items); err != nil {
+	if err := pending.writeTo(ctx, w.table); err != nil {
 		w.abandon(err.Error())
 		return w.repair(ctx)
 	}
 	w.redisWasAway = w.redisWasAway || w.clock.Since(started) > time.Second
-	if len(pending.items) > 0 || w.redisWasAway {
+	if len(pending.keys) > 0 || w.redisWasAway {
 		w.announce(pending.version)
 	}
 	return nil

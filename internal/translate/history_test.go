@@ -88,7 +88,7 @@ func runHistory(t *testing.T, seed uint64) {
 	for _, name := range someDomains[h.random.IntN(2):] {
 		h.declareDomain(name)
 	}
-	steps := []func(){h.edit, h.edit, h.edit, h.edit, h.edit, h.edit, h.edit, h.delete, h.delete, h.administer, h.crash, h.crash}
+	steps := []func(){h.edit, h.edit, h.edit, h.edit, h.edit, h.edit, h.edit, h.editSet, h.editSet, h.delete, h.delete, h.administer, h.crash, h.crash}
 	for range stepsPerHistory {
 		h.past = append(h.past, h.book.Snapshot())
 		before := h.codes()
@@ -146,6 +146,27 @@ func (h *history) randomEdit() (link.ID, linkSpec) {
 }
 
 func (h *history) edit() { h.apply(h.randomEdit()) }
+
+// editSet applies or deletes a set, whose patterns match all that they hold.
+func (h *history) editSet() {
+	id := pick(h, someLinks[:3])
+	var spec v1alpha1.ShortLinkSetSpec
+	for range h.random.IntN(4) {
+		path := string(pick(h, somePaths))
+		e := pick(h, []entry{{Slug: path}, {Code: path}, {Code: path, Slug: string(pick(h, somePaths))}, {Pattern: "/" + path + "/{rest...}"}})
+		e.URL = pick(h, []string{"https://example.org/", "https://example.org/", "https://example.org/", "ftp://refused.example"})
+		spec.Links = append(spec.Links, e)
+	}
+	if h.oneIn(5) {
+		spec.DomainRef = &v1alpha1.DomainRef{Name: pick(h, []string{"go", "missing"})}
+	}
+	text, _ := json.Marshal(spec)
+	h.log("apply the set %s %s", id, text)
+	if h.writeSet(id, spec); len(spec.Links) == 0 {
+		delete(h.sets, id)
+	}
+	h.settle()
+}
 
 func (h *history) delete() {
 	id := pick(h, someLinks)
@@ -232,10 +253,14 @@ func (h *history) crash() {
 // rebuild applies the manifests to a new cluster, one by one.
 func (h *history) rebuild(redis []link.Item) {
 	ids, manifests := h.ids(), h.links
-	h.links = map[link.ID]*v1alpha1.ShortLink{}
+	sets := h.sets
+	h.links, h.sets = map[link.ID]*v1alpha1.ShortLink{}, map[link.ID]*v1alpha1.ShortLinkSet{}
 	h.restart(redis)
 	for _, id := range ids {
 		h.apply(id, manifests[id].Spec)
+	}
+	for _, id := range slices.Sorted(maps.Keys(sets)) {
+		h.applySet(id, sets[id].Spec)
 	}
 }
 
@@ -258,7 +283,7 @@ func (h *history) checkOwners() {
 				h.owners[r] = holder.Link.Namespace()
 			}
 			reserved := h.reservationOf(r)
-			if reserved != nil && reserved.Namespace != holder.Link.Namespace() && len(holder.Text) < len(reserved.Path) {
+			if reserved != nil && reserved.Namespace != holder.Link.Namespace() && paths.Depth(holder.Text) < paths.Depth(string(reserved.Path)) {
 				h.fail("/%s in %s is reserved for %s, and is answered by %+v", path, domain, reserved.Namespace, holder)
 			}
 		}

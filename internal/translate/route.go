@@ -144,7 +144,7 @@ func readPatterns(urls *addresses, declared []v1alpha1.Pattern) (patterns []link
 }
 
 // importPath is the start of what the go command asks for: a host and a path, with no scheme.
-var importPath = regexp.MustCompile(`^[\w.-]{1,253}(/[\w.~+{}-]{1,128}){0,8}$`)
+var importPath = regexp.MustCompile(`^[\w.-]+(/[\w.~+{}-]+)*$`)
 
 func (l Link) readGoImport(urls *addresses) *link.GoImport {
 	if l.part == nil || l.part.goImport == nil {

@@ -103,7 +103,8 @@ func (r *setRun) servePattern(i int, domain *Domain, old *link.Record) (*link.Pa
 	l.part.isPattern, l.part.captures = true, names
 	var last *link.Record
 	if old != nil && old.Route.Pattern(entry.Pattern) != nil {
-		last = &link.Record{Route: old.Route.Pattern(entry.Pattern).Route}
+		before := old.Route.Pattern(entry.Pattern)
+		last, pattern = &link.Record{Route: before.Route}, before.Pattern // It may be compiled by now, and would then seem changed.
 	}
 	served := r.domains.serve(domain, l, last)
 	if served.route == nil {

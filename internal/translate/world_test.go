@@ -23,6 +23,7 @@ var flagBase, _ = link.ParseBaseURL("https://s.example.com")
 // world is a cluster and its manager's ledger, with none of the servers between them.
 type world struct {
 	links   map[link.ID]*v1alpha1.ShortLink
+	sets    map[link.ID]*v1alpha1.ShortLinkSet
 	specs   map[string]domainSpec
 	book    *ledger.Ledger
 	domains *Domains
@@ -39,7 +40,8 @@ type world struct {
 func newWorld() *world {
 	codes := 0
 	w := &world{
-		links: map[link.ID]*v1alpha1.ShortLink{}, specs: map[string]domainSpec{}, book: ledger.New("first"), origin: "first",
+		links: map[link.ID]*v1alpha1.ShortLink{}, sets: map[link.ID]*v1alpha1.ShortLinkSet{},
+		specs: map[string]domainSpec{}, book: ledger.New("first"), origin: "first",
 		now: time.Unix(1_800_000_000, 0), afterChange: func() {},
 		draw: func() string {
 			codes++
@@ -127,13 +129,48 @@ func (w *world) ids() []link.ID {
 	return ids
 }
 
-// settle reconciles every link until nothing changes.
+// writeSet changes a set, which is known here by its namespace and name, with no reconcile.
+func (w *world) writeSet(id link.ID, spec v1alpha1.ShortLinkSetSpec) {
+	if w.sets[id] == nil {
+		w.sets[id] = &v1alpha1.ShortLinkSet{}
+		w.sets[id].Namespace, w.sets[id].Name = id.Split()
+	}
+	w.sets[id].Spec = spec
+	w.sets[id].Generation++
+}
+
+func (w *world) enterSet(object *v1alpha1.ShortLinkSet) *SetOutcome {
+	return w.domains.ApplySet(w.book, Set{Object: object}, w.now, func([]ledger.Conflict) {})
+}
+
+func (w *world) reconcileSets() (changed bool) {
+	for _, id := range slices.Sorted(maps.Keys(w.sets)) {
+		w.enterSet(w.sets[id]).Describe(w.sets[id])
+	}
+	for _, set := range w.book.Sets() {
+		name, _ := set.Set()
+		for _, member := range w.book.Members(set) {
+			if name == "" {
+				w.book.RetireLoose(member, w.now)
+			} else if w.sets[link.NewID(set.Namespace(), name)] == nil && !w.book.Orphaned(member) {
+				w.book.LetGo(member, name)
+			}
+		}
+	}
+	if changed = len(w.book.TakeChanges().Keys) > 0; changed {
+		w.afterChange()
+	}
+	return changed
+}
+
+// settle reconciles every link and set until nothing changes.
 func (w *world) settle() {
 	for range 20 {
 		changed := false
 		for _, id := range w.ids() {
 			changed = w.reconcile(id) || changed
 		}
+		changed = w.reconcileSets() || changed
 		if !changed {
 			return
 		}
@@ -157,7 +194,7 @@ func inArchive(contents *ledger.Contents) []link.Item { return stored(contents, 
 func (w *world) restart(sources ...[]link.Item) {
 	w.book = ledger.New(w.origin)
 	for _, items := range sources {
-		if err := w.book.Load(items, w.now); err != nil {
+		if err := w.book.Load(slices.Values(items), w.now); err != nil {
 			panic(err)
 		}
 	}
@@ -166,11 +203,23 @@ func (w *world) restart(sources ...[]link.Item) {
 		objects = append(objects, w.links[id])
 	}
 	Restore(w.book, objects, w.now)
-	Remind(w.book, objects, nil, w.now)
+	var unsettled []*v1alpha1.ShortLinkSet
+	for _, id := range slices.Sorted(maps.Keys(w.sets)) {
+		settled := RestoreSet(w.book, w.sets[id], w.now)
+		if w.applyDomains(); settled {
+			w.enterSet(w.sets[id])
+		} else {
+			unsettled = append(unsettled, w.sets[id])
+		}
+	}
+	Remind(w.book, objects, unsettled, w.now)
 	w.applyDomains()
 	for _, object := range objects {
 		l := Link{Object: object}
 		w.domains.Apply(w.book, l, w.now)
+	}
+	for _, object := range unsettled {
+		w.enterSet(object)
 	}
 	w.afterChange()
 	w.settle()

@@ -15,6 +15,7 @@ import (
 	. "github.com/onsi/gomega"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
@@ -34,16 +35,16 @@ type redirectCase struct {
 	// Links stay raw, since some are not meant to decode.
 	Links  []map[string]json.RawMessage
 	Visits []struct {
-		Get, Method, To, Form, Hides string
-		Headers                      map[string]string
-		Has                          map[string]*string
-		Status                       int
+		Get, Method, To, Form, Hides, Shows string
+		Headers                             map[string]string
+		Has                                 map[string]*string
+		Status                              int
 	}
 }
 
 // REDIRECT_CASES lists further files of cases to run. A file that is named visitors.yaml is visited with a browser.
 var _ = Describe("redirect cases", func() {
-	for _, path := range append([]string{"testdata/redirects.yaml", "testdata/visitors.yaml"}, filepath.SplitList(os.Getenv("REDIRECT_CASES"))...) {
+	for _, path := range append([]string{"testdata/redirects.yaml", "testdata/visitors.yaml", "testdata/patterns.yaml"}, filepath.SplitList(os.Getenv("REDIRECT_CASES"))...) {
 		var file caseFile
 		rig.Check(yaml.Unmarshal(rig.Must(os.ReadFile(path)), &file))
 		for _, c := range append(file.Core, file.Features...) {
@@ -56,6 +57,7 @@ var _ = Describe("redirect cases", func() {
 func (c redirectCase) run() {
 	other, host := cluster.NewNamespace(), "s.example.com"
 	if c.Domain != nil {
+		c.Domain.CatchAllNamespace = strings.Replace(c.Domain.CatchAllNamespace, "default", ns, 1)
 		host = hostOf(publishDomain(*c.Domain))
 	}
 	var links []*v1alpha1.ShortLink
@@ -90,6 +92,7 @@ func (c redirectCase) run() {
 				Expect(reply.Header.Values(name)).To(ContainElement(*value), visit.Get)
 			}
 		}
+		Expect(reply.Body).To(ContainSubstring(visit.Shows))
 		if visit.Hides != "" {
 			Expect(fmt.Sprint(reply)).NotTo(ContainSubstring(visit.Hides))
 		}
@@ -102,6 +105,10 @@ func (c redirectCase) run() {
 
 func applyCaseLink(l *v1alpha1.ShortLink, then string, fields map[string]json.RawMessage) {
 	GinkgoHelper()
+	if fields["links"] != nil {
+		applyCaseSet(l, then, fields)
+		return
+	}
 	err := createRaw("ShortLink", l.Namespace, l.Name, string(rig.Must(json.Marshal(fields))))
 	if then == "Refused" || then == "Unserved" && err != nil {
 		Expect(err).To(MatchError(apierrors.IsInvalid, "an Invalid error"))
@@ -114,6 +121,15 @@ func applyCaseLink(l *v1alpha1.ShortLink, then string, fields map[string]json.Ra
 		want = v1alpha1.ConditionStalled
 	}
 	Expect(meta.IsStatusConditionTrue(l.Status.Conditions, want)).To(BeTrue(), "not %s: %v", want, l.Status.Conditions)
+}
+
+// applyCaseSet applies a set under a link's name.
+func applyCaseSet(l *v1alpha1.ShortLink, then string, fields map[string]json.RawMessage) {
+	GinkgoHelper()
+	Expect(createRaw(v1alpha1.KindShortLinkSet, l.Namespace, l.Name, string(rig.Must(json.Marshal(fields))))).To(Succeed())
+	set := &v1alpha1.ShortLinkSet{ObjectMeta: l.ObjectMeta}
+	Eventually(func() []metav1.Condition { return cluster.RefreshSet(set).Status.Conditions }).ShouldNot(BeEmpty())
+	Expect(meta.IsStatusConditionTrue(set.Status.Conditions, cmp.Or(then, v1alpha1.ConditionReady))).To(BeTrue(), "%v", set.Status)
 }
 
 // take removes a field that is not part of the spec.

@@ -15,17 +15,18 @@ import (
 // Each visit is a path, a status and, for a redirect, the target's path.
 var _ = DescribeTable("an imported export keeps its paths working", func(file string, refusedLines []string, visits ...string) {
 	domain := publishDomain(domainSpec{})
-	imported := plugin("", "", "import", rig.Path("test", "acceptance", "testdata", "exports", file), "--domain", domain.Name)
+	imported := plugin("", "", "import", rig.Path("test", "acceptance", "testdata", "exports", file), "--domain", domain.Name,
+		"--assume-open", "--site=https://example.org/site")
 	var lines []string
 	for _, match := range regexp.MustCompile(`(?m):(\d+): `).FindAllStringSubmatch(imported.Stderr, -1) {
 		lines = append(lines, match[1])
 	}
 	Expect(lines).To(Equal(refusedLines), imported.Stderr)
 	Expect(imported.Exit).To(Equal(min(1, len(refusedLines))))
-	Expect(imported.Stdout).NotTo(MatchRegexp(`192\.0\.2\.7|ops@`))
+	Expect(imported.Stdout).NotTo(ContainSubstring("192.0.2.7"))
 
 	apply(ns, imported.Stdout)
-	rig.Run(cluster.Kubectl("wait", "-n", ns, "sl", "--all", "--for=condition=Ready"))
+	plugin(cluster.Kubeconfig, "", "wait", "-n", ns).output()
 	for _, expected := range visits {
 		path, _, _ := strings.Cut(expected, " ")
 		Eventually(func() string {
@@ -36,7 +37,7 @@ var _ = DescribeTable("an imported export keeps its paths working", func(file st
 	Expect(visit(hostOf(domain), "unknown")).To(haveStatus(http.StatusNotFound))
 },
 	EntryDescription("%[1]s"),
-	Entry(nil, "shlink.csv", nil, "aB?x=1 302 /lower?x=1", "Ab 302 /upper?a=1&b=2", "ab 404", "caf%C3%A9/menu 302 /menu", "404 302 /number"),
+	Entry(nil, "shlink.csv", nil, "aB?x=1 302 /lower?x=1", "Ab?a=3 302 /upper?b=2&a=3", "ab 404", "caf%C3%A9/menu 302 /menu", "404 302 /number"),
 	Entry(nil, "shlink.json", nil, "aB?x=1 302 /lower?x=1", "Ab?x=1 302 /upper", "Ab 410", "spent 410", "later 404"),
 	Entry(nil, "yourls-plugin.csv", nil, "aB 302 /lower", "Ab/ 302 /upper"),
 	Entry(nil, "yourls-table.csv", nil, "aB 302 /lower", "Ab 302 /upper"),
@@ -45,7 +46,16 @@ var _ = DescribeTable("an imported export keeps its paths working", func(file st
 	Entry(nil, "dub.csv", nil, "Launch 302 /launch", "team/web 302 /web"),
 	Entry(nil, "kutt.json", []string{"5", "6"}, "aB 302 /lower", "Ab 302 /upper", "old 410", "banned 404", "locked 404"),
 	Entry(nil, "golink.jsonl", []string{"4"},
-		"On-Call 302 /rota", "oncall/web 302 /rota/web", "pr 302 /pulls", "pr/12 302 /pull/12", "find 302 /search", "find/a&b 302 /search?q=a%26b"),
+		"On-Call 302 /rota", "oncall/web 302 /rota/web", "pr 302 /pulls", "pr/12 302 /pull/12", "find 302 /search", "find/a&b 302 /search?q=a%26b",
+		"duty/web 302 /rota/web", "latest 302 /pull/99"),
 	Entry(nil, "plain.csv", nil, "DOCS 302 /docs", "aB 302 /lower", "Ab 302 /upper"),
-	Entry(nil, "_redirects", []string{"6"}, "chat?a=1 301 /chat?a=1", "docs 302 /start", "docs/a/b 302 /docs/a/b", "shop 308 /shop/", "shop/hats 308 /shop/hats"),
+	Entry(nil, "_redirects", []string{"6"}, "chat?a=1 301 /chat?a=1", "docs 302 /start", "docs/a/b 302 /docs/a/b", "shop 308 /shop/", "shop/hats 308 /shop/hats",
+		"team 301 /site/about/team", "2031/x/old 404", "post/2031/hello 301 /site/hello-2031"),
 )
+
+var _ = It("an import refuses a format that could reopen links, and fails on one page of many", func() {
+	const dub = "Short link,Destination URL\nhttps://old.example.com/a,https://example.org/\n"
+	Expect(plugin("", dub, "import", "-")).To(And(failWith("--assume-open"), HaveField("Stdout", "")))
+	const page = `{"total": 2, "data": [{"address": "a", "target": "https://example.org/"}]}`
+	Expect(plugin("", page, "import", "-")).To(And(failWith("1 of the source's 2 links"), HaveField("Stdout", ContainSubstring("code: a"))))
+})

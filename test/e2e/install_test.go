@@ -11,6 +11,7 @@ import (
 
 	"shortlink.dev/shortlink/api/v1alpha1"
 	"shortlink.dev/shortlink/internal/linkclient"
+	"shortlink.dev/shortlink/internal/translate"
 	"shortlink.dev/shortlink/test/rig"
 )
 
@@ -38,7 +39,7 @@ func expectAllServed(links []v1alpha1.ShortLink) {
 	GinkgoHelper()
 	for _, l := range links {
 		if linkclient.Ready(&l).Reason == v1alpha1.ReasonPublished {
-			Eventually(locationOf).WithArguments(l).Should(Equal(l.Status.TargetURL), l.Name)
+			Eventually(locationOf).WithArguments(l).Should(Equal(translate.PublishedRoute(&l).Tagged(l.Status.TargetURL)), l.Name)
 		}
 	}
 }
@@ -59,7 +60,7 @@ func describeInstall(way way) {
 		team = cluster.NewNamespace()
 		DeferCleanup(func() {
 			way.uninstall()
-			kubectl("delete", "--ignore-not-found", "namespace/"+system, "namespace/"+team, "crd/shortlinks.shortlink.dev", "crd/shortlinkdomains.shortlink.dev")
+			kubectl("delete", "--ignore-not-found", "namespace/"+system, "namespace/"+team, "crd/shortlinks.shortlink.dev", "crd/shortlinksets.shortlink.dev", "crd/shortlinkdomains.shortlink.dev")
 		})
 		if way.whole {
 			installChartOf(rig.Released("src"), *releasedImage, 0)
@@ -102,6 +103,9 @@ func describeInstall(way way) {
 		}
 		rig.Run(cluster.Kubectl("--as=editor", "-n", team, "wait", "sl", "--all", "--for=condition=Ready"))
 		expectAllServed(cluster.Links(team))
+		rig.Run(cluster.Kubectl("--as=editor", "-n", team, "apply", "-f", rig.Path("config", "samples", "redirect-map.yaml")))
+		rig.Run(cluster.Kubectl("--as=editor", "-n", team, "wait", "sls", "--all", "--for=condition=Ready"))
+		Expect(rig.Send(service, rig.Request{Target: "/issue/7"})).To(HaveField("Location", "https://git.example.com/site/issues/7"))
 		visited = cluster.Refresh(rig.NewLink(team, "docs", v1alpha1.ShortLinkSpec{}))
 
 		once := cluster.Publish(team, "once", v1alpha1.ShortLinkSpec{URL: "https://example.org/", MaxClicks: 1})
@@ -117,6 +121,8 @@ func describeInstall(way way) {
 		Expect(mayDo("viewer", "-n", team, "list", "shortlinks")).To(BeTrue())
 		Expect(mayDo("viewer", "-n", team, "create", "shortlinks")).To(BeFalse())
 		Expect(mayDo("editor", "-n", team, "patch", "shortlinks", "--subresource=status")).To(BeFalse())
+		Expect(mayDo("viewer", "-n", team, "list", "shortlinksets")).To(BeTrue())
+		Expect(mayDo("editor", "-n", team, "patch", "shortlinksets", "--subresource=status")).To(BeFalse())
 		Expect(mayDo("editor", "create", "shortlinkdomains")).To(BeFalse())
 		Expect(mayDo(manager, "-n", system, "get", "secrets/shortlink-state")).To(BeTrue())
 		Expect(mayDo(manager, "-n", team, "get", "secrets/shortlink-state")).To(BeFalse())

@@ -80,7 +80,7 @@ func (c *Cluster) NewToken(namespace string, verbs ...string) string {
 	Check(c.Client.Create(ctx, account))
 	if named := (metav1.ObjectMeta{Namespace: namespace, Name: account.Name}); len(verbs) > 0 {
 		Check(c.Client.Create(ctx, &rbacv1.Role{ObjectMeta: named, Rules: []rbacv1.PolicyRule{
-			{APIGroups: []string{v1alpha1.GroupVersion.Group}, Resources: []string{"shortlinks"}, Verbs: verbs},
+			{APIGroups: []string{v1alpha1.GroupVersion.Group}, Resources: []string{"shortlinks", "shortlinksets"}, Verbs: verbs},
 		}}))
 		Check(c.Client.Create(ctx, &rbacv1.RoleBinding{
 			ObjectMeta: named, RoleRef: rbacv1.RoleRef{Kind: "Role", Name: account.Name},
@@ -98,7 +98,9 @@ func (c *Cluster) Kubectl(args ...string) *exec.Cmd {
 }
 
 // StatusWrites counts the writes to ShortLinks' statuses that the API server has been sent, failed ones too.
-func (c *Cluster) StatusWrites() int {
+func (c *Cluster) StatusWrites() int { return c.statusWrites("shortlinks") }
+
+func (c *Cluster) statusWrites(resource string) int {
 	raw := Must(Must(kubernetes.NewForConfig(c.Config)).RESTClient().Get().AbsPath("/metrics").DoRaw(context.Background()))
-	return int(Metrics(raw).Sum("apiserver_request_total", `resource="shortlinks"`, `subresource="status"`))
+	return int(Metrics(raw).Sum("apiserver_request_total", `resource="`+resource+`"`, `subresource="status"`))
 }

@@ -14,6 +14,8 @@ import (
 	"shortlink.dev/shortlink/api/v1alpha1"
 	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/internal/manifest"
+	"shortlink.dev/shortlink/internal/paths"
+	"shortlink.dev/shortlink/internal/schema"
 )
 
 // run returns a file's links, and its problems as "line: reason".
@@ -117,12 +119,12 @@ func TestEveryPathLeadsToItsOwnTargetUnderAStableName(t *testing.T) {
 	NewWithT(t).Expect(errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.nofailfile", "true"))).To(Succeed())
 	rapid.Check(t, func(t *rapid.T) {
 		g := NewWithT(t)
-		paths := rapid.SliceOfNDistinct(rapid.StringMatching(`[abAB]{1,3}`), 2, 12, rapid.ID).Draw(t, "paths")
+		codes := rapid.SliceOfNDistinct(rapid.StringMatching(`[abAB]{1,3}`), 2, 12, rapid.ID).Draw(t, "paths")
 		file, targets := "Link,Custom Link,Destination URL\n", map[string]v1alpha1.URL{}
-		for i := 1; i < len(paths); i += 2 {
+		for i := 1; i < len(codes); i += 2 {
 			target := v1alpha1.URL(fmt.Sprint("https://example.org/", i))
-			file += fmt.Sprintf("bit.ly/%s,bit.ly/%s,%s\n", paths[i-1], paths[i], target)
-			targets[paths[i-1]], targets[paths[i]] = target, target
+			file += fmt.Sprintf("bit.ly/%s,bit.ly/%s,%s\n", codes[i-1], codes[i], target)
+			targets[codes[i-1]], targets[codes[i]] = target, target
 		}
 		links, problems := run(file, "")
 		g.Expect(problems).To(BeEmpty())
@@ -135,7 +137,49 @@ func TestEveryPathLeadsToItsOwnTargetUnderAStableName(t *testing.T) {
 			}
 			g.Expect(reached).To(ConsistOf(target))
 		}
-		alone, _ := run("Link,Destination URL\nbit.ly/"+paths[0]+",https://example.org/changed\n", "")
+		alone, _ := run("Link,Destination URL\nbit.ly/"+codes[0]+",https://example.org/changed\n", "")
 		g.Expect(alone[0].Name).To(Equal(links[0].Name))
+	})
+}
+
+func TestDetailsAreCarriedOver(t *testing.T) {
+	type spec = v1alpha1.ShortLinkSpec
+	const target = "https://example.org/"
+	for _, c := range []struct {
+		file, onlyHost string
+		want           spec
+	}{
+		{"Link,Custom Link,Destination URL,Engagements\none.test/x1,two.test/Sale," + target + `,"1,200"`, "two.test", spec{Code: "Sale", PriorClicks: 1200}},
+		{"createdAt,shortUrl,longUrl,tags,visits\n,https://one.test/go/xY," + target + `,"a,b|c|c",3`, "",
+			spec{Code: "go/xY", Tags: []v1alpha1.Tag{"a,b", "c"}, PriorClicks: 3, ForwardQuery: true, QueryConflict: "KeepVisitor"}},
+		{`[{"shortCode": "xY", "shortUrl": "https://one.test/go/xY", "longUrl": "` + target + `", "forwardQuery": false, "tags": ["a"], "visitsSummary": {"total": 3}}]`, "",
+			spec{Code: "go/xY", Tags: []v1alpha1.Tag{"a"}, PriorClicks: 3}},
+		{`[{"address": "xY", "target": "` + target + `", "visit_count": "8", "link": {"url": "https://one.test/xY"}}]`, "one.test", spec{Code: "xY", PriorClicks: 8}},
+	} {
+		links, problems := run(c.file, c.onlyHost)
+		c.want.URL = target
+		NewWithT(t).Expect(problems).To(BeEmpty())
+		NewWithT(t).Expect(links).To(ConsistOf(HaveField("Spec", c.want)))
+	}
+	links, _ := run(`{"Short": "a", "Long": "https://example.org/", "Owner": "ops@example.org"}`, "")
+	NewWithT(t).Expect(links[0].Annotations).To(HaveKeyWithValue(v1alpha1.OwnerAnnotation, "ops@example.org"))
+}
+
+func TestARefusedRuleStillShadows(t *testing.T) {
+	links, problems := run("/a /a.html 200\n/a https://example.org/\n/b/* /b.html 200\n/b/c https://example.org/\n/d https://example.org/de 302 Language=de\n/d https://example.org/", "")
+	g := NewWithT(t)
+	g.Expect(problems).To(ContainElements("2: it never applies, since line 1 matches first", "4: it never applies, since line 3 matches first"))
+	g.Expect(links).To(ConsistOf(HaveField("Spec.Slug", BeEquivalentTo("d"))))
+}
+
+func TestPathsAreCheckedAsTheSchemaDoes(t *testing.T) {
+	slugs := schema.ShortLink().SpecField("slug")
+	NewWithT(t).Expect(errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.nofailfile", "true"))).To(Succeed())
+	rapid.Check(t, func(t *rapid.T) {
+		for _, path := range rapid.SliceOfN(rapid.StringMatching(`(a|é|/|\.|\.QR|Robots\.txt|[-+,;:!)\]>"'?#%\\ \x{a0}\x{85}\x{200b}(]|a{64}){0,4}`), 20, 20).Draw(t, "paths") {
+			if ours, theirs := paths.Check(path), slugs.CheckText(path); (ours == nil) != (len(theirs) == 0) {
+				t.Fatalf("%q: %v, and the schema says %v", path, ours, theirs)
+			}
+		}
 	})
 }

@@ -1,0 +1,154 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/durable"
+	"shortlink.dev/shortlink/internal/linkclient"
+	"shortlink.dev/shortlink/test/rig"
+)
+
+// setsInstallation is all the programs, unpinned, with links that came from an export.
+type setsInstallation struct {
+	*rig.Rig
+	redis      *rig.Redis
+	cluster    *rig.Cluster
+	manager    *rig.Manager
+	redirector *rig.Redirector
+}
+
+func installForSets(r *rig.Rig) *setsInstallation {
+	in := &setsInstallation{Rig: r, redis: r.StartRedis(), cluster: r.StartCluster()}
+	in.manager, in.redirector = r.StartManager(in.cluster, in.redis.URL()), r.StartRedirector(in.redis.URL()).AwaitReady()
+	return in
+}
+
+func keywordOf(i int) string { return fmt.Sprintf("k%06x", i*7919%(1<<24)) }
+
+func (in *setsInstallation) plugin(args ...string) *exec.Cmd {
+	return exec.Command(filepath.Join(in.Programs, "kubectl-shortlink"), append(args, "--kubeconfig", in.cluster.Kubeconfig, "-n", "default")...)
+}
+
+// moveIn does what docs/moving-in.md says, and returns the seconds that each step has ended at.
+func (in *setsInstallation) moveIn(rows int) (imported, applied, served float64) {
+	var export strings.Builder
+	export.WriteString("keyword,url\n")
+	for i := range rows {
+		fmt.Fprintf(&export, "%s,%s\n", keywordOf(i), targetOf(i))
+	}
+	importing, manifests := in.plugin("import", "--sets", in.WriteFile("export.csv", export.String())), filepath.Join(in.Dir, "sets.yaml")
+	importing.Stdout = rig.Must(os.Create(manifests))
+	started := time.Now()
+	rig.Check(importing.Run())
+	imported = time.Since(started).Seconds()
+	rig.Run(in.cluster.Kubectl("apply", "-f", manifests))
+	applied = time.Since(started).Seconds()
+	rig.Run(in.plugin("wait", "--timeout=20m"))
+	served = time.Since(started).Seconds()
+	for i := 0; i < rows; i += rows / 1000 {
+		if reply := in.redirector.Head(keywordOf(i)); reply.Location != targetOf(i) {
+			quit(fmt.Sprintf("The set is Ready, but row %d answers %d.", i, reply.Status))
+		}
+	}
+	return imported, applied, served
+}
+
+func benchImport(*rig.Rig) {
+	var imported, applied, served series
+	for range min(*rounds, 3) {
+		runPart(func(r *rig.Rig) {
+			first, second, third := installForSets(r).moveIn(100_000)
+			imported.add(first)
+			applied.add(second)
+			served.add(third)
+		})
+	}
+	show("100,000 rows: imported after, s", imported)
+	show("applied after, s", applied)
+	show("all served after, s", served)
+}
+
+func benchMillion(r *rig.Rig) {
+	in := installForSets(r)
+	imported, applied, served := in.moveIn(1_000_000)
+	show("1,000,000 rows: imported after, s", series{imported})
+	show("applied after, s", series{applied})
+	show("all served after, s", series{served})
+	show("the manager's peak memory, MiB", series{peakMiB(in.manager.Process)})
+	show("the redirector's peak memory, MiB", series{peakMiB(in.redirector.Process)})
+	set, mebibytes := in.storedObjects()
+	show("objects in etcd, MiB", series{mebibytes})
+	in.timeEdits(set)
+
+	writes := in.cluster.SetWrites()
+	in.manager.Stop()
+	in.timeRepair("a restart of the manager", 1, in.manager.Start)
+	show("its peak memory, MiB", series{peakMiB(in.manager.Process)})
+	in.timeRepair("a refill of an emptied Redis", 2, func() { in.redis.Do("FLUSHALL", "ASYNC") })
+	show("writes to sets in both", series{float64(in.cluster.SetWrites() - writes)})
+	show("the manager's peak memory in both, MiB", series{peakMiB(in.manager.Process)})
+}
+
+// storedObjects adds up the sets and the manager's ConfigMaps, as they are encoded for etcd, and returns one set.
+func (in *setsInstallation) storedObjects() (last *v1alpha1.ShortLinkSet, mebibytes float64) {
+	links, bytes := rig.Must(linkclient.NewClient(in.cluster.Config)), 0
+	for set, err := range links.Sets(context.Background()) {
+		last = rig.Must(set, err)
+		bytes += len(rig.Must(json.Marshal(set)))
+	}
+	for page, err := range durable.ListPages(context.Background(), links, metav1.NamespaceDefault) {
+		bytes += rig.Must(page, err).Size()
+	}
+	return last, float64(bytes) / (1 << 20)
+}
+
+func (in *setsInstallation) timeEdits(set *v1alpha1.ShortLinkSet) {
+	var edits, links series
+	team := in.cluster.NewNamespace()
+	for i := range 11 {
+		target, started := fmt.Sprint("https://example.org/edited/", i), time.Now()
+		patch := fmt.Appendf(nil, `[{"op": "replace", "path": "/spec/links/0/url", "value": %q}]`, target)
+		rig.Check(in.cluster.Client.Patch(context.Background(), set, client.RawPatch(types.JSONPatchType, patch)))
+		in.awaitLocation(set.Spec.Links[0].Code, target)
+		edits.add(time.Since(started).Seconds())
+
+		slug := fmt.Sprint("new-", i)
+		started = time.Now()
+		in.cluster.Create(team, slug, v1alpha1.ShortLinkSpec{URL: v1alpha1.URL(target), Slug: v1alpha1.Path(slug)})
+		in.awaitLocation(slug, target)
+		links.add(time.Since(started).Seconds())
+	}
+	in.cluster.AwaitSet(set, v1alpha1.ReasonPublished)
+	show("then one edited entry: served after, s", edits)
+	show("a new ShortLink in another namespace: served after, s", links)
+}
+
+func (in *setsInstallation) awaitLocation(path, target string) {
+	for deadline := time.Now().Add(10 * time.Minute); in.redirector.Head(path).Location != target; time.Sleep(5 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			quit("/" + path + " is never served.")
+		}
+	}
+}
+
+// timeRepair times a loss until a link that is made after it is served.
+func (in *setsInstallation) timeRepair(what string, round int, lose func()) {
+	started, slug := time.Now(), fmt.Sprint("after-repair-", round)
+	lose()
+	in.cluster.Create(in.cluster.NewNamespace(), slug, v1alpha1.ShortLinkSpec{URL: "https://example.org/", Slug: v1alpha1.Path(slug)})
+	in.awaitLocation(slug, "https://example.org/")
+	show(what+": a new link is served after, s", series{time.Since(started).Seconds()})
+	time.Sleep(3 * time.Second) // For any write that is still to come.
+}

@@ -1,0 +1,80 @@
+package durable
+
+import (
+	"cmp"
+	"hash/maphash"
+	"slices"
+
+	"shortlink.dev/shortlink/internal/link"
+)
+
+// digest stands for a key or for data, which would take five times the memory. With its random seed, two of
+// a million meet in one process out of thirty million.
+type digest uint64
+
+var digestSeed = maphash.MakeSeed()
+
+func digestOf[T link.Key | string](value T) digest {
+	return digest(maphash.Comparable(digestSeed, value))
+}
+
+// home is where an item is, and what it was put as.
+type home struct {
+	page *page
+	data digest
+}
+
+// page is what one ConfigMap should hold. It is unpacked only from a change until it is written.
+type page struct {
+	name string
+	// resourceVersion is empty if the ConfigMap does not exist.
+	resourceVersion string
+	packed          []byte
+	unpacked        map[link.Key]string
+	bytes           int
+	// dirty is true if the ConfigMap differs, and grown if it lacks some item altogether.
+	dirty, grown bool
+}
+
+func (p *page) items() []link.Item {
+	if p.unpacked == nil {
+		items, _ := unpack(p.packed) // It was packed here, or has been unpacked before.
+		return items
+	}
+	items := make([]link.Item, 0, len(p.unpacked))
+	for key, data := range p.unpacked {
+		items = append(items, link.Item{Key: key, Data: data})
+	}
+	slices.SortFunc(items, func(a, b link.Item) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name)) })
+	return items
+}
+
+func (p *page) unpack() {
+	if p.unpacked != nil {
+		return
+	}
+	items := p.items()
+	p.packed, p.unpacked = nil, make(map[link.Key]string, len(items))
+	for _, item := range items {
+		p.unpacked[item.Key] = item.Data
+	}
+}
+
+func (p *page) pack() {
+	if p.unpacked != nil {
+		p.packed, p.unpacked = pack(p.items()), nil
+	}
+}
+
+func (p *page) remove(key link.Key) {
+	p.unpack()
+	p.bytes -= len(key.Name) + len(p.unpacked[key])
+	delete(p.unpacked, key)
+	p.dirty = true
+}
+
+func (p *page) add(item link.Item) {
+	p.unpack()
+	p.bytes += len(item.Name) + len(item.Data)
+	p.unpacked[item.Key] = item.Data
+}

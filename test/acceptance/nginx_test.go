@@ -1,0 +1,71 @@
+package acceptance
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	"sigs.k8s.io/yaml"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/test/rig"
+)
+
+const nginxConfig = `
+daemon off;
+master_process off;
+pid %[1]s/nginx.pid;
+events {}
+http {
+  access_log off;
+  client_body_temp_path %[1]s; proxy_temp_path %[1]s; fastcgi_temp_path %[1]s; uwsgi_temp_path %[1]s; scgi_temp_path %[1]s;
+  server {
+    listen %[2]s;
+    %[3]s
+  }
+}`
+
+func startNginx(locations string) (addr string) {
+	addr = rig.Loopback(rig.FreePort())
+	config := parts.WriteFile("nginx.conf", fmt.Sprintf(nginxConfig, parts.Dir, addr, locations))
+	DeferCleanup(parts.Start(rig.Tool("nginx"), "-c", config, "-e", filepath.Join(parts.Dir, "nginx.log")).Kill)
+	Eventually(rig.Send).WithArguments(addr, rig.Request{Target: "/"}).Should(haveStatus(http.StatusNotFound))
+	return addr
+}
+
+// randomRequest leaves out what docs/nginx.md lists as differences.
+func randomRequest(random *rand.Rand) string {
+	pick := func(choices string) string {
+		words := strings.Split(choices, " ")
+		return words[random.IntN(len(words))]
+	}
+	target := "/" + pick("careers Careers guide guide GUIDE issue blog get guides other")
+	for range random.IntN(3) {
+		target += "/" + pick("faq FAQ v2 V2 v10 v 7 2024 2024 20245 a.html A.b.HTML html linux-arm64 Linux-x darwin-a-b linux- x_y~z")
+	}
+	return target + pick("   /") + pick("  ?a=1 ?from=me&from=you ?q=a%20b&")
+}
+
+var _ = It("answers as nginx does with the rules that docs/nginx.md gives for the sample set", func() {
+	nginx := startNginx(regexp.MustCompile("(?s)```nginx\n(.*?)```").FindStringSubmatch(readFile("docs", "nginx.md"))[1])
+	var sample v1alpha1.ShortLinkSet
+	rig.Check(yaml.UnmarshalStrict([]byte(readFile("config", "samples", "redirect-map.yaml")), &sample))
+	domain := publishDomain(domainSpec{})
+	sample.Spec.DomainRef = &v1alpha1.DomainRef{Name: domain.Name}
+	cluster.AwaitSet(cluster.CreateSet(ns, sample.Name, sample.Spec), v1alpha1.ReasonPublished)
+
+	random, targets := rand.New(rand.NewPCG(1, 0)), map[string]bool{}
+	for range 3000 {
+		request := rig.Request{Method: http.MethodHead, Host: hostOf(domain), Target: randomRequest(random)}
+		want := rig.Must(rig.Send(nginx, request))
+		Expect(redirector.Visit(request)).To(And(haveStatus(want.Status), HaveField("Location", want.Location)), request.Target)
+		host, _, _ := strings.Cut(want.Location, ".")
+		targets[host] = true
+	}
+	Expect(targets).To(HaveLen(7), "the requests must reach each host of the sample, and miss too")
+})

@@ -43,6 +43,12 @@ groups:
     labels: {severity: warning}
     annotations:
       summary: "{{ $value }} links need a person."
+  - alert: ShortlinkSetsStalled
+    expr: shortlink_manager_sets{state="stalled"} > 0
+    for: 30m
+    labels: {severity: warning}
+    annotations:
+      summary: "{{ $value }} sets have entries that need a person."
   - alert: ShortlinkOrphanedLinks
     expr: shortlink_manager_orphaned_links > 0
     for: 6h

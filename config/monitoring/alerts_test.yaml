@@ -30,8 +30,9 @@ tests:
   - {series: shortlink_manager_publishing, values: 0+0x400}
   - {series: shortlink_manager_repairs_total, values: 0+1x400}
   - {series: 'shortlink_manager_links{state="stalled"}', values: 1+0x400}
+  - {series: 'shortlink_manager_sets{state="stalled"}', values: 1+0x400}
   - {series: shortlink_manager_orphaned_links, values: 1+0x400}
   promql_expr_test:
   - expr: count(ALERTS{alertstate="firing"})
     eval_time: 390m
-    exp_samples: [{labels: "{}", value: 7}]
+    exp_samples: [{labels: "{}", value: 8}]

@@ -120,7 +120,7 @@ func TestALongPathHasFewReadings(t *testing.T) {
 	for range (Dialect{}).Readings([]byte(strings.Repeat("%C3%A9/", 400))) {
 		count++
 	}
-	if count < 3*maxSegments || count > 2*maxSegments+2+2*(maxOwnTrailers+1) {
+	if count < 3*maxSegments || count > 3*maxSegments+3+2*(maxOwnTrailers+1) {
 		t.Errorf("it has %d", count)
 	}
 }

@@ -23,18 +23,23 @@ type program struct {
 	steps  int
 }
 
-// ParsePattern checks a pattern, and returns the names of its placeholders.
-func ParsePattern(text string) (_ *Pattern, names []string, err error) {
-	compiled, err := compilePattern(text)
-	if err != nil {
-		return nil, nil, err
+// ParsePattern checks a pattern.
+func ParsePattern(text string) (*Pattern, error) {
+	if _, err := compilePattern(text); err != nil {
+		return nil, err
 	}
-	for _, t := range compiled.tokens {
+	return &Pattern{text: text}, nil
+}
+
+// Names returns those of the placeholders.
+func (p *Pattern) Names() (names []string) {
+	tokens, _ := tokenize(p.text) // One that is no pattern has none.
+	for _, t := range tokens {
 		if t.name != "" {
 			names = append(names, t.name)
 		}
 	}
-	return &Pattern{text: text}, names, nil
+	return names
 }
 
 func (p *Pattern) String() string { return p.text }

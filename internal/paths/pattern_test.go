@@ -9,7 +9,7 @@ import (
 
 func mustParse(t *testing.T, text string) *Pattern {
 	t.Helper()
-	pattern, _, err := ParsePattern(text)
+	pattern, err := ParsePattern(text)
 	if err != nil {
 		t.Fatalf("%s: %v", text, err)
 	}
@@ -41,7 +41,7 @@ func TestBadPatternsAreRefusedWithTheCause(t *testing.T) {
 		"/{a:^b}": "^ or $", "/{a:}": "empty", "/a?b": "holds ?", "/a//b": "empty, . or ..", "/{a}/../b": "empty, . or ..", "//": "empty, . or ..", "//{a}": "empty, . or ..",
 		"/{a:x{700}}": "too large", "/" + strings.Repeat("a", MaxPatternLength): "at most 256",
 	} {
-		if _, _, err := ParsePattern(text); err == nil || !strings.Contains(err.Error(), cause) {
+		if _, err := ParsePattern(text); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%s gives %v; want %q", text, err, cause)
 		}
 	}

@@ -34,8 +34,8 @@ func (s *patternSearch) weigh(m *Match, namespace string, isRoot bool) (taken, f
 		return !answered, false
 	case m.View != paths.Patterned:
 		return !answered, !answered
-	case m.Route == nil:
-		return false, false
+	case m.Route == nil || len(m.Route.Patterns) == 0:
+		return !answered && !isRoot, false // It is held, and not served.
 	}
 	if s.subject == nil {
 		s.subject = paths.NewSubject(s.path)

@@ -133,10 +133,10 @@ func (l Link) subpathParser(record *link.Record) addressParser {
 func readPatterns(urls *addresses, declared []v1alpha1.Pattern) (patterns []link.Pattern) {
 	for i, written := range declared {
 		field := fmt.Sprintf("spec.patterns[%d]", i)
-		pattern, names, err := paths.ParsePattern(written.Pattern)
+		pattern, err := paths.ParsePattern(written.Pattern)
 		if err != nil {
 			urls.note(invalidPattern(field+".pattern", err))
-		} else if location := urls.readWith(field+".url", cmp.Or(written.URL, " "), link.TemplateOf(names...), len(written.Pattern)); location != "" {
+		} else if location := urls.readWith(field+".url", cmp.Or(written.URL, " "), link.TemplateOf(pattern.Names()...), len(written.Pattern)); location != "" {
 			patterns = append(patterns, link.Pattern{Pattern: pattern, Route: &link.Route{URL: location}})
 		}
 	}

@@ -88,8 +88,13 @@ func (r *setRun) servePatterns(prefix *prefixPlan, domain *Domain, old *link.Rec
 
 func (r *setRun) servePattern(i int, domain *Domain, old *link.Record) (*link.Pattern, *Problem) {
 	entry := &r.Object.Spec.Links[i]
-	pattern, names, err := paths.ParsePattern(entry.Pattern)
-	if err != nil {
+	var pattern *paths.Pattern
+	var last *link.Record
+	var err error
+	if old != nil && old.Route.Pattern(entry.Pattern) != nil {
+		before := old.Route.Pattern(entry.Pattern)
+		pattern, last = before.Pattern, &link.Record{Route: before.Route}
+	} else if pattern, err = paths.ParsePattern(entry.Pattern); err != nil {
 		return nil, invalidPattern("spec.pattern", err)
 	}
 	if prefix := paths.PrefixOf(entry.Pattern); isLongerThan(prefix.Text, paths.MaxLength) {
@@ -100,12 +105,7 @@ func (r *setRun) servePattern(i int, domain *Domain, old *link.Record) (*link.Pa
 		spec.SubpathURL, spec.Patterns = "", nil
 		fault = Stalled(v1alpha1.ReasonInvalidEntry, "An entry with a pattern cannot have aliases, subpathURL or patterns. Remove them.")
 	}
-	l.part.isPattern, l.part.captures = true, names
-	var last *link.Record
-	if old != nil && old.Route.Pattern(entry.Pattern) != nil {
-		before := old.Route.Pattern(entry.Pattern)
-		last, pattern = &link.Record{Route: before.Route}, before.Pattern // It may be compiled by now, and would then seem changed.
-	}
+	l.part.isPattern, l.part.captures = true, pattern.Names()
 	served := r.domains.serve(domain, l, last)
 	if served.route == nil {
 		return nil, cmp.Or(fault, served.problem)

@@ -63,7 +63,7 @@ func identify(namespace, domain string, entry *v1alpha1.Entry) (link.ID, paths.P
 	case entry.Pattern != "" && (entry.Code != "" || entry.Slug != ""), entry.Name() == "":
 		return "", paths.Path{}, Stalled(v1alpha1.ReasonInvalidEntry, "An entry needs a code, a slug or both, or else a pattern. Correct it.")
 	case entry.Pattern != "" && len(entry.Pattern) > 4*paths.MaxPatternLength:
-		_, _, err := paths.ParsePattern(entry.Pattern)
+		_, err := paths.ParsePattern(entry.Pattern)
 		return "", paths.Path{}, invalidPattern("spec.pattern", err)
 	case entry.Pattern != "":
 		return link.PatternID(namespace, domain, entry.Pattern), declared[0], nil

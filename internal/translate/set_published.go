@@ -88,7 +88,7 @@ func (s PublishedSet) enterPrefix(book *ledger.Ledger, prefix *prefixPlan) {
 	for _, member := range prefix.members {
 		l := s.Link(member.index)
 		l.Status.TargetURL = string(l.Spec.URL)
-		pattern, _, err := paths.ParsePattern(s.Spec.Links[member.index].Pattern)
+		pattern, err := paths.ParsePattern(s.Spec.Links[member.index].Pattern)
 		if err == nil && s.States[member.index].Served {
 			own = append(own, link.Pattern{Pattern: pattern, Route: cmp.Or(PublishedRoute(l), &link.Route{}), Set: s.Name, Tier: member.tier})
 		}

@@ -46,7 +46,7 @@ func TestTheFirstPatternOfASetThatMatchesAnswers(t *testing.T) {
 		for range 30 {
 			path, want := join("a", "b", "c")[1:], ""
 			for _, e := range slices.Backward(entries) {
-				pattern, _, _ := paths.ParsePattern(e.Pattern)
+				pattern, _ := paths.ParsePattern(e.Pattern)
 				if _, matched := pattern.Match(paths.NewSubject([]byte(path))); matched {
 					want = e.URL
 				}

@@ -99,7 +99,7 @@ type placedPattern struct {
 
 // appendPattern passes over a text that is no pattern.
 func appendPattern(patterns []placedPattern, field, text string) []placedPattern {
-	if pattern, _, err := paths.ParsePattern(text); err == nil {
+	if pattern, err := paths.ParsePattern(text); err == nil {
 		return append(patterns, placedPattern{field, pattern})
 	}
 	return patterns

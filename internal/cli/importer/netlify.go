@@ -65,14 +65,15 @@ func (n *netlifyRules) fill(row *Row, words []string) error {
 	var from string
 	row.host, from = splitShortLink(words[0], false)
 	from = strings.Trim(from, "/")
-	pattern, names, err := netlifyPattern(from)
+	pattern, err := netlifyPattern(from)
 	if err != nil {
 		return err
 	}
+	var names []string
 	if pattern == nil {
 		row.paths = []sourcePath{{row.host, from}}
 	} else {
-		row.pattern = pattern.String()
+		row.pattern, names = pattern.String(), pattern.Names()
 	}
 	if line := n.shadowing(row.host, decodePath(from), pattern); line != 0 {
 		return fmt.Errorf("it never applies, since line %d matches first", line)
@@ -90,14 +91,14 @@ func (n *netlifyRules) fill(row *Row, words []string) error {
 }
 
 // netlifyPattern returns nil for a path with no placeholder, unless that is the root.
-func netlifyPattern(from string) (pattern *paths.Pattern, names []string, err error) {
+func netlifyPattern(from string) (pattern *paths.Pattern, err error) {
 	segments := strings.Split(from, "/")
 	isPlaceholder := func(segment string) bool { return strings.HasPrefix(segment, ":") }
 	if from != "" && !strings.Contains(from, "*") && !slices.ContainsFunc(segments, isPlaceholder) {
-		return nil, nil, nil
+		return nil, nil
 	}
 	if strings.ContainsAny(decodePath(from), "{}") || strings.Contains(strings.TrimSuffix(from, "*"), "*") {
-		return nil, nil, errors.New("it has a brace, or a * that is not at its end")
+		return nil, errors.New("it has a brace, or a * that is not at its end")
 	}
 	for i, segment := range segments {
 		segment, splat := strings.CutSuffix(segment, "*")
@@ -108,10 +109,10 @@ func netlifyPattern(from string) (pattern *paths.Pattern, names []string, err er
 			segments[i] += "{splat...}"
 		}
 	}
-	if pattern, names, err = paths.ParsePattern("/" + strings.Join(segments, "/")); err != nil {
+	if pattern, err = paths.ParsePattern("/" + strings.Join(segments, "/")); err != nil {
 		err = fmt.Errorf("its path cannot be a pattern: %w", err)
 	}
-	return pattern, names, err
+	return pattern, err
 }
 
 func decodePath(path string) string {

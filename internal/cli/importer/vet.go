@@ -54,8 +54,8 @@ func (v *vetter) spec(row *Row) error {
 	spec.Tags, spec.PriorClicks = tidyTags(spec.Tags), min(max(spec.PriorClicks, 0), maxPriorClicks)
 	parse := link.ParseTarget
 	if row.pattern != "" {
-		_, names, _ := paths.ParsePattern(row.pattern) // It was parsed as the row was read.
-		parse = link.TemplateOf(names...)
+		pattern, _ := paths.ParsePattern(row.pattern) // It was parsed as the row was read.
+		parse = link.TemplateOf(pattern.Names()...)
 	}
 	if err := v.address(row, spec.URL, parse); err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -24,7 +25,11 @@ import (
 	"shortlink.dev/shortlink/internal/translate"
 )
 
-const setWorkers = 4
+const (
+	setWorkers = 4
+	// cacheLag is about how long the cache needs to catch up.
+	cacheLag = 100 * time.Millisecond
+)
 
 // setReconciler publishes ShortLinkSets. It takes a namespace's sets together, so that an entry which moves
 // from one to another is never retired on the way. It caches only their metadata.
@@ -79,21 +84,30 @@ func (r *setReconciler) Reconcile(ctx context.Context, request ctrl.Request) (ct
 	} else if err != nil {
 		return ctrl.Result{}, err
 	}
-	for _, name := range stale {
-		if err := r.apply(ctx, client.ObjectKey{Namespace: namespace, Name: name}, namespaceLabels, reports); err != nil {
+	overtaken := false
+	for _, name := range slices.Sorted(maps.Keys(stale)) {
+		version, err := r.apply(ctx, client.ObjectKey{Namespace: namespace, Name: name}, namespaceLabels, reports)
+		if err != nil {
 			return ctrl.Result{}, err
 		}
+		overtaken = overtaken || version != stale[name]
 	}
-	again, version := r.publisher.RetireLoose(namespace)
-	reports.dueAt(version)
+	// A set that is ahead of the cache may have let go of entries for a set that the cache lacks.
+	again := cacheLag
+	if !overtaken {
+		var version uint64
+		again, version = r.publisher.RetireLoose(namespace)
+		reports.dueAt(version)
+	}
 	if err := r.report(ctx, namespace, reports); err != nil {
 		return ctrl.Result{}, err
 	}
 	return ctrl.Result{RequeueAfter: again}, nil
 }
 
-// staleSets returns the sets that the ledger does not have as they are, those that seem deleted too.
-func (r *setReconciler) staleSets(ctx context.Context, namespace string) ([]string, labels.Set, error) {
+// staleSets returns the sets that the ledger does not have as they are, each with the resourceVersion that it
+// is known to have: none, if it seems deleted.
+func (r *setReconciler) staleSets(ctx context.Context, namespace string) (map[string]string, labels.Set, error) {
 	marks, err := r.publisher.Sets(namespace)
 	if err != nil {
 		return nil, nil, err
@@ -103,16 +117,22 @@ func (r *setReconciler) staleSets(ctx context.Context, namespace string) ([]stri
 	if err == nil && len(listed) > 0 {
 		err = r.client.Get(ctx, client.ObjectKey{Name: namespace}, &home)
 	}
-	var stale []string
+	stale := map[string]string{}
+	for name := range marks {
+		stale[name] = ""
+	}
 	for _, set := range listed {
 		mark, known := marks[set.Name]
-		delete(marks, set.Name)
-		if !known || mark.Stale || !isNoLater(set.ResourceVersion, mark.ResourceVersion) || mark.NamespaceLabels != labels.Set(home.Labels).String() {
-			stale = append(stale, set.Name)
+		switch {
+		case !known || !isNoLater(set.ResourceVersion, mark.ResourceVersion):
+			stale[set.Name] = set.ResourceVersion
+		case mark.Stale || mark.NamespaceLabels != labels.Set(home.Labels).String():
+			stale[set.Name] = mark.ResourceVersion
+		default:
+			delete(stale, set.Name)
 		}
 	}
-	slices.Sort(stale)
-	return slices.AppendSeq(stale, maps.Keys(marks)), home.Labels, err
+	return stale, home.Labels, err
 }
 
 func (r *setReconciler) list(ctx context.Context, namespace string) ([]metav1.PartialObjectMetadata, error) {
@@ -122,26 +142,26 @@ func (r *setReconciler) list(ctx context.Context, namespace string) ([]metav1.Pa
 	return list.Items, err
 }
 
-// apply reads a set from the API server, and enters it or drops it.
-func (r *setReconciler) apply(ctx context.Context, key client.ObjectKey, namespaceLabels labels.Set, reports setReports) error {
+// apply reads a set from the API server, and enters it or drops it. It returns its resourceVersion, if it exists.
+func (r *setReconciler) apply(ctx context.Context, key client.ObjectKey, namespaceLabels labels.Set, reports setReports) (string, error) {
 	object := &v1alpha1.ShortLinkSet{}
 	if err := r.uncached.Get(ctx, key, object); apierrors.IsNotFound(err) {
 		r.publisher.DropSet(key.Namespace, key.Name)
 		delete(reports, key.Name)
-		return nil
+		return "", nil
 	} else if err != nil {
-		return err
+		return "", err
 	}
 	if namespaceLabels == nil {
-		return nil // The cache lacks the set so far, and will bring another reconcile.
+		return object.ResourceVersion, nil // The cache has none of the namespace's sets so far.
 	}
 	if object.Status.ObservedGeneration != object.Generation {
 		if err := r.domains.catchUpNow(ctx); err != nil {
-			return err
+			return "", err
 		}
 	}
 	report := newSetReport(object)
 	r.publisher.ApplySet(translate.Set{Object: object, NamespaceLabels: namespaceLabels}).Describe(object)
 	report.status, reports[key.Name] = object.Status, report
-	return nil
+	return object.ResourceVersion, nil
 }

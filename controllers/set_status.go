@@ -62,6 +62,9 @@ func (r *setReconciler) keepReports(namespace string, reports setReports) {
 func (r *setReconciler) report(ctx context.Context, namespace string, reports setReports) error {
 	byVersion := func(a, b *setReport) int { return cmp.Compare(a.version, b.version) }
 	for _, report := range slices.SortedFunc(maps.Values(reports), byVersion) {
+		if report.version == 0 {
+			continue
+		}
 		outage := r.publisher.SetProgress(namespace, report.version)
 		if errors.Is(outage, publish.ErrPending) {
 			return nil

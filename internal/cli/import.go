@@ -106,6 +106,9 @@ func convert(name string, export *importer.Export, options importer.Options, o *
 	if links >= manyLinks && !options.Sets {
 		status.say("%s: note: so many links apply in seconds, not minutes, with --sets", name)
 	}
+	if entries > 0 && options.Name == "" {
+		status.say("%s: note: these sets replace those of an earlier import from this source; to add to them, give --name", name)
+	}
 	status.say("Read as %s. Rows: %d. Links: %d. Entries in sets: %d.", export.Format, done, links, entries)
 	if refused > 0 {
 		err = fmt.Errorf("%d of %d rows could not be carried over", refused, done)

@@ -147,7 +147,8 @@ func (c *Client) byAnyPath(ctx context.Context, s search) (matches []Match, err 
 			match = byID[link.PatternID(holder.Link.Namespace(), domain, book.Record(holder.Link).Route.Patterns[found.Pattern].Pattern.String())]
 			match.Path, match.captures, match.catchAll = s.path, found.Captures, holder.IsRoot()
 		}
-		match.Query, matches = s.query, append(matches, match)
+		match.Query = s.query
+		matches = append(matches, match)
 	}
 	// Another domain's catch-all is no rival to a link.
 	if slices.ContainsFunc(matches, func(m Match) bool { return !m.catchAll }) {

@@ -13,6 +13,7 @@ import (
 
 	"shortlink.dev/shortlink/api/v1alpha1"
 	"shortlink.dev/shortlink/internal/linkclient"
+	"shortlink.dev/shortlink/internal/translate"
 	"shortlink.dev/shortlink/test/rig"
 )
 
@@ -29,7 +30,7 @@ var _ = Describe("an installation", Ordered, func() {
 		for _, l := range cluster.Links("default") {
 			if linkclient.Ready(&l).Reason == v1alpha1.ReasonPublished {
 				host := rig.Must(url.Parse(l.Status.ShortURL)).Host
-				g.Expect(from.Visit(rig.Request{Method: http.MethodHead, Host: host, Target: "/" + l.Status.Code})).To(redirectTo(l.Status.TargetURL))
+				g.Expect(from.Visit(rig.Request{Method: http.MethodHead, Host: host, Target: "/" + l.Status.Code})).To(redirectTo(translate.PublishedRoute(&l).Tagged(l.Status.TargetURL)))
 			}
 		}
 	}
@@ -66,7 +67,7 @@ var _ = Describe("an installation", Ordered, func() {
 
 	It("serves the samples after kubectl apply", func() {
 		rig.Run(cluster.Kubectl("apply", "-k", rig.Path("config", "samples")))
-		rig.Run(cluster.Kubectl("wait", "sl", "--all", "--for=condition=Ready"))
+		rig.Run(cluster.Kubectl("wait", "sl,sls", "--all", "--for=condition=Ready"))
 		for request, location := range map[*rig.Request]string{
 			{Target: "/manual"}:              "https://kubernetes.io/docs/home/",
 			{Host: "go", Target: "/pr/123"}:  "https://git.example.com/pull/123",

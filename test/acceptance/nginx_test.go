@@ -48,7 +48,7 @@ func randomRequest(random *rand.Rand) string {
 	for range random.IntN(3) {
 		target += "/" + pick("faq FAQ v2 V2 v10 v 7 2024 2024 20245 a.html A.b.HTML html linux-arm64 Linux-x darwin-a-b linux- x_y~z")
 	}
-	return target + pick("   /") + pick("  ?a=1 ?from=me&from=you ?q=a%20b&")
+	return target + pick("   /") + pick("  ?a=1 ?from=me&from=you ?q=a%20b&c")
 }
 
 var _ = It("answers as nginx does with the rules that docs/nginx.md gives for the sample set", func() {
@@ -63,7 +63,7 @@ var _ = It("answers as nginx does with the rules that docs/nginx.md gives for th
 	for range 3000 {
 		request := rig.Request{Method: http.MethodHead, Host: hostOf(domain), Target: randomRequest(random)}
 		want := rig.Must(rig.Send(nginx, request))
-		Expect(redirector.Visit(request)).To(And(haveStatus(want.Status), HaveField("Location", want.Location)), request.Target)
+		Expect(redirector.Visit(request)).To(And(haveStatus(want.Status), HaveField("Location", want.Location)), "%s", request.Target)
 		host, _, _ := strings.Cut(want.Location, ".")
 		targets[host] = true
 	}

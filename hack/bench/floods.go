@@ -60,9 +60,9 @@ func floodsOn(t *table) []flood {
 	for i := range 190 {
 		headers = append(headers, fmt.Sprintf("X-%d: %s", i, strings.Repeat("x", 150)))
 	}
-	var accented string
+	var accented []rune
 	for letter := range rune(170) {
-		accented += link.EscapeForHeader(string([]rune{0x1ea0 + letter%80, 0x301}))
+		accented = append(accented, 0x1ea0+letter%80, 0x301)
 	}
 	long := link.EscapeForHeader(longSlug)
 	return []flood{
@@ -72,7 +72,7 @@ func floodsOn(t *table) []flood {
 		{name: "every link's PNG", paths: pictures},
 		{name: "a miss of 380 accented segments", paths: []string{strings.Repeat("%C3%A9/", 380)}},
 		{name: "a miss of 380 accented letters", paths: []string{strings.Repeat("%C3%89", 380) + "/x"}},
-		{name: "a miss of letters with loose accents", paths: []string{accented + "/x%E2%80%8B&a=1*"}},
+		{name: "a miss of letters with loose accents", paths: []string{link.EscapeForHeader(string(accented)) + "/x%E2%80%8B&a=1*"}},
 		{name: "the longest subpath", paths: []string{"costly/" + strings.Repeat("%/|", 580)}},
 		{name: "20 rules and the longest query", paths: []string{"costly?" + strings.Repeat("%61=%62%63%64%65%66%67%68%69&", 255)},
 			headers: []string{"Accept-Language: " + strings.Repeat("en;q=0.1,", 2000)}},

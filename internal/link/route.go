@@ -40,7 +40,7 @@ type Route struct {
 // Feature is something that a route may have, and that an earlier reader would pass over without a word.
 type Feature string
 
-// The features.
+// FeaturePassword is needed by a route with a PasswordHash.
 const FeaturePassword Feature = "password"
 
 var knownFeatures = []Feature{FeaturePassword}

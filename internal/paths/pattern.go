@@ -107,7 +107,7 @@ func (p *Pattern) Shadows(later *Pattern) bool {
 		switch {
 		case i == len(own)-1 && slices.Equal(segment, []token{{expression: anyText}}):
 			return true
-		case i == len(other) || !slices.Equal(segment, other[i]) && !(slices.Equal(segment, []token{{expression: oneSegment}}) && isOneSegment(other[i])):
+		case i == len(other) || !covers(segment, other[i]):
 			return false
 		}
 	}
@@ -133,6 +133,11 @@ func segmentsOf(pattern string) [][]token {
 
 // plainClass is an expression such as [0-9]+, which matches neither a slash nor nothing.
 var plainClass = regexp.MustCompile(`^\w*\[(\w-\w|\w)+\]\+$`)
+
+// covers reports whether one segment of a pattern plainly matches all that another does.
+func covers(own, other []token) bool {
+	return slices.Equal(own, other) || slices.Equal(own, []token{{expression: oneSegment}}) && isOneSegment(other)
+}
 
 func isOneSegment(tokens []token) bool {
 	return len(tokens) > 0 && !slices.ContainsFunc(tokens, func(t token) bool {

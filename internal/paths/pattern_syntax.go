@@ -118,8 +118,8 @@ func parseExpression(expression string) (string, error) {
 // cutPrefix separates a pattern's leading literal segments, with no slash around them, from the rest.
 func cutPrefix(text string) (prefix, rest string) {
 	end := len(strings.TrimSuffix(text, "/"))
-	if brace := strings.IndexByte(text, '{'); brace >= 0 {
-		end = max(0, strings.LastIndexByte(text[:brace], '/'))
+	if literal, _, hasPlaceholder := strings.Cut(text, "{"); hasPlaceholder {
+		end = max(0, strings.LastIndexByte(literal, '/'))
 	}
 	return strings.TrimPrefix(text[:end], "/"), text[end:]
 }
@@ -169,10 +169,10 @@ func expressionOf(tokens []token) string {
 		tokens, ending = slices.Clone(tokens[:last]), "(?:/("+anyText+"))?$"
 		tokens[last-1].literal = strings.TrimSuffix(tokens[last-1].literal, "/")
 	}
-	source := "^"
+	var source strings.Builder
 	for _, t := range tokens {
 		if t.name != "" {
-			source += "(" + t.expression + ")"
+			fmt.Fprintf(&source, "(%s)", t.expression)
 			continue
 		}
 		// RE2 ignores case letter by letter, and knows nothing of composition or of ß.
@@ -180,9 +180,9 @@ func expressionOf(tokens []token) string {
 		for i, spelling := range spellings {
 			spellings[i] = regexp.QuoteMeta(spelling)
 		}
-		source += "(?i:" + strings.Join(spellings, "|") + ")"
+		fmt.Fprintf(&source, "(?i:%s)", strings.Join(spellings, "|"))
 	}
-	return source + ending
+	return "^" + source.String() + ending
 }
 
 // countSteps returns zero for an expression that cannot be compiled.

@@ -2,6 +2,7 @@ package paths
 
 import (
 	"bytes"
+	"slices"
 	"unicode/utf8"
 )
 
@@ -23,11 +24,11 @@ func (p *prefixes) add(decoded, folded []byte, sentEnd int) {
 
 func (r *reader) readPrefixes(sent []byte, yield func(Reading) bool) bool {
 	r.splitPrefixes(sent)
-	for i := len(r.asSent.ends) - 1; i >= 0; i-- {
+	for i, end := range slices.Backward(r.asSent.ends) {
 		if !r.readPrefix(&r.asSent, i, sent, yield) {
 			return false
 		}
-		if r.cleaned.ends[i].decoded < r.asSent.ends[i].decoded && !r.readPrefix(&r.cleaned, i, sent, yield) {
+		if r.cleaned.ends[i].decoded < end.decoded && !r.readPrefix(&r.cleaned, i, sent, yield) {
 			return false
 		}
 	}

@@ -2,6 +2,7 @@ package paths
 
 import (
 	"bytes"
+	"slices"
 	"unicode/utf8"
 )
 
@@ -28,11 +29,11 @@ func (r *reader) tidy(sent []byte) {
 		ends = append(ends, cut)
 	}
 	ends = append(ends, len(sent))
-	for i := len(ends) - 1; i >= 0; i-- {
-		if ends[i] > maxSentBytes {
+	for _, end := range slices.Backward(ends) {
+		if end > maxSentBytes {
 			continue
 		}
-		decoded := decode(bytes.TrimRight(sent[:ends[i]], "%"))
+		decoded := decode(bytes.TrimRight(sent[:end], "%"))
 		if len(decoded) > maxSentRunes*utf8.UTFMax {
 			continue
 		}

@@ -89,7 +89,7 @@ func (t *Tallies) Inherit(id link.ID, sources []link.ID) int64 {
 		if slices.Contains(heir.MovedFrom, string(source)) {
 			continue
 		}
-		movedFrom := append(heir.MovedFrom[max(0, len(heir.MovedFrom)+1-link.MaxMovedFrom):], string(source))
+		movedFrom := slices.Concat(heir.MovedFrom[max(0, len(heir.MovedFrom)+1-link.MaxMovedFrom):], []string{string(source)})
 		if giver := t.accounts[source]; giver != nil {
 			if slices.Contains(giver.MovedFrom, string(id)) {
 				heir.Tally = &Tally{Traffic: v1alpha1.Traffic{Cursor: heir.Cursor}} // It moves back, and the giver has its clicks already.

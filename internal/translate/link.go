@@ -108,9 +108,13 @@ func (d *Domains) apply(book *ledger.Ledger, l Link, now time.Time) Outcome {
 	if served.refused && arriving && record != nil {
 		return d.stay(book, l, served.problem, now)
 	}
+	return claim(book, domain, l, served, now)
+}
 
-	spec := &l.Object.Spec
-	want := l.want(name)
+// claim asks for the paths of a link that may be in a domain.
+func claim(book *ledger.Ledger, domain *Domain, l Link, served service, now time.Time) Outcome {
+	spec, record := &l.Object.Spec, book.Record(l.ID())
+	want := l.want(domain.Name)
 	want.Slugs, want.Subpaths, want.Route = slugs(spec), spec.AsksForSubpaths(), served.route
 	want.Codes = codes(book, l, want)
 	outcome := Outcome{TargetURL: served.targetURL, Problem: served.problem}

@@ -31,13 +31,13 @@ var _ = It("lets the go command fetch a module by its import path", func() {
 		}
 	}))
 	DeferCleanup(proxy.Close)
-	run := func(dir, program string, args ...string) string {
+	run := func(dir, program string, args ...string) {
 		command := exec.Command(program, args...)
 		command.Dir, command.Env = dir, []string{
 			"PATH=" + os.Getenv("PATH"), "HOME=" + folder, "http_proxy=" + proxy.URL, "https_proxy=" + proxy.URL, "GOPROXY=direct", "GOSUMDB=off",
 			"GOINSECURE=" + host, "GOFLAGS=-modcacherw", "GOTOOLCHAIN=local", "GOTELEMETRY=off",
 		}
-		return rig.Run(command)
+		rig.Run(command)
 	}
 	rig.Check(os.MkdirAll(filepath.Join(source, "greet"), 0o755))
 	rig.Check(os.WriteFile(filepath.Join(source, "go.mod"), []byte("module "+host+"/tool\n"), 0o644))

@@ -44,11 +44,11 @@ func randomRequest(random *rand.Rand) string {
 		words := strings.Split(choices, " ")
 		return words[random.IntN(len(words))]
 	}
-	target := "/" + pick("careers Careers guide guide GUIDE issue blog get guides other")
+	segments := []string{"", pick("careers Careers guide guide GUIDE issue blog get guides other")}
 	for range random.IntN(3) {
-		target += "/" + pick("faq FAQ v2 V2 v10 v 7 2024 2024 20245 a.html A.b.HTML html linux-arm64 Linux-x darwin-a-b linux- x_y~z")
+		segments = append(segments, pick("faq FAQ v2 V2 v10 v 7 2024 2024 20245 a.html A.b.HTML html linux-arm64 Linux-x darwin-a-b linux- x_y~z"))
 	}
-	return target + pick("   /") + pick("  ?a=1 ?from=me&from=you ?q=a%20b&c")
+	return strings.Join(segments, "/") + pick("   /") + pick("  ?a=1 ?from=me&from=you ?q=a%20b&c")
 }
 
 var _ = It("answers as nginx does with the rules that docs/nginx.md gives for the sample set", func() {

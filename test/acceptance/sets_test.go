@@ -206,11 +206,11 @@ var _ = Describe("a set", func() {
 
 	It("is imported again from a grown export with no link interrupted", func() {
 		importRows := func(count int) string {
-			export := "slug,url\n"
+			lines := []string{"slug,url"}
 			for i := range count {
-				export += fmt.Sprintf("row%d,https://example.org/%d?%s\n", i, i, strings.Repeat("a&", 500))
+				lines = append(lines, fmt.Sprintf("row%d,https://example.org/%d?%s", i, i, strings.Repeat("a&", 500)))
 			}
-			return plugin("", export, "import", "-", "--sets", "--domain", domain.Name).output()
+			return plugin("", strings.Join(lines, "\n"), "import", "-", "--sets", "--domain", domain.Name).output()
 		}
 		apply(ns, importRows(60))
 		user("wait").output()

@@ -26,8 +26,8 @@ func submit(path, password string) rig.Reply {
 	return redirector.Visit(rig.Request{Method: http.MethodPost, Target: "/" + path, Body: "password=" + password})
 }
 
-func seeOther(location string) OmegaMatcher {
-	return And(haveStatus(http.StatusSeeOther), HaveField("Location", location))
+func seeTarget() OmegaMatcher {
+	return And(haveStatus(http.StatusSeeOther), HaveField("Location", "https://example.org/"))
 }
 
 var _ = Describe("a password", func() {
@@ -36,12 +36,12 @@ var _ = Describe("a password", func() {
 		for i := range codes {
 			codes[i] = cluster.Publish(ns, fmt.Sprint("link-", i), spec{URL: "https://example.org/", PasswordHash: hashOf("right")}).Status.Code
 		}
-		Eventually(submit).WithArguments(codes[0], "right").Should(seeOther("https://example.org/"))
+		Eventually(submit).WithArguments(codes[0], "right").Should(seeTarget())
 		var crowd sync.WaitGroup
 		for range 50 {
 			crowd.Go(func() {
 				defer GinkgoRecover()
-				Expect(submit(codes[0], "right")).To(seeOther("https://example.org/"))
+				Expect(submit(codes[0], "right")).To(seeTarget())
 			})
 		}
 		crowd.Wait()
@@ -50,7 +50,7 @@ var _ = Describe("a password", func() {
 		}
 		Eventually(submit).WithArguments(codes[0], "wrong").Should(And(haveStatus(http.StatusTooManyRequests), HaveField("Header", HaveKey("Retry-After"))))
 		Expect(submit(codes[0], "right")).To(haveStatus(http.StatusTooManyRequests))
-		Eventually(submit).WithArguments(codes[1], "right").Should(seeOther("https://example.org/"))
+		Eventually(submit).WithArguments(codes[1], "right").Should(seeTarget())
 	})
 
 	It("takes effect with an edit that is otherwise refused, and changes with its hash", func() {
@@ -58,7 +58,7 @@ var _ = Describe("a password", func() {
 		for _, password := range []string{"first", "second"} {
 			cluster.AwaitReason(cluster.Edit(l, func(s *spec) { s.URL, s.PasswordHash = "ftp://example.org/", hashOf(password) }), v1alpha1.ReasonTargetNotAllowed)
 			Expect(redirector.Get(l.Status.Code)).To(haveStatus(http.StatusOK))
-			Eventually(submit).WithArguments(l.Status.Code, password).Should(seeOther("https://example.org/"))
+			Eventually(submit).WithArguments(l.Status.Code, password).Should(seeTarget())
 		}
 		Expect(submit(l.Status.Code, "first")).To(haveStatus(http.StatusForbidden))
 	})
@@ -69,7 +69,7 @@ var _ = Describe("a password", func() {
 		me := newCaller(api, cluster, ns)
 		short := plugin(cluster.Kubeconfig, "hunter2\r\n", "create", "https://example.org/", "--password", "-n", ns).output()
 		for _, code := range []string{strings.TrimPrefix(short, rig.BaseURL+"/"), me.shorten(`"url": "https://example.org/", "password": "hunter2"`).ID} {
-			Eventually(submit).WithArguments(code, "hunter2").Should(seeOther("https://example.org/"))
+			Eventually(submit).WithArguments(code, "hunter2").Should(seeTarget())
 		}
 		hash := cluster.Links(ns)[0].Spec.PasswordHash
 		Expect(plugin(cluster.Kubeconfig, "", "export", "-n", ns).output()).To(ContainSubstring(hash))

@@ -70,33 +70,36 @@ func (r *rehearsal) open(record *link.Record) bool {
 
 // harm says what would happen to a path, or nothing if its visitors would not notice.
 func (r *rehearsal) harm(id link.ID, old *link.Record, held link.Holding) string {
-	var heir link.ID
 	holder, found := r.book.Find(held.Domain, held.Text)
-	if found.Held && !found.Retired {
-		heir = holder.Link
+	if !found.Held || found.Retired {
+		return r.breakage(id, held)
 	}
-	if found.View == paths.Patterned && !found.Retired {
+	if found.View == paths.Patterned {
 		if location, _ := link.Expand(found.Location, found.Captures); old.Route != nil && location == old.Route.URL && !old.Subpaths {
 			return ""
 		}
 		return "lead elsewhere, since a pattern takes it"
 	}
-	now := r.book.Record(heir)
-	own := r.book.Record(id)
+	heir := holder.Link
+	now, own := r.book.Record(heir), r.book.Record(id)
 	handedOver := heir == id || heir == old.MovedTo || own != nil && heir == own.MovedTo
-	switch {
-	case heir == "" && own == nil && id.IsEntry():
-		return "break, since its entry is gone"
-	case heir == "" && own == nil:
-		return "break, since the link is deleted or renamed"
-	case heir == "" && own.Domain != held.Domain:
-		return "break, since the link moves to another domain"
-	case heir == "":
-		return "break: keep it in spec.aliases"
-	case !handedOver && (old.Route == nil || now.Route == nil || old.Route.URL != now.Route.URL):
+	if !handedOver && (old.Route == nil || now.Route == nil || old.Route.URL != now.Route.URL) {
 		return fmt.Sprintf("lead elsewhere, since %s takes it", heir.Public())
 	}
 	return r.harmInPlace(old, now, held)
+}
+
+// breakage is harm for a path that no link has any more.
+func (r *rehearsal) breakage(id link.ID, held link.Holding) string {
+	switch own := r.book.Record(id); {
+	case own == nil && id.IsEntry():
+		return "break, since its entry is gone"
+	case own == nil:
+		return "break, since the link is deleted or renamed"
+	case own.Domain != held.Domain:
+		return "break, since the link moves to another domain"
+	}
+	return "break: keep it in spec.aliases"
 }
 
 // harmInPlace is harm for a path that still leads to the same target.

@@ -9,14 +9,15 @@ import (
 // sls returns a set with each entry on a line of its own, from the second. An entry's target is https://example.org/ unless it has one.
 func sls(id string, entries ...string) string {
 	namespace, name, _ := strings.Cut(id, "/")
-	text := fmt.Sprintf("{apiVersion: shortlink.dev/v1alpha1, kind: ShortLinkSet, metadata: {namespace: %s, name: %s}, spec: {links: [\n", namespace, name)
+	var text strings.Builder
+	fmt.Fprintf(&text, "{apiVersion: shortlink.dev/v1alpha1, kind: ShortLinkSet, metadata: {namespace: %s, name: %s}, spec: {links: [\n", namespace, name)
 	for _, entry := range entries {
 		if !strings.Contains(entry, "url:") {
 			entry += `, url: "https://example.org/"`
 		}
-		text += "  {" + entry + "},\n"
+		fmt.Fprintf(&text, "  {%s},\n", entry)
 	}
-	return text + "  ]}}\n---\n"
+	return text.String() + "  ]}}\n---\n"
 }
 
 func TestSets(t *testing.T) {

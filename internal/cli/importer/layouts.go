@@ -31,7 +31,7 @@ type layout struct {
 	plain bool
 }
 
-const shlinkBlindness = "Shlink's CSV cannot show ends or limits, as its JSON export does"
+const shlinkBlindness = "Shlink's CSV cannot show ends or limits (its JSON export can: use that)"
 
 var layouts = []layout{
 	{

@@ -154,7 +154,7 @@ func TestDetailsAreCarriedOver(t *testing.T) {
 			spec{Code: "go/xY", Tags: []v1alpha1.Tag{"a,b", "c"}, PriorClicks: 3, ForwardQuery: true, QueryConflict: "KeepVisitor"}},
 		{`[{"shortCode": "xY", "shortUrl": "https://one.test/go/xY", "longUrl": "` + target + `", "forwardQuery": false, "tags": ["a"], "visitsSummary": {"total": 3}}]`, "",
 			spec{Code: "go/xY", Tags: []v1alpha1.Tag{"a"}, PriorClicks: 3}},
-		{`[{"address": "xY", "target": "` + target + `", "visit_count": "8", "link": {"url": "https://one.test/xY"}}]`, "one.test", spec{Code: "xY", PriorClicks: 8}},
+		{`[{"address": "xY", "target": "` + target + `", "visit_count": "0.8E+01", "link": {"url": "https://one.test/xY"}}]`, "one.test", spec{Code: "xY", PriorClicks: 8}},
 	} {
 		links, problems := run(c.file, c.onlyHost)
 		c.want.URL = target

@@ -117,8 +117,8 @@ func (t *table) fill(row *Row, cells []string) (err error) {
 	t.fillPaths(row, cells)
 	row.spec = v1alpha1.ShortLinkSpec{
 		URL: v1alpha1.URL(t.cell(cells, t.target...)), Description: t.cell(cells, "title", "description"), ForwardQuery: t.forwardQuery,
-		PriorClicks: parseCount(t.cell(cells, "clicks", "visits", "hits", "engagements")),
 	}
+	row.setClicks(t.cell(cells, "clicks", "visits", "hits", "engagements"))
 	if t.forwardQuery {
 		row.spec.QueryConflict = string(link.KeepVisitor)
 	}

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/unicode/norm"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
@@ -72,7 +74,8 @@ type kuttLink struct {
 
 func (k kuttLink) fill(row *Row) (err error) {
 	row.setPath(string(k.Link), k.Domain, k.Address)
-	row.spec = v1alpha1.ShortLinkSpec{URL: v1alpha1.URL(k.Target), Description: k.Description, PriorClicks: int64(k.VisitCount)}
+	row.spec = v1alpha1.ShortLinkSpec{URL: v1alpha1.URL(k.Target), Description: k.Description}
+	row.setClicks(string(k.VisitCount))
 	switch {
 	case bool(k.Banned):
 		return errors.New("it is banned, and must not come out open")
@@ -110,21 +113,28 @@ func (a *kuttAddress) UnmarshalJSON(data []byte) error {
 }
 
 // count is a number of clicks, as a number or as text.
-type count int64
+type count string
 
 func (c *count) UnmarshalJSON(data []byte) error {
-	*c = count(parseCount(strings.Trim(string(data), `"`)))
+	if string(data) != "null" {
+		*c = count(strings.Trim(string(data), `"`))
+	}
 	return nil
 }
 
-var wholeNumber = regexp.MustCompile(`^(\d+|\d{1,3}([,. '\x{a0}\x{202f}]\d{3})+)(\.0+)?$`)
+var inThousands = regexp.MustCompile(`^\d{1,3}([,. ']\d{3})+$`)
 
-// parseCount allows marks between thousands. A count that cannot be read is no reason to refuse a link, and is zero.
-func parseCount(text string) (number int64) {
-	if match := wholeNumber.FindStringSubmatch(text); match != nil {
-		number, _ = strconv.ParseInt(notInHeading.ReplaceAllString(match[1], ""), 10, 64)
+// setClicks reads a count as a spreadsheet may write it. One that cannot be read is no reason to refuse the link.
+func (r *Row) setClicks(written string) {
+	text := norm.NFKC.String(written)
+	if inThousands.MatchString(text) {
+		text = notInHeading.ReplaceAllString(text, "")
 	}
-	return number
+	if number, err := strconv.ParseFloat(text, 64); err == nil && 0 <= number && number <= maxPriorClicks {
+		r.spec.PriorClicks = int64(number)
+	} else if text != "" {
+		r.Note = fmt.Sprintf("its clicks, %.40q, are no count, and are left out", written)
+	}
 }
 
 // truth is set by anything but false, 0, null and "": databases write 1, or the password's hash.

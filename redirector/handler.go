@@ -39,6 +39,7 @@ type handler struct {
 	counter   *clicks.Counter
 	drawings  *drawings
 	passwords *passwords
+	patterns  patternBudgets
 	options   Options
 	// draining is set once the process has been told to stop.
 	draining atomic.Bool
@@ -80,6 +81,9 @@ func (h *handler) serve(ctx *fasthttp.RequestCtx) {
 	found, trusted := h.links.Find(request.Host, request.Path)
 	if trusted {
 		answer = resolve.Decide(&request, &found.Match, time.Now)
+	}
+	if answer.Result == resolve.Busy {
+		found, answer = h.patterns.finish(request, found)
 	}
 	if answer.Locked {
 		if refusal, ok := h.passwords.check(found.Holding.Entry.ID(), found.Route.PasswordHash, request.Form.Password); !ok {

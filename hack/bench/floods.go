@@ -8,6 +8,7 @@ import (
 
 	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/internal/linkclient"
+	"shortlink.dev/shortlink/internal/paths"
 	"shortlink.dev/shortlink/test/rig"
 )
 
@@ -36,6 +37,12 @@ func addCostlyLinks(t *table) {
 		"costly":  {Code: "costly", Subpaths: true, Route: costly},
 		"limited": {Code: "limited", Route: &link.Route{URL: targetOf(0), MaxClicks: 1_000_000_000, SkipConfirmation: true}},
 	}
+	patterned := &link.Route{URL: targetOf(0)}
+	for range 20 {
+		slow := rig.Must(paths.ParsePattern("/{a...}{b...}{c:(.?){20}b}"))
+		patterned.Patterns = append(patterned.Patterns, link.Pattern{Pattern: slow, Route: &link.Route{URL: targetOf(0)}})
+	}
+	records["patterned"] = link.Record{Code: "patterned", Subpaths: true, Route: patterned}
 	hash := rig.Must(linkclient.HashPassword([]byte("right")))
 	for i := range protectedLinks {
 		name := fmt.Sprint("protected-", i)
@@ -76,6 +83,8 @@ func floodsOn(t *table) []flood {
 		{name: "the longest subpath", paths: []string{"costly/" + strings.Repeat("%/|", 580)}},
 		{name: "20 rules and the longest query", paths: []string{"costly?" + strings.Repeat("%61=%62%63%64%65%66%67%68%69&", 255)},
 			headers: []string{"Accept-Language: " + strings.Repeat("en;q=0.1,", 2000)}},
+		{name: "slow patterns on a short path", paths: []string{"patterned/" + strings.Repeat("a", 60)}},
+		{name: "slow patterns on the longest path", paths: []string{"patterned/" + strings.Repeat("a", paths.MaxSubjectBytes)}},
 		{name: "the most headers", paths: t.codes[:1], headers: headers},
 		{name: "a miss with all kinds of debris", paths: []string{strings.Repeat("%C3%89", 120) + "%E2%80%8D%E2%80%8B/x&a=1&b=2&c=3%E3%80%82%E3%80%82"}},
 		{name: "a limited link", paths: []string{"limited"}},

@@ -8,7 +8,7 @@ import (
 
 // Find returns what a redirector with this ledger would find for a path, as sent. The holder may be nil.
 func (l *Ledger) Find(domain, path string) (*Holder, resolve.Match) {
-	found, match := resolve.Find(l.Domain(domain), domainTable{l, domain}, []byte(path))
+	found, match := resolve.Find(l.Domain(domain), domainTable{l, domain}, []byte(path), paths.Thorough)
 	if match.Held {
 		match.Spent = l.Spent(found.Link)
 	}

@@ -138,7 +138,7 @@ func (c *Client) byAnyPath(ctx context.Context, s search) (matches []Match, err 
 	}
 	for _, domain := range slices.Sorted(maps.Keys(domains)) {
 		holder, found := book.Find(domain, s.path)
-		if !found.Held || found.Retired || found.View == paths.Patterned && found.Route == nil {
+		if !found.Held || found.Retired || found.GivenUp || found.View == paths.Patterned && found.Route == nil {
 			continue
 		}
 		match := byID[holder.Link]

@@ -48,7 +48,7 @@ func (m Match) Destination(now time.Time) string {
 		return TargetOf(m.ShortLink)
 	}
 	route.PasswordHash = "" // Whoever may read the object can see its target anyway.
-	found := resolve.Match{Held: true, Location: route.URL, Route: route, Captures: m.captures}
+	found := resolve.Match{Held: true, Location: route.URL, Route: route, Captures: m.captures, Effort: paths.Thorough}
 	if m.Subpath != "" {
 		found.View, found.Subpath = paths.Subpath, []byte(m.Subpath)
 	}

@@ -21,6 +21,8 @@ type program struct {
 	tokens []token
 	regexp *regexp.Regexp
 	steps  int
+	// literals are folded, and spare most patterns their expression.
+	literals []string
 }
 
 // ParsePattern checks a pattern.
@@ -78,7 +80,7 @@ type Capture struct{ Name, Text string }
 func (p *Pattern) Match(s *Subject) ([]Capture, bool) {
 	compiled := p.program()
 	start, below := s.skip(compiled.depth, compiled.prefix)
-	if !below || compiled.regexp == nil || !s.afford(compiled.steps, start) {
+	if !below || compiled.regexp == nil || s.lacksAny(compiled.literals, start) || !s.afford(compiled.steps, start) {
 		return nil, false
 	}
 	bounds := compiled.regexp.FindStringSubmatchIndex(s.decoded[start:])

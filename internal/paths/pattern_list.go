@@ -29,7 +29,7 @@ func (l *PatternList) Shadowing(later *Pattern) int {
 // Matching returns the place of the first pattern that matches a path with no leading slash or escape, or -1.
 func (l *PatternList) Matching(path string) int {
 	return l.first(Fold(path)+"/", func(p *Pattern) bool {
-		_, matched := p.Match(NewSubject([]byte(path)))
+		_, matched := p.Match(NewSubject([]byte(path), Thorough))
 		return matched
 	})
 }

@@ -143,6 +143,11 @@ func compilePattern(text string) (*program, error) {
 	if prefix != "" {
 		p.depth = Depth(prefix)
 	}
+	for _, t := range tokens {
+		if literal := Fold(strings.TrimSuffix(t.literal, "/")); len(literal) > 1 {
+			p.literals = append(p.literals, literal)
+		}
+	}
 	source := expressionOf(tokens)
 	if p.steps = countSteps(source); p.steps > maxPatternSteps {
 		return nil, fmt.Errorf("its expressions are too large: they may take %d steps, and a counted repeat takes some for each time", maxPatternSteps)

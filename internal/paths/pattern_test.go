@@ -26,7 +26,7 @@ func TestPatternsMatch(t *testing.T) {
 		{"/{x:a/b|c}", "a/b", "[{x a/b}]"}, {`/{x:\Q)}-{y}`, ")-1", "[{x )} {y 1}]"}, {"/{x:(?i)a}{y:b}", "AB", none}, {"/{x:.}", "%C3%A9", "[{x %C3%A9}]"},
 	} {
 		got := none
-		if captures, matched := mustParse(t, c[0]).Match(NewSubject([]byte(c[1]))); matched {
+		if captures, matched := mustParse(t, c[0]).Match(NewSubject([]byte(c[1]), Thorough)); matched {
 			got = fmt.Sprint(captures)
 		}
 		if got != c[2] {
@@ -49,11 +49,11 @@ func TestBadPatternsAreRefusedWithTheCause(t *testing.T) {
 
 func TestTheWorkForOnePathIsBounded(t *testing.T) {
 	pattern := mustParse(t, "/{x:a{500}b}")
-	if _, matched := mustParse(t, "/{x...}").Match(NewSubject(make([]byte, MaxSubjectBytes+1))); matched {
+	if _, matched := mustParse(t, "/{x...}").Match(NewSubject(make([]byte, MaxSubjectBytes+1), Thorough)); matched {
 		t.Error("a path past the limit is matched")
 	}
-	subject, tries := NewSubject(make([]byte, MaxSubjectBytes)), 0
-	for ; !subject.TooLong; tries++ {
+	subject, tries := NewSubject(make([]byte, MaxSubjectBytes), Thorough), 0
+	for ; !subject.GivenUp; tries++ {
 		pattern.Match(subject)
 	}
 	if tries != 3 {
@@ -82,8 +82,8 @@ func TestAShadowedPatternMatchesNothingOfItsOwn(t *testing.T) {
 		shadowed++
 		for range 50 {
 			path := []byte(join("a", "b", "ab", "7"))
-			_, first := earlier.Match(NewSubject(path))
-			if _, second := later.Match(NewSubject(path)); second && !first {
+			_, first := earlier.Match(NewSubject(path, Thorough))
+			if _, second := later.Match(NewSubject(path, Thorough)); second && !first {
 				t.Fatalf("%s is said to shadow %s, which alone matches /%s", earlier, later, path)
 			}
 		}

@@ -2,14 +2,21 @@ package paths
 
 import (
 	"encoding/hex"
+	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
+// MaxSubjectBytes is the longest path, as sent, that patterns are tried on.
+const MaxSubjectBytes = 2 << 10
+
+// Effort bounds the work for one path. Each try takes the pattern's steps times the length of the path.
+type Effort int
+
+// The efforts. At worst, the first costs as much as some ten redirects.
 const (
-	// MaxSubjectBytes is the longest path, as sent, that patterns are tried on.
-	MaxSubjectBytes = 2 << 10
-	// maxPatternWork bounds one request. Each try takes the pattern's steps times the length of the path.
-	maxPatternWork = 2 << 20
+	Hurried  Effort = 4 << 10
+	Thorough Effort = 2 << 20
 )
 
 // Subject is a path that patterns are tried on.
@@ -18,20 +25,32 @@ type Subject struct {
 	sent, decoded string
 	// offsets has the place in sent of each byte of decoded, and of its end. It is nil if the two are equal.
 	offsets []uint16
-	work    int
+	// lower is decoded in lower case, if it is ASCII.
+	lower string
+	left  Effort
 	// prefix is the last that the path was found to lie below, and prefixEnd where it ends.
 	prefix    string
 	prefixEnd int
-	// TooLong is set once a pattern was not tried, since the path is too long for it.
-	TooLong bool
+	// GivenUp is set once a pattern was not tried, since the path is too long for it at this effort.
+	GivenUp bool
 }
 
 // NewSubject takes a path as sent, without its leading slash.
-func NewSubject(sent []byte) *Subject {
-	s := &Subject{sent: "/" + string(sent), TooLong: len(sent) > MaxSubjectBytes}
-	if s.decoded = s.sent; s.TooLong || !strings.Contains(s.sent, "%") {
-		return s
+func NewSubject(sent []byte, effort Effort) *Subject {
+	if len(sent) > MaxSubjectBytes {
+		return &Subject{GivenUp: true}
 	}
+	s := &Subject{sent: "/" + string(sent), left: effort}
+	if s.decoded = s.sent; strings.Contains(s.sent, "%") {
+		s.decode(sent)
+	}
+	if !strings.ContainsFunc(s.decoded, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		s.lower = strings.ToLower(s.decoded)
+	}
+	return s
+}
+
+func (s *Subject) decode(sent []byte) {
 	decoded := make([]byte, 0, len(s.sent))
 	s.offsets = make([]uint16, 0, len(s.sent)+1)
 	for i := 0; i < len(s.sent); i++ {
@@ -46,12 +65,11 @@ func NewSubject(sent []byte) *Subject {
 		decoded = append(decoded, b)
 	}
 	s.decoded, s.offsets = string(decoded), append(s.offsets, uint16(len(s.sent)))
-	return s
 }
 
 // skip returns where a folded prefix of some segments ends, if the path lies at or below it.
 func (s *Subject) skip(depth int, prefix string) (end int, below bool) {
-	if s.TooLong {
+	if s.GivenUp {
 		return 0, false
 	}
 	if prefix == s.prefix {
@@ -70,9 +88,14 @@ func (s *Subject) skip(depth int, prefix string) (end int, below bool) {
 }
 
 func (s *Subject) afford(steps, start int) bool {
-	s.work += steps * (len(s.decoded) - start + 1)
-	s.TooLong = s.work > maxPatternWork
-	return !s.TooLong
+	s.left -= Effort(steps * (len(s.decoded) - start + 1))
+	s.GivenUp = s.left < 0
+	return !s.GivenUp
+}
+
+// lacksAny reports whether one of some folded texts is plainly missing from the rest of the path.
+func (s *Subject) lacksAny(literals []string, start int) bool {
+	return s.lower != "" && slices.ContainsFunc(literals, func(literal string) bool { return !strings.Contains(s.lower[start:], literal) })
 }
 
 func (s *Subject) asSent(start, end int) string {

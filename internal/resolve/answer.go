@@ -25,12 +25,15 @@ type Answer struct {
 	GoImport *link.GoImport
 }
 
-// Decide answers a request. It reads the clock only for a link that has a time.
+// Decide answers a request. It reads the clock only for a link that has a time. Busy means that the match
+// must be made again, and thoroughly.
 func Decide(r *Request, m *Match, now func() time.Time) Answer {
 	var a Answer
 	switch {
-	case r.isTooLong() || m.TooLong:
+	case r.isTooLong():
 		return Answer{Result: TooLong}
+	case m.GivenUp:
+		return giveUp(m)
 	case r.isPreflight():
 		return decidePreflight(r, m.Domain)
 	case string(r.Path) == "robots.txt":
@@ -42,7 +45,7 @@ func Decide(r *Request, m *Match, now func() time.Time) Answer {
 	default:
 		a = decideLink(r, m, now)
 	}
-	if !r.reads() && !keepsMethod(a.Status) && !isSubmission(r, m.Route) {
+	if a.Result != Busy && !r.reads() && !keepsMethod(a.Status) && !isSubmission(r, m.Route) {
 		return Answer{Result: WrongMethod}
 	}
 	return a
@@ -117,10 +120,10 @@ func Ended(r *Request, route *link.Route) Answer {
 
 func follow(r *Request, m *Match) Answer {
 	route, visitor := m.Route, r.Classify(r.UserAgent)
-	location, tooLong := destination(r, m, visitor)
+	location, givenUp := destination(r, m, visitor)
 	switch {
-	case tooLong:
-		return Answer{Result: TooLong}
+	case givenUp:
+		return giveUp(m)
 	case location == "":
 		return Answer{Result: NotFound}
 	case r.Prefetch && visitor.Kind != Tool:

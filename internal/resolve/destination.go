@@ -7,17 +7,17 @@ import (
 
 // destination returns the address for a subpath, or that of the first rule that matches, or else the target.
 // It is empty if the visitor's path has no place in it.
-func destination(r *Request, m *Match, visitor Visitor) (location string, tooLong bool) {
+func destination(r *Request, m *Match, visitor Visitor) (location string, givenUp bool) {
 	location, captures := m.Location, m.Captures
 	switch {
 	case m.View == paths.Subpath && len(m.Route.Patterns) > 0:
-		subject := paths.NewSubject(m.Subpath)
+		subject := paths.NewSubject(m.Subpath, m.Effort)
 		var i int
 		if i, captures = m.Route.FirstMatch(subject); i >= 0 {
 			location = m.Route.Patterns[i].Route.URL
 			break
 		}
-		if subject.TooLong {
+		if subject.GivenUp {
 			return "", true
 		}
 		fallthrough
@@ -49,4 +49,12 @@ func answerGo(m *Match) Answer {
 		return Answer{Result: NotFound}
 	}
 	return Answer{Result: GoImport, GoImport: &link.GoImport{Prefix: prefix, Repo: repo}}
+}
+
+// giveUp answers for patterns that need more effort than they were given.
+func giveUp(m *Match) Answer {
+	if m.Effort == paths.Hurried {
+		return Answer{Result: Busy}
+	}
+	return Answer{Result: TooLong}
 }

@@ -31,8 +31,9 @@ type Match struct {
 	Domain *link.Domain
 	// WellKnown is true for a miss that not even the domain's notFoundURL may answer.
 	WellKnown bool
-	// TooLong is true if patterns might answer, and the path is too long to try them.
-	TooLong bool
+	// Effort is what patterns may take. GivenUp is true if the holder's might answer, and need more.
+	Effort  paths.Effort
+	GivenUp bool
 	// Held is false if no link has or had the path. The other fields are then empty.
 	Held, Retired bool
 	// Location is the link's target, and empty if the link is not served. Route.URL may be left out.
@@ -49,8 +50,8 @@ type Match struct {
 }
 
 // Find returns the holder that answers for a path, which is as sent and without its leading slash.
-func Find[H Holder](domain *link.Domain, table Table[H], path []byte) (holder H, match Match) {
-	reserved, patterns := reservedArea{domain: domain}, patternSearch{domain: domain, path: path}
+func Find[H Holder](domain *link.Domain, table Table[H], path []byte, effort paths.Effort) (holder H, match Match) {
+	reserved, patterns := reservedArea{domain: domain}, patternSearch{domain: domain, path: path, effort: effort}
 	for reading := range domain.Reads().Readings(path) {
 		found, held := table.Lookup(reading)
 		if !held || reserved.mayHide(reading) && reserved.hides(reading, found.Namespace()) {
@@ -70,7 +71,7 @@ func Find[H Holder](domain *link.Domain, table Table[H], path []byte) (holder H,
 			break
 		}
 	}
-	match.Domain, match.TooLong = domain, patterns.subject != nil && patterns.subject.TooLong
+	match.Domain, match.Effort = domain, effort
 	match.WellKnown = !match.Held && reserved.found.IsWellKnown()
 	return holder, match
 }

@@ -10,6 +10,7 @@ import (
 type patternSearch struct {
 	domain *link.Domain
 	path   []byte
+	effort paths.Effort
 	// subject is made when the first pattern is tried.
 	subject *paths.Subject
 	// namespace is that of the first holder. No other may answer in its place.
@@ -38,11 +39,12 @@ func (s *patternSearch) weigh(m *Match, namespace string, isRoot bool) (taken, f
 		return !answered && !isRoot, false // It is held, and not served.
 	}
 	if s.subject == nil {
-		s.subject = paths.NewSubject(s.path)
+		s.subject = paths.NewSubject(s.path, s.effort)
 	}
 	m.Pattern, m.Captures = m.Route.FirstMatch(s.subject)
 	if m.Pattern < 0 {
-		return false, s.subject.TooLong
+		m.Pattern, m.GivenUp = 0, s.subject.GivenUp
+		return m.GivenUp, m.GivenUp
 	}
 	matched := &m.Route.Patterns[m.Pattern]
 	if s.best != nil && (matched.Set != s.best.Set || matched.Tier >= s.best.Tier) {

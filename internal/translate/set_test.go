@@ -47,7 +47,7 @@ func TestTheFirstPatternOfASetThatMatchesAnswers(t *testing.T) {
 			path, want := join("a", "b", "c")[1:], ""
 			for _, e := range slices.Backward(entries) {
 				pattern, _ := paths.ParsePattern(e.Pattern)
-				if _, matched := pattern.Match(paths.NewSubject([]byte(path))); matched {
+				if _, matched := pattern.Match(paths.NewSubject([]byte(path), paths.Thorough)); matched {
 					want = e.URL
 				}
 			}

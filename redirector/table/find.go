@@ -46,14 +46,24 @@ type Found struct {
 	site *site
 }
 
-// Find looks up a request's host and path.
-func (t *Table) Find(host, path []byte) (f Found) {
+// Find looks up a request's host and path, in a hurry.
+func (t *Table) Find(host, path []byte) Found {
 	t.mu.RLock()
 	defer t.mu.RUnlock()
-	f.table = t
-	f.site = t.hosts.Choose(host)
-	if f.site != nil {
-		f.Holding, f.Match = resolve.Find(f.site.domain, f.site, path)
+	return t.find(t.hosts.Choose(host), path, paths.Hurried)
+}
+
+// Thoroughly looks the path up again, with all the effort that patterns may have.
+func (f *Found) Thoroughly(path []byte) Found {
+	f.table.mu.RLock()
+	defer f.table.mu.RUnlock()
+	return f.table.find(f.site, path, paths.Thorough)
+}
+
+func (t *Table) find(s *site, path []byte, effort paths.Effort) (f Found) {
+	f.table, f.site = t, s
+	if s != nil {
+		f.Holding, f.Match = resolve.Find(s.domain, s, path, effort)
 	}
 	if f.View == paths.Patterned {
 		f.Holding.place = firstPattern + uint16(f.Pattern)

@@ -44,9 +44,9 @@ func randomRequest(random *rand.Rand) string {
 		words := strings.Split(choices, " ")
 		return words[random.IntN(len(words))]
 	}
-	segments := []string{"", pick("careers Careers guide guide GUIDE issue blog get guides other")}
-	for range random.IntN(3) {
-		segments = append(segments, pick("faq FAQ v2 V2 v10 v 7 2024 2024 20245 a.html A.b.HTML html linux-arm64 Linux-x darwin-a-b linux- x_y~z"))
+	segments := []string{"", pick("careers Careers guide guide GUIDE issue blog blog get guides other")}
+	for range min(random.IntN(5), 2) {
+		segments = append(segments, pick("faq FAQ v2 V2 v10 v 7 2024 2024 2024 20245 a.html a.html A.b.HTML html linux-arm64 Linux-x darwin-a-b linux- x_y~z"))
 	}
 	return strings.Join(segments, "/") + pick("   /") + pick("  ?a=1 ?from=me&from=you ?q=a%20b&c")
 }

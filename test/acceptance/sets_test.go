@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/paths"
 	"shortlink.dev/shortlink/test/rig"
 )
 
@@ -146,6 +147,13 @@ var _ = Describe("a set", func() {
 		})
 		Expect(visit(host, "p/a")).To(haveStatus(http.StatusNotFound))
 		Expect(visit(host, "p/a/b")).To(redirectTo("https://example.org/b"))
+	})
+
+	It("tries its patterns on a path up to the limit", func() {
+		publishSet("set", domain, entry{Pattern: "/p/{rest...}", URL: "https://example.org/{rest}"})
+		rest := strings.Repeat("a", paths.MaxSubjectBytes-len("p/"))
+		Expect(visit(host, "p/"+rest)).To(redirectTo("https://example.org/" + rest))
+		Expect(visit(host, "p/a"+rest)).To(haveStatus(http.StatusRequestURITooLong))
 	})
 
 	It("retires its paths and prefixes, until an administrator releases them", func() {

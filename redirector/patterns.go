@@ -1,0 +1,38 @@
+package redirector
+
+import (
+	"strings"
+	"sync"
+	"time"
+
+	"shortlink.dev/shortlink/internal/resolve"
+	"shortlink.dev/shortlink/redirector/table"
+)
+
+// patternBudgets gives each namespace a tenth of a core for the visits on which its patterns are slow.
+type patternBudgets struct {
+	mu          sync.Mutex
+	byNamespace map[string]*budget
+}
+
+func (p *patternBudgets) of(namespace string) *budget {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.byNamespace == nil {
+		p.byNamespace = map[string]*budget{}
+	}
+	if p.byNamespace[namespace] == nil {
+		p.byNamespace[strings.Clone(namespace)] = newBudget(10, 100*time.Millisecond, 0, 256)
+	}
+	return p.byNamespace[namespace]
+}
+
+// finish answers a request that a hurried search has given up on, if there is time for that.
+func (p *patternBudgets) finish(request resolve.Request, found table.Found) (table.Found, resolve.Answer) {
+	answer := resolve.Answer{Result: resolve.Busy}
+	p.of(found.Holding.Namespace()).spend(func() {
+		found = found.Thoroughly(request.Path)
+		answer = resolve.Decide(&request, &found.Match, time.Now)
+	})
+	return found, answer
+}

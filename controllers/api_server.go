@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"slices"
 	"strconv"
 	"sync/atomic"
 	"time"
@@ -42,8 +43,11 @@ func AwaitAPIServer(ctx context.Context, config *rest.Config, report func(error)
 	return wait.PollUntilContextCancel(ctx, retryInterval, true, func(ctx context.Context) (bool, error) {
 		call, cancel := context.WithTimeout(ctx, awaitTimeout)
 		defer cancel()
-		err := server.RESTClient().Get().AbsPath("/apis", v1alpha1.GroupVersion.String()).MaxRetries(0).Do(call).Error()
-		switch {
+		var served metav1.APIResourceList
+		err := server.RESTClient().Get().AbsPath("/apis", v1alpha1.GroupVersion.String()).MaxRetries(0).Do(call).Into(&served)
+		switch missing := missingKind(served.APIResources); {
+		case err == nil && missing != "":
+			err = fmt.Errorf("waiting for the CRD of %s to be installed", missing)
 		case err == nil || ctx.Err() != nil:
 			return err == nil, nil
 		case apierrors.IsNotFound(err):
@@ -58,6 +62,15 @@ func AwaitAPIServer(ctx context.Context, config *rest.Config, report func(error)
 		}
 		return false, nil
 	})
+}
+
+func missingKind(served []metav1.APIResource) string {
+	for _, kind := range []string{v1alpha1.KindShortLink, v1alpha1.KindShortLinkSet, v1alpha1.KindShortLinkDomain} {
+		if !slices.ContainsFunc(served, func(resource metav1.APIResource) bool { return resource.Kind == kind }) {
+			return kind
+		}
+	}
+	return ""
 }
 
 // newPatientInformer waits out an absent API server inside each call. The informer's own backoff

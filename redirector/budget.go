@@ -5,6 +5,9 @@ import (
 	"time"
 )
 
+// rest parts long pieces of work. On one core, Go would otherwise run some sixty in a row before other visitors.
+const rest = 500 * time.Microsecond
+
 // budget keeps costly work that any visitor can ask for to a share of one core. It runs one piece at a time.
 type budget struct {
 	// Work may take one part in this many of the time, after a burst.
@@ -17,6 +20,8 @@ type budget struct {
 	mu sync.Mutex
 	// paidAt is when the work so far will have been earned.
 	paidAt time.Time
+	// restUntil ends the pause after a long piece.
+	restUntil time.Time
 }
 
 func newBudget(parts int, burst, patience time.Duration, waiting int) *budget {
@@ -38,12 +43,16 @@ func (b *budget) spend(work func()) bool {
 	if earliest.After(deadline) {
 		return false
 	}
-	time.Sleep(time.Until(earliest))
+	time.Sleep(max(time.Until(earliest), time.Until(b.restUntil)))
 	started := time.Now()
 	work()
 	if b.paidAt.Before(started) {
 		b.paidAt = started
 	}
-	b.paidAt = b.paidAt.Add(time.Since(started) * time.Duration(b.parts))
+	took := time.Since(started)
+	b.paidAt = b.paidAt.Add(took * time.Duration(b.parts))
+	if took > rest/2 {
+		b.restUntil = time.Now().Add(rest)
+	}
 	return true
 }

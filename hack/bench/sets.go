@@ -67,17 +67,29 @@ func (in *setsInstallation) moveIn(rows int) (imported, applied, served float64)
 
 func benchImport(*rig.Rig) {
 	var imported, applied, served series
+	commands := [][]string{{"expand", keywordOf(7)}, {"stats"}, {"export"}, {"check", "sets.yaml"}}
+	commandTimes := make([]series, len(commands))
 	for range min(*rounds, 3) {
 		runPart(func(r *rig.Rig) {
-			first, second, third := installForSets(r).moveIn(100_000)
+			in := installForSets(r)
+			first, second, third := in.moveIn(100_000)
 			imported.add(first)
 			applied.add(second)
 			served.add(third)
+			for i, args := range commands {
+				command, started := in.plugin(args...), time.Now()
+				command.Dir = r.Dir
+				rig.Check(command.Run())
+				commandTimes[i].add(time.Since(started).Seconds())
+			}
 		})
 	}
 	show("100,000 rows: imported after, s", imported)
 	show("applied after, s", applied)
 	show("all served after, s", served)
+	for i, args := range commands {
+		show("then kubectl shortlink "+args[0]+", s", commandTimes[i])
+	}
 }
 
 func benchMillion(r *rig.Rig) {

@@ -63,7 +63,8 @@ func (c *Client) Find(ctx context.Context, scope Scope, text string) (Match, err
 		return c.findURL(ctx, s)
 	}
 	match, err := c.find(ctx, s)
-	if !errors.Is(err, ErrNotFound) && !match.catchAll || !strings.Contains(s.path, "/") {
+	// A catch-all, or several, would also match a short URL that is written with no scheme.
+	if !errors.Is(err, ErrNotFound) && !errors.Is(err, ErrAmbiguous) && !match.catchAll || !strings.Contains(s.path, "/") {
 		return match, err
 	}
 	s.path = "https://" + s.path

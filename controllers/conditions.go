@@ -46,8 +46,12 @@ func patchStatus(ctx context.Context, c client.Client, recorder events.EventReco
 		return nil // The change that won brings another reconcile.
 	}
 	if err == nil && news != nil {
-		note := strings.ToValidUTF8(news.Message[:min(len(news.Message), maxEventNote)], "")
-		recorder.Eventf(updated, nil, corev1.EventTypeWarning, news.Reason, "Publish", "%s", note)
+		recorder.Eventf(updated, nil, corev1.EventTypeWarning, news.Reason, "Publish", "%s", eventNote(news.Message))
 	}
 	return err
+}
+
+// eventNote cuts a text to what the events API takes.
+func eventNote(text string) string {
+	return strings.ToValidUTF8(text[:min(len(text), maxEventNote)], "")
 }

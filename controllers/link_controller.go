@@ -99,7 +99,7 @@ func (r *linkReconciler) Reconcile(ctx context.Context, request ctrl.Request) (c
 	if err != nil {
 		return ctrl.Result{}, err
 	}
-	updated, result := object.DeepCopy(), ctrl.Result{}
+	updated, result, retargeted := object.DeepCopy(), ctrl.Result{}, false
 	outcome, err := r.publish(ctx, l)
 	switch {
 	case ctx.Err() != nil || errors.Is(err, publish.ErrPending) || errors.Is(err, durable.ErrDeposed):
@@ -115,9 +115,15 @@ func (r *linkReconciler) Reconcile(ctx context.Context, request ctrl.Request) (c
 		now := r.clock.Now()
 		r.describe(updated, outcome, now)
 		result.RequeueAfter = lasts(outcome, now)
+		if retargeted, err = r.recordHistory(ctx, object, updated, now); err != nil {
+			return ctrl.Result{}, err
+		}
 	}
 	if err := patchStatus(ctx, r.client, r.events, object, updated, object.Status.Conditions, updated.Status.Conditions); err != nil {
 		return ctrl.Result{}, err
+	}
+	if written := updated.ResourceVersion != object.ResourceVersion; written && retargeted {
+		r.announceNewTarget(updated)
 	}
 	return result, nil
 }

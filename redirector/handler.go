@@ -12,6 +12,7 @@ import (
 
 	"github.com/valyala/fasthttp"
 
+	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/internal/resolve"
 	"shortlink.dev/shortlink/internal/store"
 	"shortlink.dev/shortlink/redirector/clicks"
@@ -41,12 +42,17 @@ type handler struct {
 	passwords *passwords
 	patterns  patternBudgets
 	options   Options
+	// countryHeader is that option as fasthttp spells it.
+	countryHeader []byte
 	// draining is set once the process has been told to stop.
 	draining atomic.Bool
 }
 
 func newHandler(links finder, redis *store.Store, options Options) *handler {
-	return &handler{links: links, store: redis, counter: clicks.NewCounter(), drawings: newDrawings(), passwords: newPasswords(), options: options}
+	return &handler{
+		links: links, store: redis, counter: clicks.NewCounter(), drawings: newDrawings(), passwords: newPasswords(), options: options,
+		countryHeader: fasthttp.AppendNormalizedHeaderKey(nil, options.CountryHeader),
+	}
 }
 
 func (h *handler) newServer() *fasthttp.Server {
@@ -91,7 +97,9 @@ func (h *handler) serve(ctx *fasthttp.RequestCtx) {
 		}
 	}
 	if answer.Click {
-		answer = h.click(&request, &found, answer, ctx.Referer())
+		answer = h.click(&request, &found, answer, h.visitOf(ctx, answer.Platform))
+	} else if trusted && request.IsMiss(&found.Match, answer.Result) {
+		h.counter.AddMiss(found.DomainName(), request.Path)
 	}
 	if err := h.respond(ctx, &found, &answer); err != nil {
 		answer = h.fail(ctx, err)
@@ -112,13 +120,21 @@ func (h *handler) serve(ctx *fasthttp.RequestCtx) {
 	}
 }
 
+func (h *handler) visitOf(ctx *fasthttp.RequestCtx, platform link.Platform) clicks.Visit {
+	visit := clicks.Visit{Platform: platform, Referer: ctx.Referer()}
+	if len(h.countryHeader) > 0 {
+		visit.Country = ctx.Request.Header.PeekCanonical(h.countryHeader)
+	}
+	return visit
+}
+
 // click counts a redirect. A link with MaxClicks gives it only if Redis has a click left.
-func (h *handler) click(request *resolve.Request, found *table.Found, redirect resolve.Answer, referer []byte) resolve.Answer {
+func (h *handler) click(request *resolve.Request, found *table.Found, redirect resolve.Answer, visit clicks.Visit) resolve.Answer {
 	if found.Route.MaxClicks == 0 {
-		h.counter.Add(found.Holding, redirect.Platform, referer)
+		h.counter.Add(found.Holding, visit)
 		return redirect
 	}
-	admitted, err := h.counter.Spend(h.store, found, redirect.Platform, referer)
+	admitted, err := h.counter.Spend(h.store, found, visit)
 	switch {
 	case err != nil:
 		redisErrors.Inc()

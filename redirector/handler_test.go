@@ -21,7 +21,7 @@ func handlerWith(items ...link.Item) *handler {
 	domain := link.Domain{BaseURL: "https://s.example.com", Hosts: []string{"s.example.com"}}
 	t.Put(link.Item{Key: link.Key{Kind: link.KindDomain, Name: link.DefaultDomain}, Data: domain.Encode()})
 	t.Apply(store.Change{Items: items})
-	return newHandler(fixedTable{t}, nil, Options{})
+	return newHandler(fixedTable{t}, nil, Options{CountryHeader: "CF-IPCountry"})
 }
 
 // fixedTable is a table that follows no Redis.
@@ -36,6 +36,7 @@ func browse(target string) *fasthttp.RequestCtx {
 	ctx.Request.SetRequestURI(target)
 	ctx.Request.Header.SetHost("S.example.com:8443")
 	ctx.Request.Header.SetUserAgent("Mozilla/5.0 (X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/140.0")
+	ctx.Request.Header.Set("CF-IPCountry", "FR")
 	return ctx
 }
 

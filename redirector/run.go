@@ -30,6 +30,8 @@ type Options struct {
 	MaxConnections int
 	// TrustForwardedHost has X-Forwarded-Host choose the domain.
 	TrustForwardedHost bool
+	// CountryHeader is the one in which a proxy gives the visitor's country; empty for none.
+	CountryHeader string
 	// AccessLog logs every request.
 	AccessLog bool
 }

@@ -1,6 +1,10 @@
 package v1alpha1
 
-import "cmp"
+import (
+	"cmp"
+	"maps"
+	"slices"
+)
 
 // Name returns what people know an entry by: its pattern, its slug or its code.
 func (e *Entry) Name() string { return cmp.Or(e.Pattern, e.Slug, e.Code) }
@@ -11,20 +15,18 @@ func (s *ShortLinkSetSpec) SpecOf(e *Entry) ShortLinkSpec {
 	defaults := &s.Defaults
 	spec := ShortLinkSpec{
 		DomainRef: s.DomainRef, Code: Path(e.Code), Slug: Path(e.Slug), URL: URL(e.URL), SubpathURL: URL(e.SubpathURL),
-		Description: e.Description, PriorClicks: e.PriorClicks, AddQuery: e.AddQuery, Tags: e.Tags,
+		Description: e.Description, PriorClicks: e.PriorClicks, AddQuery: e.AddQuery, Tags: s.TagsOf(e),
 		RedirectStatus: cmp.Or(e.RedirectStatus, defaults.RedirectStatus),
 		ForwardQuery:   isOn(cmp.Or(e.ForwardQuery, defaults.ForwardQuery)),
 		QueryConflict:  cmp.Or(e.QueryConflict, defaults.QueryConflict),
 		StartsAt:       cmp.Or(e.StartsAt, defaults.StartsAt),
 		ExpiresAt:      cmp.Or(e.ExpiresAt, defaults.ExpiresAt),
 		Disabled:       isOn(cmp.Or(e.Disabled, defaults.Disabled)),
+		Unlisted:       isOn(cmp.Or(e.Unlisted, defaults.Unlisted)),
 		FallbackURL:    URL(cmp.Or(e.FallbackURL, defaults.FallbackURL)),
 	}
 	if e.AddQuery == nil {
 		spec.AddQuery = defaults.AddQuery
-	}
-	if e.Tags == nil {
-		spec.Tags = defaults.Tags
 	}
 	for _, alias := range e.Aliases {
 		spec.Aliases = append(spec.Aliases, Path(alias))
@@ -36,6 +38,14 @@ func (s *ShortLinkSetSpec) SpecOf(e *Entry) ShortLinkSpec {
 		spec.Rules = append(spec.Rules, Rule{Match: Match(rule.Match), URL: URL(rule.URL)})
 	}
 	return spec
+}
+
+// TagsOf returns an entry's tags, or else the set's default ones.
+func (s *ShortLinkSetSpec) TagsOf(e *Entry) []Tag {
+	if e.Tags == nil {
+		return s.Defaults.Tags
+	}
+	return e.Tags
 }
 
 func isOn(option *bool) bool { return option != nil && *option }
@@ -56,6 +66,9 @@ func EntryOf(spec *ShortLinkSpec) Entry {
 	if spec.Disabled {
 		e.Disabled = new(true)
 	}
+	if spec.Unlisted {
+		e.Unlisted = new(true)
+	}
 	for _, alias := range spec.Aliases {
 		e.Aliases = append(e.Aliases, string(alias))
 	}
@@ -64,6 +77,30 @@ func EntryOf(spec *ShortLinkSpec) Entry {
 	}
 	for _, rule := range spec.Rules {
 		e.Rules = append(e.Rules, EntryRule{Match: EntryMatch(rule.Match), URL: string(rule.URL)})
+	}
+	return e
+}
+
+// Rewritten returns an entry for which SpecOf gives an edited spec. It names only the options that differ from the
+// set's defaults, as far as an entry can undo those.
+func (s *ShortLinkSetSpec) Rewritten(original *Entry, edited *ShortLinkSpec) Entry {
+	e, inherited := EntryOf(edited), s.SpecOf(&Entry{})
+	e.Pattern, e.GoImport = original.Pattern, original.GoImport
+	e.RedirectStatus, e.QueryConflict = original.RedirectStatus, original.QueryConflict
+	unlessInherited := func(on, byDefault bool) *bool {
+		if on == byDefault {
+			return nil
+		}
+		return &on
+	}
+	e.ForwardQuery = unlessInherited(edited.ForwardQuery, inherited.ForwardQuery)
+	e.Disabled = unlessInherited(edited.Disabled, inherited.Disabled)
+	e.Unlisted = unlessInherited(edited.Unlisted, inherited.Unlisted)
+	if slices.Equal(e.Tags, inherited.Tags) {
+		e.Tags = nil
+	}
+	if maps.Equal(e.AddQuery, inherited.AddQuery) {
+		e.AddQuery = nil
 	}
 	return e
 }

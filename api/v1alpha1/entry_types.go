@@ -110,6 +110,10 @@ type EntryOptions struct {
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=20
 	Tags []Tag `json:"tags,omitempty"`
+
+	// Unlisted keeps the entry out of the console's directory of a listed domain.
+	// +optional
+	Unlisted *bool `json:"unlisted,omitempty"`
 }
 
 // GoImport tells the go command where a module's source is. Captures may stand in both fields.

@@ -131,6 +131,10 @@ type ShortLinkSpec struct {
 	// +kubebuilder:validation:MaxItems=20
 	Tags []Tag `json:"tags,omitempty"`
 
+	// Unlisted keeps the link out of the console's directory of a listed domain.
+	// +optional
+	Unlisted bool `json:"unlisted,omitempty"`
+
 	// PriorClicks are those from another shortener. They count in status.clicks, and not toward maxClicks.
 	// +optional
 	// +kubebuilder:validation:Minimum=0
@@ -158,6 +162,12 @@ type ShortLinkStatus struct {
 	// +optional
 	TargetURL string `json:"targetURL,omitempty"`
 
+	// History has the link's former targets, latest first: up to 10, in 8 KiB.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=10
+	History []FormerTarget `json:"history,omitempty"`
+
 	// Paths are the paths that the link holds: its code, then its slugs.
 	// +optional
 	// +listType=atomic
@@ -184,6 +194,22 @@ type ShortLinkStatus struct {
 	Traffic Traffic `json:"traffic,omitzero"`
 
 	Observed `json:",inline"`
+}
+
+// FormerTarget is where a link once led.
+type FormerTarget struct {
+	// URL is the address.
+	URL string `json:"url"`
+
+	// Until is when the link stopped leading there.
+	// +kubebuilder:validation:Type=string
+	// +kubebuilder:validation:Format=date-time
+	// +kubebuilder:validation:Pattern=`^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$`
+	Until metav1.Time `json:"until"`
+
+	// By is who changed it: the console's user, else the field manager, or the object that a targetRef names.
+	// +optional
+	By string `json:"by,omitempty"`
 }
 
 // ShortLink is a short URL that redirects to a longer one. It is known by its namespace and name:

@@ -43,6 +43,11 @@ type ShortLinkDomainSpec struct {
 	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
 	CatchAllNamespace string `json:"catchAllNamespace,omitempty"`
 
+	// Listed lets anyone who signs in to the console find the slug, description, owner and target of the domain's
+	// open links, but for those that are unlisted, limited or protected. It is off when left out.
+	// +optional
+	Listed bool `json:"listed,omitempty"`
+
 	// AllowedTargetHosts limits every web address of a link to these hosts; anywhere, when left out.
 	// "*.example.com" covers every host below example.com, but not example.com itself.
 	// +optional

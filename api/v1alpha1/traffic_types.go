@@ -8,6 +8,22 @@ type Traffic struct {
 	// +kubebuilder:validation:MaxItems=30
 	Days []DayCount `json:"days,omitempty"`
 
+	// Months has the last 15 UTC months with clicks, oldest first.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=15
+	Months []MonthCount `json:"months,omitempty"`
+
+	// LastClick is the UTC day of the latest click, of the form 2030-06-01.
+	// +optional
+	LastClick string `json:"lastClick,omitempty"`
+
+	// Countries has the five that sent most visitors, by their ISO codes, if the redirectors have --country-header.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=5
+	Countries []Count `json:"countries,omitempty"`
+
 	// Paths has the five codes and slugs that were used most.
 	// +optional
 	// +listType=atomic
@@ -49,7 +65,15 @@ type DayCount struct {
 	Clicks int64 `json:"clicks"`
 }
 
-// Count is the clicks that share a path, platform or referring site.
+// MonthCount is one month's clicks.
+type MonthCount struct {
+	// Month is of the form 2030-06.
+	Month string `json:"month"`
+	// Clicks is how many there were.
+	Clicks int64 `json:"clicks"`
+}
+
+// Count is the clicks that share a path, platform, country or referring site.
 type Count struct {
 	// Name is what they share.
 	Name string `json:"name"`
@@ -59,3 +83,11 @@ type Count struct {
 
 // CountedClicks returns the clicks that this installation has seen.
 func (s *ShortLinkStatus) CountedClicks() int64 { return s.Clicks - s.Traffic.Prior }
+
+// LastClickDate returns LastClick, also for a status from format 1, which has only days. It is empty if there was none.
+func (t *Traffic) LastClickDate() string {
+	if t.LastClick == "" && len(t.Days) > 0 {
+		return t.Days[len(t.Days)-1].Date
+	}
+	return t.LastClick
+}

@@ -119,6 +119,9 @@ func (l *Ledger) DomainUse(name string) (links, retired int) {
 
 // Known reports whether a link has a record or a retired path. Its code and its clicks last as long.
 func (l *Ledger) Known(id link.ID) bool {
+	if domain, isMisses := id.MissedIn(); isMisses {
+		return l.Domain(domain) != nil
+	}
 	pattern, id := id.Pattern()
 	if record := l.Record(id); record != nil {
 		return pattern == "" || record.Route == nil || record.Route.Pattern(pattern) != nil

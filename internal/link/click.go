@@ -19,16 +19,12 @@ const (
 
 func (p Platform) String() string { return [...]string{"Other", "iOS", "Android", "Desktop"}[p] }
 
-// SecondsPerDay turns Unix time into the days of Clicks.
-const SecondsPerDay = 24 * 60 * 60
-
-// Clicks is a number of clicks that are alike. Path, Platform and Referrer are empty when not known.
+// Clicks is a number of clicks that are alike. Path, Platform, Referrer and Country are empty when not known.
 type Clicks struct {
-	Link  ID
-	Count int64
-	// Day counts UTC days from 1970.
-	Day                      int64
-	Path, Platform, Referrer string
+	Link                              ID
+	Count                             int64
+	Day                               Day
+	Path, Platform, Referrer, Country string
 	// Spent is set for clicks on a link with MaxClicks: its counter after the last of them. The counter has
 	// counted these already, so they add only their details.
 	Spent int64
@@ -38,12 +34,13 @@ type Clicks struct {
 func (c Clicks) AppendRow(batch []byte) []byte {
 	batch = append(append(batch, c.Link...), '\t')
 	batch = append(strconv.AppendInt(batch, c.Count, 10), '\t')
-	batch = strconv.AppendInt(batch, c.Day, 10)
+	batch = strconv.AppendInt(batch, int64(c.Day), 10)
 	for _, field := range [...]string{c.Path, c.Platform, c.Referrer} {
 		batch = append(append(batch, '\t'), field...)
 	}
-	if c.Spent != 0 {
+	if c.Spent != 0 || c.Country != "" {
 		batch = strconv.AppendInt(append(batch, '\t'), c.Spent, 10)
+		batch = append(append(batch, '\t'), c.Country...)
 	}
 	return append(batch, '\n')
 }
@@ -52,7 +49,7 @@ func (c Clicks) AppendRow(batch []byte) []byte {
 func ClickRows(batch string) iter.Seq[Clicks] {
 	return func(yield func(Clicks) bool) {
 		for row := range strings.SplitSeq(batch, "\n") {
-			var fields [7]string
+			var fields [8]string
 			for i := range fields {
 				fields[i], row, _ = strings.Cut(row, "\t")
 			}
@@ -62,7 +59,7 @@ func ClickRows(batch string) iter.Seq[Clicks] {
 			if fields[6] != "" {
 				spent, _ = strconv.ParseInt(fields[6], 10, 64)
 			}
-			if count > 0 && err == nil && !yield(Clicks{ID(fields[0]), count, day, fields[3], fields[4], fields[5], spent}) {
+			if count > 0 && err == nil && !yield(Clicks{ID(fields[0]), count, Day(day), fields[3], fields[4], fields[5], fields[7], spent}) {
 				return
 			}
 		}

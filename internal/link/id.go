@@ -16,6 +16,8 @@ const (
 	entryKind = "entry:"
 	// Each pattern has its own clicks. Its record is that of its prefix, with the other patterns there.
 	patternKind = "pattern:"
+	// The paths that a domain's visitors miss are counted like the clicks of a link in no namespace.
+	missesKind = "/misses:"
 )
 
 // NewID joins a namespace and the name of a ShortLink.
@@ -36,6 +38,14 @@ func EntryID(namespace, domain string, path paths.Path) ID {
 // PatternID returns the identity under which a set's pattern has its clicks.
 func PatternID(namespace, domain, pattern string) ID {
 	return ID(namespace + "/" + patternKind + domain + pattern)
+}
+
+// MissesID returns the identity under which a domain has its missed paths.
+func MissesID(domain string) ID { return ID(missesKind + domain) }
+
+// MissedIn returns the domain whose missed paths an identity stands for, if it does.
+func (id ID) MissedIn() (domain string, isMisses bool) {
+	return strings.CutPrefix(string(id), missesKind)
 }
 
 // Split returns the namespace and the name.

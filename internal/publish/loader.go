@@ -17,7 +17,6 @@ import (
 	"shortlink.dev/shortlink/internal/durable"
 	"shortlink.dev/shortlink/internal/ledger"
 	"shortlink.dev/shortlink/internal/link"
-	"shortlink.dev/shortlink/internal/stats"
 	"shortlink.dev/shortlink/internal/store"
 	"shortlink.dev/shortlink/internal/translate"
 )
@@ -53,10 +52,7 @@ func (l *loader) load(ctx context.Context, origin string, stored *redisCopy, sto
 		book.TakeChanges() // The repair finds them by comparing.
 	}
 	err = l.store.Tallies(ctx, func(id link.ID, data string) {
-		// One that cannot be decoded starts again from the link's status.
-		if saved, err := stats.Decode(data); err == nil {
-			l.Tallies.Load(id, saved)
-		}
+		_ = l.Tallies.Load(id, data) // One that cannot be decoded starts again from the link's status.
 	})
 	if err != nil {
 		return nil, nil, err

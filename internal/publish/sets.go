@@ -62,16 +62,17 @@ func applySet(book *ledger.Ledger, domains *translate.Domains, tallies *stats.Ta
 		}
 		ids[i] = entry.ID
 		if reported != nil && reported[i].Clicks > 0 && s.Object.Status.Domain == outcome.Domain {
-			tallies.ObserveEntry(entry.ID, reported[i].Clicks, s.Object.Status.Cursor)
+			tallies.ObserveEntry(entry.ID, stats.Total{Clicks: reported[i].Clicks, LastDay: reported[i].LastDay}, s.Object.Status.Cursor)
 		}
 		if len(entry.MovedFrom) > 0 {
 			tallies.Inherit(entry.ID, entry.MovedFrom)
 		}
 	}
-	var totals []int64
+	var totals []stats.Total
 	totals, outcome.Cursor = tallies.Totals(ids)
 	for i, total := range totals {
-		if outcome.Entries[i].Clicks = total; total > 0 {
+		outcome.Entries[i].Clicks, outcome.Entries[i].LastDay = total.Clicks, total.LastDay
+		if total.Clicks > 0 {
 			book.MarkUsed(ids[i])
 		}
 	}

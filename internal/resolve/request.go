@@ -73,6 +73,12 @@ func (r *Request) reads() bool {
 	return string(r.Method) == http.MethodGet || string(r.Method) == http.MethodHead
 }
 
+// IsMiss reports whether a person has asked a domain for a path that no link has or had.
+func (r *Request) IsMiss(m *Match, result Result) bool {
+	return (result == NotFound || result == DivertedByDomain) && !m.Held && !m.WellKnown && m.Domain != nil &&
+		string(r.Method) == http.MethodGet && !r.Prefetch && r.Classify(r.UserAgent).Kind != Crawler
+}
+
 func (r *Request) isTooLong() bool {
 	return len(r.Path)+len(r.Query) > MaxAddressBytes || len(r.Query) > MaxParameters && bytes.Count(r.Query, []byte("&")) >= MaxParameters
 }

@@ -98,6 +98,7 @@ func (c *Collector) collectBatches(ctx context.Context) error {
 			return err
 		}
 		c.journal = replayed
+		c.Tallies.Replayed()
 	}
 	for backlog := true; backlog; {
 		epoch := c.Epoch()
@@ -126,7 +127,7 @@ func (c *Collector) checkpointIfDue(ctx context.Context, epoch uint64) error {
 
 func (c *Collector) count(batch link.ClickBatch, replayed bool) {
 	// A day far ahead, from a redirector's wrong clock, would push all real days out of a tally.
-	today := c.Clock.Now().Unix() / link.SecondsPerDay
+	today := link.DayOf(c.Clock.Now())
 	var rows []link.Clicks
 	for row := range link.ClickRows(batch.Rows) {
 		if row.Day > today+1 {
@@ -138,7 +139,9 @@ func (c *Collector) count(batch link.ClickBatch, replayed bool) {
 		}
 	}
 	for id, total := range c.Tallies.Count(batch, rows, replayed) {
-		c.passOn(id, total)
+		if _, isMisses := id.MissedIn(); !isMisses {
+			c.passOn(id, total)
+		}
 	}
 	c.counted = batch.Position
 	c.sinceCheckpoint++

@@ -10,30 +10,30 @@ import (
 	"shortlink.dev/shortlink/internal/link"
 )
 
-// account is one link's tally, and how far it has been passed on.
-type account struct {
-	*Tally
-	// reported is what the link's status should show.
-	reported        *Tally
-	queued, unsaved bool
-}
-
 // Tallies is every link's tally. It queues the links whose status is behind, oldest first, so that they can
 // be reported at a fixed rate.
 type Tallies struct {
 	mu       sync.Mutex
 	accounts map[link.ID]*account
 	behind   []link.ID
+	// replayed is true once the batches that an earlier leader left in the journal are counted.
+	replayed bool
 }
 
 // NewTallies returns no tallies yet.
 func NewTallies() *Tallies { return &Tallies{accounts: map[link.ID]*account{}} }
 
 // Load takes in a saved tally.
-func (t *Tallies) Load(id link.ID, saved *Tally) {
+func (t *Tallies) Load(id link.ID, stored string) error {
+	saved, err := Decode(stored)
+	if err != nil {
+		return err
+	}
+	saved.Details = Details{}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.accounts[id] = &account{Tally: saved}
+	t.accounts[id] = &account{Tally: *saved, packed: stored}
+	return nil
 }
 
 // Observe compares a link's status with its tally, and returns the link's total. A status that is ahead
@@ -47,11 +47,9 @@ func (t *Tallies) Observe(id link.ID, status *v1alpha1.ShortLinkStatus) int64 {
 	}
 	switch {
 	case status.CountedClicks() > counted:
-		restored := Of(status)
-		if a != nil {
-			restored.Cursor = laterCursor(restored.Cursor, a.Cursor)
-		}
-		t.accounts[id] = &account{Tally: restored, unsaved: true}
+		a = t.open(id)
+		a.MovedFrom, a.reported = slices.Clone(status.Traffic.MovedFrom), nil
+		t.restore(a, status.CountedClicks(), status.Traffic.DeepCopy())
 	case a != nil && a.reported == nil && status.CountedClicks() < a.Clicks:
 		t.queue(id, a)
 	}
@@ -59,22 +57,53 @@ func (t *Tallies) Observe(id link.ID, status *v1alpha1.ShortLinkStatus) int64 {
 }
 
 // ObserveEntry is Observe for an entry of a set, whose status has only its total.
-func (t *Tallies) ObserveEntry(id link.ID, clicks int64, cursor string) {
+func (t *Tallies) ObserveEntry(id link.ID, total Total, cursor string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if a := t.open(id); a.Clicks < clicks {
-		a.Clicks, a.Cursor, a.unsaved = clicks, laterCursor(cursor, a.Cursor), true
+	if a := t.open(id); a.Clicks < total.Clicks {
+		t.restore(a, total.Clicks, &v1alpha1.Traffic{LastClick: total.LastDay.String(), Cursor: cursor})
 	}
 }
 
-// Totals returns some links' totals at one moment, and the cursor of the last batch in them.
-func (t *Tallies) Totals(ids []link.ID) (totals []int64, cursor string) {
+// restore takes the total from a status that is ahead.
+func (t *Tallies) restore(a *account, clicks int64, traffic *v1alpha1.Traffic) {
+	if a.restored == nil {
+		a.restored = &restoration{detailsCursor: a.Cursor}
+	}
+	a.restored.traffic, a.unsaved = traffic, true
+	a.Clicks, a.LastDay, a.Cursor = clicks, max(a.LastDay, link.ParseDay(traffic.LastClickDate())), laterCursor(traffic.Cursor, a.Cursor)
+	if t.replayed {
+		a.finishRestoring()
+	}
+}
+
+// Replayed says that the journal has no more batches from an earlier leader.
+func (t *Tallies) Replayed() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	totals = make([]int64, len(ids))
+	t.replayed = true
+	for _, a := range t.accounts {
+		if a.restored != nil {
+			a.finishRestoring()
+			a.pack()
+		}
+	}
+}
+
+// Total is all that a set's status has of an entry's clicks.
+type Total struct {
+	Clicks  int64
+	LastDay link.Day
+}
+
+// Totals returns some links' totals at one moment, and the cursor of the last batch in them.
+func (t *Tallies) Totals(ids []link.ID) (totals []Total, cursor string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	totals = make([]Total, len(ids))
 	for i, id := range ids {
 		if a := t.accounts[id]; a != nil {
-			totals[i], cursor = a.Clicks, laterCursor(cursor, a.Cursor)
+			totals[i], cursor = Total{a.Clicks, a.LastDay}, laterCursor(cursor, a.Cursor)
 		}
 	}
 	return totals, cursor
@@ -89,16 +118,17 @@ func (t *Tallies) Inherit(id link.ID, sources []link.ID) int64 {
 		if slices.Contains(heir.MovedFrom, string(source)) {
 			continue
 		}
+		heir.finishRestoring()
 		movedFrom := slices.Concat(heir.MovedFrom[max(0, len(heir.MovedFrom)+1-link.MaxMovedFrom):], []string{string(source)})
 		if giver := t.accounts[source]; giver != nil {
 			if slices.Contains(giver.MovedFrom, string(id)) {
-				heir.Tally = &Tally{Traffic: v1alpha1.Traffic{Cursor: heir.Cursor}} // It moves back, and the giver has its clicks already.
+				heir.Tally, heir.packed = Tally{Cursor: heir.Cursor}, "" // It moves back, and the giver has its clicks already.
 			}
-			heir.merge(giver.Tally)
+			heir.whole().Merge(giver.peek())
 			heir.Cursor = laterCursor(heir.Cursor, giver.Cursor) // Its batches would otherwise count again after a restart.
 		}
 		heir.MovedFrom, heir.unsaved = movedFrom, true
-		heir.reported = heir.Summary()
+		heir.reported = heir.peek().Summary()
 	}
 	return heir.Clicks
 }
@@ -113,9 +143,12 @@ func (t *Tallies) Count(batch link.ClickBatch, rows []link.Clicks, replayed bool
 		id := link.ID(strings.Clone(string(row.Link))) // It is part of a large batch.
 		a := t.open(id)
 		if parseCursor(a.Cursor).covers(batch, replayed) {
+			if a.restored != nil && !parseCursor(a.restored.detailsCursor).covers(batch, replayed) {
+				a.whole().addDetails(row)
+			}
 			continue
 		}
-		a.Add(row)
+		a.whole().Add(row)
 		a.unsaved, counted[id] = true, a.Clicks
 		t.queue(id, a)
 	}
@@ -150,7 +183,7 @@ func (t *Tallies) MayHaveClicks(id link.ID, path string) bool {
 		return false
 	}
 	explained := int64(0)
-	for _, count := range a.Paths {
+	for _, count := range a.peek().Details.Overall.Paths.Names {
 		if strings.EqualFold(count.Name, path) {
 			return true
 		}
@@ -161,7 +194,7 @@ func (t *Tallies) MayHaveClicks(id link.ID, path string) bool {
 
 func (t *Tallies) open(id link.ID) *account {
 	if t.accounts[id] == nil {
-		t.accounts[id] = &account{Tally: &Tally{}}
+		t.accounts[id] = &account{}
 	}
 	return t.accounts[id]
 }
@@ -188,7 +221,7 @@ func (t *Tallies) ReportNext(most int) []link.ID {
 	t.behind = t.behind[len(next):]
 	for _, id := range next {
 		if a := t.accounts[id]; a != nil {
-			a.queued, a.reported = false, a.Summary()
+			a.queued, a.reported = false, a.peek().Summary()
 		}
 	}
 	return next
@@ -199,12 +232,12 @@ func (t *Tallies) Report(id link.ID) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if a := t.accounts[id]; a != nil {
-		a.reported = a.Summary()
+		a.reported = a.peek().Summary()
 	}
 }
 
 // Reported returns what a link's status should show, or nil to leave it. The caller must not change it.
-func (t *Tallies) Reported(id link.ID) *Tally {
+func (t *Tallies) Reported(id link.ID) *Summary {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if a := t.accounts[id]; a != nil {
@@ -231,8 +264,9 @@ func (t *Tallies) TakeUnsaved(all bool, gone []link.ID) map[link.ID]string {
 		unsaved[id] = ""
 	}
 	for id, a := range t.accounts {
-		if all || a.unsaved {
-			a.unsaved, unsaved[id] = false, a.Encode()
+		if (all || a.unsaved) && (a.Clicks > 0 || len(a.MovedFrom) > 0) {
+			unsaved[id] = a.pack()
+			a.unsaved = false
 		}
 	}
 	return unsaved

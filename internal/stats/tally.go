@@ -3,33 +3,55 @@ package stats
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
-	"strings"
-	"time"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
 	"shortlink.dev/shortlink/internal/link"
 )
 
 const (
-	daysKept = 30
-	// More names are kept than shown, so that a newcomer has room to rise.
+	// DaysKept is how far back from its last click a tally has each day.
+	DaysKept = 400
+	// monthsKept is as many as those days can touch.
+	monthsKept = 15
+	// These bound a status.
+	daysShown  = 30
 	namesShown = 5
-	namesKept  = 32
 )
 
 // Tally is a link's clicks.
 type Tally struct {
-	Clicks int64 `json:"clicks"`
-	v1alpha1.Traffic
+	_      struct{} `cbor:",toarray"`
+	Clicks int64
+	// LastDay is that of the last click, or zero.
+	LastDay link.Day
+	// Cursor names the last batch that is counted.
+	Cursor string
+	// MovedFrom has the links whose clicks are in this tally.
+	MovedFrom []string
+	Details   Details
 }
 
-// Of returns the tally in a status.
-func Of(status *v1alpha1.ShortLinkStatus) *Tally {
-	t := &Tally{Clicks: status.CountedClicks(), Traffic: *status.Traffic.DeepCopy()}
-	t.Prior = 0
-	return t
+// Details says when a link's clicks came, and from where.
+type Details struct {
+	_ struct{} `cbor:",toarray"`
+	// Days has the clicks of each day from FirstDay on.
+	FirstDay link.Day
+	Days     []int64
+	// Months has those with clicks, oldest first.
+	Months  []Month
+	Overall Breakdown
+	// Misses is only in a domain's tally, which has nothing else.
+	Misses []missedDay
+}
+
+// Month is the clicks of one month in UTC.
+type Month struct {
+	_ struct{} `cbor:",toarray"`
+	// Start is its first day.
+	Start     link.Day
+	Clicks    int64
+	Breakdown Breakdown
 }
 
 // Add counts a row.
@@ -38,78 +60,126 @@ func (t *Tally) Add(row link.Clicks) {
 		t.Clicks += row.Count
 	}
 	t.Clicks = max(t.Clicks, row.Spent)
-	t.addDay(time.Unix(row.Day*link.SecondsPerDay, 0).UTC().Format(time.DateOnly), row.Count)
-	t.Paths = addName(t.Paths, row.Path, row.Count)
-	t.Platforms = addName(t.Platforms, row.Platform, row.Count)
-	t.Referrers = addName(t.Referrers, row.Referrer, row.Count)
+	t.addDetails(row)
 }
 
-// merge adds another link's clicks.
-func (t *Tally) merge(other *Tally) {
-	t.Clicks += other.Clicks
-	for _, day := range other.Days {
-		t.addDay(day.Date, day.Clicks)
-	}
-	t.Paths, t.Platforms, t.Referrers = addNames(t.Paths, other.Paths), addNames(t.Platforms, other.Platforms), addNames(t.Referrers, other.Referrers)
-}
-
-func addNames(counts, more []v1alpha1.Count) []v1alpha1.Count {
-	for _, count := range more {
-		counts = addName(counts, count.Name, count.Clicks)
-	}
-	return counts
-}
-
-func (t *Tally) addDay(date string, count int64) {
-	i, found := slices.BinarySearchFunc(t.Days, date, func(d v1alpha1.DayCount, date string) int { return strings.Compare(d.Date, date) })
-	if found {
-		t.Days[i].Clicks += count
+func (t *Tally) addDetails(row link.Clicks) {
+	t.LastDay = max(t.LastDay, row.Day)
+	details := &t.Details
+	if _, isMiss := row.Link.MissedIn(); isMiss {
+		details.addMiss(row)
 		return
 	}
-	t.Days = slices.Insert(t.Days, i, v1alpha1.DayCount{Date: date, Clicks: count})
-	latest, _ := time.Parse(time.DateOnly, t.Days[len(t.Days)-1].Date)
-	first := latest.AddDate(0, 0, 1-daysKept).Format(time.DateOnly)
-	t.Days = slices.DeleteFunc(t.Days, func(d v1alpha1.DayCount) bool { return d.Date < first })
-	t.Days = t.Days[max(0, len(t.Days)-daysKept):]
+	*details.day(row.Day) += row.Count
+	month := details.month(row.Day.StartOfMonth())
+	month.Clicks += row.Count
+	for _, breakdown := range [...]*Breakdown{&month.Breakdown, &details.Overall} {
+		breakdown.Countries.add(row.Country, row.Count)
+		breakdown.Referrers.add(row.Referrer, row.Count)
+		breakdown.Platforms.add(row.Platform, row.Count)
+		breakdown.Paths.add(row.Path, row.Count)
+	}
 }
 
-// addName keeps the counts in order. When they are full, a new name replaces the last and starts from
-// nothing, so a count may be too low but never too high.
-func addName(counts []v1alpha1.Count, name string, clicks int64) []v1alpha1.Count {
-	if name == "" {
-		return counts
+// day returns where to count a day's clicks. Those of a day that is too long ago go nowhere.
+func (d *Details) day(day link.Day) *int64 {
+	end := d.FirstDay + link.Day(len(d.Days))
+	switch {
+	case len(d.Days) == 0 || day >= end+DaysKept:
+		d.FirstDay, d.Days = day, []int64{0}
+	case day < end-DaysKept:
+		return new(int64)
+	case day < d.FirstDay:
+		d.FirstDay, d.Days = day, append(make([]int64, d.FirstDay-day), d.Days...)
+	case day >= end:
+		d.Days = append(d.Days, make([]int64, day+1-end)...)
+		excess := max(0, len(d.Days)-DaysKept)
+		d.FirstDay, d.Days = d.FirstDay+link.Day(excess), d.Days[excess:]
 	}
-	i := slices.IndexFunc(counts, func(c v1alpha1.Count) bool { return c.Name == name })
-	if i < 0 {
-		i = min(len(counts), namesKept-1)
-		counts = append(counts[:i], v1alpha1.Count{Name: strings.Clone(name)}) // The name is part of a large batch.
+	return &d.Days[day-d.FirstDay]
+}
+
+// month is day for the month with a first day.
+func (d *Details) month(start link.Day) *Month {
+	i, found := slices.BinarySearchFunc(d.Months, start, func(m Month, start link.Day) int { return cmp.Compare(m.Start, start) })
+	if found {
+		return &d.Months[i]
 	}
-	counts[i].Clicks += clicks
-	slices.SortFunc(counts, func(a, b v1alpha1.Count) int {
-		return cmp.Or(cmp.Compare(b.Clicks, a.Clicks), strings.Compare(a.Name, b.Name))
-	})
-	return counts
+	d.Months = slices.Insert(d.Months, i, Month{Start: start})
+	month := &d.Months[i]
+	d.Months = d.Months[max(0, len(d.Months)-monthsKept):]
+	return month
+}
+
+// Between returns the clicks from one day up to another, both included.
+func (d *Details) Between(from, to link.Day) (clicks int64) {
+	for day := max(from, d.FirstDay); day <= to && int(day-d.FirstDay) < len(d.Days); day++ {
+		clicks += d.Days[day-d.FirstDay]
+	}
+	return clicks
+}
+
+// Merge adds another link's clicks.
+func (t *Tally) Merge(other *Tally) {
+	t.Clicks, t.LastDay = t.Clicks+other.Clicks, max(t.LastDay, other.LastDay)
+	for i, clicks := range other.Details.Days {
+		*t.Details.day(other.Details.FirstDay + link.Day(i)) += clicks
+	}
+	for _, from := range other.Details.Months {
+		month := t.Details.month(from.Start)
+		month.Clicks += from.Clicks
+		month.Breakdown.Merge(&from.Breakdown)
+	}
+	t.Details.Overall.Merge(&other.Details.Overall)
+}
+
+// CatchUp raises each figure to what a status has for it. A status is written more often than a tally is saved.
+func (t *Tally) CatchUp(counted int64, traffic *v1alpha1.Traffic) {
+	t.Clicks, t.LastDay = max(t.Clicks, counted), max(t.LastDay, link.ParseDay(traffic.LastClickDate()))
+	details := &t.Details
+	for _, reported := range traffic.Days {
+		if day := link.ParseDay(reported.Date); day != 0 {
+			clicks, month := details.day(day), details.month(day.StartOfMonth())
+			missing := max(0, reported.Clicks-*clicks)
+			*clicks += missing
+			if len(traffic.Months) == 0 {
+				month.Clicks += missing // Format 1 had days alone.
+			}
+		}
+	}
+	for _, reported := range traffic.Months {
+		if start := link.ParseDay(reported.Month + "-01"); start != 0 {
+			month := details.month(start)
+			month.Clicks = max(month.Clicks, reported.Clicks)
+		}
+	}
+	details.Overall.Countries.raise(traffic.Countries)
+	details.Overall.Referrers.raise(traffic.Referrers)
+	details.Overall.Platforms.raise(traffic.Platforms)
+	details.Overall.Paths.raise(traffic.Paths)
+}
+
+// Summary is what a status has of a tally.
+type Summary struct {
+	Clicks int64 `json:"clicks"`
+	v1alpha1.Traffic
 }
 
 // Summary returns a copy that fits in a status.
-func (t *Tally) Summary() *Tally {
-	top := func(counts []v1alpha1.Count) []v1alpha1.Count {
-		return slices.Clone(counts[:min(len(counts), namesShown)])
+func (t *Tally) Summary() *Summary {
+	overall := &t.Details.Overall
+	traffic := v1alpha1.Traffic{
+		Countries: overall.Countries.Top(namesShown), Referrers: overall.Referrers.Top(namesShown),
+		Platforms: overall.Platforms.Top(namesShown), Paths: overall.Paths.Top(namesShown),
+		LastClick: t.LastDay.String(), Cursor: t.Cursor, MovedFrom: slices.Clone(t.MovedFrom),
 	}
-	return &Tally{Clicks: t.Clicks, Traffic: v1alpha1.Traffic{
-		Days: slices.Clone(t.Days), Paths: top(t.Paths), Platforms: top(t.Platforms), Referrers: top(t.Referrers), Cursor: t.Cursor,
-		MovedFrom: slices.Clone(t.MovedFrom),
-	}}
-}
-
-// Encode returns the stored form.
-func (t *Tally) Encode() string {
-	data, _ := json.Marshal(t) // It holds only strings and numbers.
-	return string(data)
-}
-
-// Decode reads the stored form.
-func Decode(data string) (*Tally, error) {
-	t := &Tally{}
-	return t, json.Unmarshal([]byte(data), t)
+	for day := t.LastDay + 1 - daysShown; day <= t.LastDay; day++ {
+		if clicks := t.Details.Between(day, day); clicks > 0 {
+			traffic.Days = append(traffic.Days, v1alpha1.DayCount{Date: day.String(), Clicks: clicks})
+		}
+	}
+	for _, month := range t.Details.Months {
+		traffic.Months = append(traffic.Months, v1alpha1.MonthCount{Month: month.Start.Time().Format("2006-01"), Clicks: month.Clicks})
+	}
+	return &Summary{Clicks: t.Clicks, Traffic: traffic}
 }

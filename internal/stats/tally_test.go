@@ -2,8 +2,11 @@ package stats
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"k8s.io/apimachinery/pkg/api/equality"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
 	"shortlink.dev/shortlink/internal/link"
@@ -11,17 +14,127 @@ import (
 
 func TestASummaryStaysSmallAndKeepsTheHeavyNames(t *testing.T) {
 	tally := &Tally{}
-	for day := range int64(400) {
-		tally.Add(link.Clicks{Count: 3, Day: 20000 + day, Referrer: "steady.example"})
-		tally.Add(link.Clicks{Count: 1, Day: 20000 + day/2, Referrer: fmt.Sprint(day, ".example")})
+	for day := range link.Day(400) {
+		tally.Add(link.Clicks{Count: 3, Day: 20000 + day, Referrer: "steady.example", Country: "FR"})
+		tally.Add(link.Clicks{Count: 1, Day: 20000 + day/2, Referrer: fmt.Sprint(int(day), ".example")})
 	}
 	summary := tally.Summary()
-	if summary.Clicks != 1600 || len(tally.Referrers) > namesKept || len(summary.Referrers) != namesShown ||
-		summary.Referrers[0] != (v1alpha1.Count{Name: "steady.example", Clicks: 1200}) {
+	if summary.Clicks != 1600 || len(summary.Referrers) != namesShown || summary.Referrers[0] != (v1alpha1.Count{Name: "steady.example", Clicks: 1200}) ||
+		!slices.Equal(summary.Countries, []v1alpha1.Count{{Name: "FR", Clicks: 1200}}) || summary.LastClick != "2025-11-07" {
 		t.Errorf("got %+v", summary)
 	}
 	if days := summary.Days; len(days) != 30 || days[0].Date != "2025-10-09" || days[29] != (v1alpha1.DayCount{Date: "2025-11-07", Clicks: 3}) {
 		t.Errorf("the days are %v", days)
+	}
+	if months := summary.Months; len(months) != 14 || months[12] != (v1alpha1.MonthCount{Month: "2025-10", Clicks: 93}) {
+		t.Errorf("the months are %v", months)
+	}
+}
+
+func TestALateSiteWithMostClicksIsFirst(t *testing.T) {
+	tally := &Tally{}
+	for site := range namesKept {
+		tally.Add(link.Clicks{Count: 2, Day: 20000, Referrer: fmt.Sprint("early-", site)})
+	}
+	for visit := range 1000 {
+		tally.Add(link.Clicks{Count: 1, Day: 20000, Referrer: "late.example"})
+		tally.Add(link.Clicks{Count: 1, Day: 20000, Referrer: fmt.Sprint("passing-", visit)})
+		tally = mustDecode(t, tally.Encode())
+	}
+	if first := tally.Summary().Referrers[0]; first.Name != "late.example" || first.Clicks < 990 || first.Clicks > 1000 {
+		t.Errorf("the first is %+v", first)
+	}
+}
+
+func mustDecode(t *testing.T, stored string) *Tally {
+	t.Helper()
+	tally, err := Decode(stored)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return tally
+}
+
+func TestAYearFitsWhateverTheNames(t *testing.T) {
+	for nameLength, namesInPastMonths := range map[int]int{12: 5, 100: 0} {
+		random, tally, want := rand.New(rand.NewPCG(1, 0)), &Tally{}, map[link.Day]int64{}
+		sites := make([]string, 500)
+		for i := range sites {
+			for range nameLength {
+				sites[i] += string(rune('a' + random.IntN(26)))
+			}
+		}
+		popular := rand.NewZipf(random, 1.2, 1, uint64(len(sites)-1))
+		for day := link.Day(20000); day < 20500; day++ {
+			for range 20 {
+				row := link.Clicks{
+					Count: random.Int64N(500) + 1, Day: day, Referrer: sites[popular.Uint64()], Path: sites[random.IntN(3)],
+					Country: sites[popular.Uint64()][:2], Platform: link.Platform(random.IntN(4)).String(),
+				}
+				tally.Add(row)
+				want[day] += row.Count
+			}
+			if stored := tally.Encode(); len(stored) > maxStoredBytes {
+				t.Fatalf("on %s it takes %d bytes", day, len(stored))
+			}
+		}
+		details := mustDecode(t, tally.Encode()).Details
+		for day := link.Day(20100); day < 20500; day++ {
+			if got := details.Between(day, day); got != want[day] {
+				t.Fatalf("%s has %d clicks; want %d", day, got, want[day])
+			}
+		}
+		if old := details.Months[2].Breakdown.Referrers.Top(namesKept); details.Between(0, 20099) != 0 || len(old) < namesInPastMonths {
+			t.Errorf("it has %d clicks that are too old, and these sites in an old month: %v", details.Between(0, 20099), old)
+		}
+	}
+}
+
+func TestATallyOfFormat1CarriesOver(t *testing.T) {
+	tally := mustDecode(t, `{"clicks":9,"days":[{"date":"2026-11-30","clicks":2},{"date":"2026-12-01","clicks":4}],"referrers":[{"name":"a.example","clicks":5}],"cursor":"7-0"}`)
+	tally.Add(link.Clicks{Count: 1, Day: link.ParseDay("2026-12-01"), Referrer: "a.example"})
+	want := &Summary{Clicks: 10, Traffic: v1alpha1.Traffic{
+		Days:      []v1alpha1.DayCount{{Date: "2026-11-30", Clicks: 2}, {Date: "2026-12-01", Clicks: 5}},
+		Months:    []v1alpha1.MonthCount{{Month: "2026-11", Clicks: 2}, {Month: "2026-12", Clicks: 5}},
+		Referrers: []v1alpha1.Count{{Name: "a.example", Clicks: 6}}, LastClick: "2026-12-01", Cursor: "7-0",
+	}}
+	if got := mustDecode(t, tally.Encode()).Summary(); !equality.Semantic.DeepEqual(got, want) {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestANewLeaderKeepsTheYearThatAStatusLacks(t *testing.T) {
+	for _, journalSurvives := range []bool{true, false} {
+		old := NewTallies()
+		old.Count(link.ClickBatch{BatchID: link.BatchID{Sender: "s"}}, []link.Clicks{{Link: "a", Count: 7, Day: 19800}}, false)
+		saved := old.TakeUnsaved(false, nil)["a"]
+		count(old, 1, "a", "a")
+		old.Report("a")
+
+		successor := NewTallies()
+		if err := successor.Load("a", saved); err != nil {
+			t.Fatal(err)
+		}
+		successor.Observe("a", &v1alpha1.ShortLinkStatus{Clicks: old.Reported("a").Clicks, Traffic: old.Reported("a").Traffic})
+		if journalSurvives {
+			count(successor, 1, "a", "a")
+		}
+		successor.Replayed()
+		got := mustDecode(t, successor.TakeUnsaved(false, nil)["a"])
+		if got.Clicks != 9 || got.Details.Between(19800, 19800) != 7 || got.Details.Between(20000, 20000) != 2 || got.Details.Months[1].Clicks != 2 {
+			t.Errorf("got %+v", got)
+		}
+	}
+}
+
+func TestMissesAreForgottenAfterAMonth(t *testing.T) {
+	tally := &Tally{}
+	for day := range link.Day(40) {
+		tally.Add(link.Clicks{Link: link.MissesID("go"), Count: 2, Day: 20000 + day, Path: "daily"})
+	}
+	details := mustDecode(t, tally.Encode()).Details
+	if got := details.MostMissed(20049, 5); len(details.Misses) != MissDaysKept || !slices.Equal(got, []v1alpha1.Count{{Name: "daily", Clicks: 40}}) {
+		t.Errorf("%d days, with %v", len(details.Misses), got)
 	}
 }
 

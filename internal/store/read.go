@@ -81,3 +81,30 @@ func (s *Store) scanHash(ctx context.Context, key string, visit func(field, data
 		}
 	}
 }
+
+// Items returns those of some items that the table has.
+func (s *Store) Items(ctx context.Context, keys ...link.Key) (items []link.Item, err error) {
+	var fields []string
+	for _, key := range keys {
+		fields = append(fields, key.String())
+	}
+	values, err := s.fields(ctx, s.tableKey(), fields)
+	for i, data := range values {
+		if data != "" {
+			items = append(items, link.Item{Key: keys[i], Data: data})
+		}
+	}
+	return items, err
+}
+
+// fields reads some of a hash. One that is absent is empty.
+func (s *Store) fields(ctx context.Context, key string, names []string) ([]string, error) {
+	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+	defer cancel()
+	replies, err := s.client.HMGet(ctx, key, names...).Result()
+	values := make([]string, len(replies))
+	for i, reply := range replies {
+		values[i], _ = reply.(string)
+	}
+	return values, s.failed(ctx, err)
+}

@@ -10,6 +10,8 @@ import (
 	"shortlink.dev/shortlink/internal/link"
 )
 
+const talliesPage = 200
+
 // It may run when Redis is full, since it is what empties the journal.
 var checkpointScript = redis.NewScript(`#!lua flags=allow-oom
 local table, tallies, journal = KEYS[1], KEYS[2], KEYS[3]
@@ -42,4 +44,24 @@ func (s *Store) Checkpoint(ctx context.Context, epoch uint64, tallies map[link.I
 		}
 	}
 	return s.change(ctx, checkpointScript, keys, []string{decimal(epoch), through.Next().String()})
+}
+
+// TalliesOf visits the saved tallies of some links, by their places among the ids. It passes over those with none.
+func (s *Store) TalliesOf(ctx context.Context, ids []link.ID, visit func(place int, data string)) error {
+	for first := 0; first < len(ids); first += talliesPage {
+		var fields []string
+		for _, id := range ids[first:min(len(ids), first+talliesPage)] {
+			fields = append(fields, string(id))
+		}
+		values, err := s.fields(ctx, s.talliesKey(), fields)
+		if err != nil {
+			return err
+		}
+		for i, data := range values {
+			if data != "" {
+				visit(first+i, data)
+			}
+		}
+	}
+	return nil
 }

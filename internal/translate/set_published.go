@@ -25,16 +25,32 @@ func ReadSet(object *v1alpha1.ShortLinkSet) PublishedSet {
 	return PublishedSet{ShortLinkSet: object, States: EntryStates(object)}
 }
 
-// Held returns the paths that an entry holds.
-func (s PublishedSet) Held(i int) []paths.Path { return s.States[i].held(&s.Spec.Links[i]) }
+// Held returns the paths that an entry is known to hold.
+func (s PublishedSet) Held(i int) []paths.Path {
+	if s.States == nil {
+		return nil
+	}
+	return s.States[i].held(&s.Spec.Links[i])
+}
+
+// ID returns the identity under which an entry has its clicks; empty if it has no usable path.
+func (s PublishedSet) ID(i int) link.ID {
+	id, _, _ := identify(s.Namespace, s.Status.Domain, &s.Spec.Links[i])
+	return id
+}
 
 // Link returns an entry as a ShortLink in its place would look, under the name of the set. An entry with a problem
-// has no status.targetURL, since only the manager knows where it still leads.
+// has no status.targetURL, since only the manager knows where it still leads. Without States it has no status.
 func (s PublishedSet) Link(i int) *v1alpha1.ShortLink {
-	entry, state := &s.Spec.Links[i], s.States[i]
+	entry := &s.Spec.Links[i]
 	l := &v1alpha1.ShortLink{Spec: s.Spec.SpecOf(entry)}
 	l.Namespace, l.Name, l.Generation = s.Namespace, s.Name, s.Generation
+	if s.States == nil {
+		return l
+	}
+	state := s.States[i]
 	l.Status = v1alpha1.ShortLinkStatus{Domain: s.Status.Domain, Clicks: state.Clicks + entry.PriorClicks}
+	l.Status.Traffic = v1alpha1.Traffic{Prior: entry.PriorClicks, LastClick: state.LastDay.String()}
 	for _, path := range s.Held(i) {
 		if l.Status.Paths = append(l.Status.Paths, path.Text); path.Exact {
 			l.Status.Code = path.Text

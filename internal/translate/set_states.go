@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/internal/paths"
 )
 
@@ -15,13 +16,15 @@ import (
 type EntryState struct {
 	// Clicks leaves out priorClicks.
 	Clicks int64
+	// LastDay is that of the last click, or zero.
+	LastDay link.Day
 	// Flawed is true of an entry with a problem. It may be Served all the same.
 	Flawed, Served bool
 	// Lacks has a bit for each path that the entry asks for and does not hold, from the lowest.
 	Lacks uint64
 }
 
-// In the packed form, each entry is two varints: these flags with Lacks above them, and its clicks.
+// In the packed form, each entry is varints: these flags with Lacks above them, its clicks and, if it has any, their last day.
 const (
 	flawedFlag = 1 << iota
 	unservedFlag
@@ -40,6 +43,9 @@ func packEntries(states []EntryState) []byte {
 			flags |= unservedFlag
 		}
 		numbers = binary.AppendUvarint(binary.AppendUvarint(numbers, flags), uint64(state.Clicks))
+		if state.Clicks > 0 {
+			numbers = binary.AppendUvarint(numbers, uint64(state.LastDay))
+		}
 	}
 	if numbers = bytes.TrimRight(numbers, "\x00"); len(numbers) == 0 {
 		return nil
@@ -65,6 +71,10 @@ func EntryStates(object *v1alpha1.ShortLinkSet) []EntryState {
 		flags, _ := binary.ReadUvarint(numbers) // Zeros at the end are left out.
 		clicks, _ := binary.ReadUvarint(numbers)
 		states[i] = EntryState{Clicks: int64(clicks), Flawed: flags&flawedFlag != 0, Served: flags&unservedFlag == 0, Lacks: flags >> flagBits}
+		if clicks > 0 {
+			lastDay, _ := binary.ReadUvarint(numbers)
+			states[i].LastDay = link.Day(lastDay)
+		}
 	}
 	return states
 }

@@ -20,13 +20,14 @@ const (
 
 var siteName = regexp.MustCompile(`^[a-z0-9._-]{1,100}$`)
 
-// clickKind is clicks that are alike, in 16 bytes.
+// clickKind is clicks that are alike.
 type clickKind struct {
 	entry *table.Entry
 	// day is zero once the details are lost.
 	day      uint16
 	referrer uint16
 	place    uint16
+	country  countryCode
 	platform link.Platform
 	// limited is true for clicks that were spent from a counter.
 	limited bool
@@ -56,6 +57,7 @@ func newClickSet() *clickSet {
 type Counter struct {
 	// filling asks for an early flush.
 	filling chan struct{}
+	misses  *missCounter
 
 	mu  sync.Mutex
 	set *clickSet
@@ -65,30 +67,26 @@ type Counter struct {
 
 // NewCounter returns an empty counter.
 func NewCounter() *Counter {
-	c := &Counter{set: newClickSet(), filling: make(chan struct{}, 1)}
+	c := &Counter{set: newClickSet(), misses: newMissCounter(), filling: make(chan struct{}, 1)}
 	c.setDay(time.Now())
 	return c
 }
 
-func dayOf(now time.Time) int64 { return now.Unix() / link.SecondsPerDay }
-
 func (c *Counter) setDay(now time.Time) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.today = uint16(dayOf(now))
+	c.today = uint16(link.DayOf(now))
 }
 
 // Add counts a click on a path.
-func (c *Counter) Add(held table.Holding, platform link.Platform, referer []byte) {
-	c.add(held, platform, referer, 0)
-}
+func (c *Counter) Add(held table.Holding, visit Visit) { c.add(held, visit, 0) }
 
-func (c *Counter) add(held table.Holding, platform link.Platform, referer []byte, spent int64) {
+func (c *Counter) add(held table.Holding, visit Visit, spent int64) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	kind := clickKind{entry: held.Entry, day: c.today, place: held.Place(), platform: platform, limited: spent != 0}
-	if len(referer) > 0 {
-		kind.referrer = c.set.number(referer)
+	kind := clickKind{entry: held.Entry, day: c.today, place: held.Place(), platform: visit.Platform, country: countryOf(visit.Country), limited: spent != 0}
+	if len(visit.Referer) > 0 {
+		kind.referrer = c.set.number(visit.Referer)
 	}
 	if len(c.set.rows) >= maxClickKinds/2 {
 		select {
@@ -180,10 +178,10 @@ func (s *clickSet) drain(now time.Time) iter.Seq[link.Clicks] {
 		}
 		for _, row := range s.rows {
 			id, path := row.entry.ClickedAt(row.place)
-			clicks := link.Clicks{Link: id, Count: row.count, Day: dayOf(now), Spent: row.spent}
+			clicks := link.Clicks{Link: id, Count: row.count, Day: link.DayOf(now), Spent: row.spent}
 			if row.day != 0 {
-				clicks.Day, clicks.Path = int64(row.day), path
-				clicks.Platform, clicks.Referrer = row.platform.String(), sites[row.referrer]
+				clicks.Day, clicks.Path = link.Day(row.day), path
+				clicks.Platform, clicks.Referrer, clicks.Country = row.platform.String(), sites[row.referrer], row.country.String()
 			}
 			if !yield(clicks) {
 				return

@@ -31,8 +31,9 @@ func TestEachFlushHasItsClicksInOneRowForEachKind(t *testing.T) {
 		for range random.IntN(200) {
 			held := holdings[random.IntN(len(holdings))]
 			platform, site := link.Platform(random.IntN(2)), []string{"", "a.example", "b.example"}[random.IntN(3)]
-			c.Add(held, platform, []byte("https://"+site))
-			want[link.Clicks{Link: held.Entry.ID(), Day: int64(c.today), Path: held.Path(), Platform: platform.String(), Referrer: site}]++
+			country := []string{"", "FR"}[random.IntN(2)]
+			c.Add(held, Visit{Platform: platform, Referer: []byte("https://" + site), Country: []byte(country)})
+			want[link.Clicks{Link: held.Entry.ID(), Day: link.Day(c.today), Path: held.Path(), Platform: platform.String(), Referrer: site, Country: country}]++
 		}
 		spare = c.swap(spare)
 		for row := range spare.drain(time.Now()) {
@@ -50,7 +51,7 @@ func TestTheCounterKeepsEveryClickInBoundedMemory(t *testing.T) {
 	c, holdings := NewCounter(), someHoldings(100)
 	const clicks = 2 * maxClickKinds
 	for i := range clicks {
-		c.Add(holdings[i%len(holdings)], link.IOS, fmt.Appendf(nil, "https://site-%d.example/private", i/len(holdings)))
+		c.Add(holdings[i%len(holdings)], Visit{Platform: link.IOS, Referer: fmt.Appendf(nil, "https://site-%d.example/private", i/len(holdings))})
 	}
 	if len(c.set.rows) > maxClickKinds+len(holdings) || len(c.set.referrers) > maxReferrers {
 		t.Errorf("it keeps %d kinds and %d sites", len(c.set.rows), len(c.set.referrers))
@@ -61,5 +62,27 @@ func TestTheCounterKeepsEveryClickInBoundedMemory(t *testing.T) {
 	}
 	if total != clicks {
 		t.Errorf("it has %d of %d clicks", total, clicks)
+	}
+}
+
+func TestOnlyTwoLettersAreACountry(t *testing.T) {
+	for header, want := range map[string]string{"FR": "FR", "de": "DE", "": "", "XX": "", "T1": "", "FRA": "", "\t\n": "", "{a": "", "\xc6\xd2": ""} {
+		if got := countryOf([]byte(header)).String(); got != want {
+			t.Errorf("%q is %q", header, got)
+		}
+	}
+}
+
+func TestAFloodOfMissesDoesNotHideAFrequentOne(t *testing.T) {
+	c := NewCounter()
+	for i := range 100_000 {
+		if c.AddMiss("go", fmt.Append(nil, "random-", i)); i%100 == 99 {
+			c.AddMiss("go", []byte("hnadbook"))
+		}
+	}
+	c.AddMiss("go", []byte("a\tb"))
+	rows := c.misses.drain(1)
+	if first := rows[0]; len(rows) > missesSent || first.Link != link.MissesID("go") || first.Path != "hnadbook" || first.Count < 990 || first.Count > 1000 {
+		t.Errorf("%d rows, of which the first is %+v", len(rows), first)
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
+	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/internal/store"
 )
 
@@ -86,11 +87,17 @@ func (f *Flusher) flush(ctx context.Context, stopping bool) error {
 			f.batch = nil // It is still among the unsent.
 		}
 	}
-	f.spare = f.counter.swap(f.spare)
-	for row := range f.spare.drain(time.Now()) {
+	addRow := func(row link.Clicks) {
 		if f.batch = row.AppendRow(f.batch); len(f.batch) >= store.MaxClickBatch {
 			finishBatch()
 		}
+	}
+	f.spare = f.counter.swap(f.spare)
+	for row := range f.spare.drain(time.Now()) {
+		addRow(row)
+	}
+	for _, row := range f.counter.misses.drain(link.DayOf(time.Now())) {
+		addRow(row)
 	}
 	if len(f.batch) > 0 {
 		finishBatch()

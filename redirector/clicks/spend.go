@@ -4,14 +4,13 @@ import (
 	"context"
 	"crypto/rand"
 
-	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/internal/store"
 	"shortlink.dev/shortlink/redirector/table"
 )
 
 // Spend uses one of a link's MaxClicks and counts the click, or reports that none is left. It is the one
 // call to Redis that a request can make.
-func (c *Counter) Spend(redis *store.Store, found *table.Found, platform link.Platform, referer []byte) (admitted bool, err error) {
+func (c *Counter) Spend(redis *store.Store, found *table.Found, visit Visit) (admitted bool, err error) {
 	spent, err := redis.Spend(context.Background(), rand.Text(), found.Holding.Entry.ID(), found.Route.MaxClicks, found.Spent)
 	if err != nil {
 		return false, err
@@ -22,6 +21,6 @@ func (c *Counter) Spend(redis *store.Store, found *table.Found, platform link.Pl
 	if spent == 0 {
 		return false, nil
 	}
-	c.add(found.Holding, platform, referer, spent)
+	c.add(found.Holding, visit, spent)
 	return true, nil
 }

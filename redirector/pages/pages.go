@@ -10,6 +10,7 @@ import (
 	"html/template"
 	"net/http"
 
+	"shortlink.dev/shortlink/internal/look"
 	"shortlink.dev/shortlink/internal/resolve"
 )
 
@@ -17,7 +18,8 @@ var (
 	//go:embed page.html
 	pageSource string
 	//go:embed page.css
-	pageStyle string
+	ownStyle  string
+	pageStyle = look.Base + ownStyle
 
 	pageTemplate = template.Must(template.New("page").Parse(pageSource))
 	styleHash    = sha256.Sum256([]byte(pageStyle))

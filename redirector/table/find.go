@@ -10,6 +10,7 @@ import (
 
 // site is one domain's paths.
 type site struct {
+	name string
 	// domain is nil until its item arrives.
 	domain        *link.Domain
 	live, retired pathIndex
@@ -73,6 +74,9 @@ func (t *Table) find(s *site, path []byte, effort paths.Effort) (f Found) {
 	}
 	return f
 }
+
+// DomainName returns the name of the domain that answers the host. There must be one.
+func (f *Found) DomainName() string { return f.site.name }
 
 // MarkUsedUp notes that Redis has no click left for the link, so that the next visitor is told at once.
 func (f *Found) MarkUsedUp() {

@@ -158,7 +158,7 @@ func (t *Table) putUnknown(item link.Item) {
 func (t *Table) site(name string) *site {
 	if t.sites[name] == nil {
 		name = strings.Clone(name)
-		t.sites[name] = &site{answers: countersFor(name)}
+		t.sites[name] = &site{name: name, answers: countersFor(name)}
 	}
 	return t.sites[name]
 }

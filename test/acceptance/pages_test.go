@@ -44,7 +44,7 @@ var _ = Describe("pages", Ordered, func() {
 	// photograph checks the page in both colour schemes. SCREENSHOTS names a folder to keep the pictures in.
 	photograph := func(name string) (picture []byte) {
 		GinkgoHelper()
-		for scheme, ink := range map[string]string{"light": "rgb(0, 0, 0)", "dark": "rgb(255, 255, 255)"} {
+		for scheme, ink := range map[string]string{"light": "rgb(26, 29, 33)", "dark": "rgb(236, 238, 240)"} {
 			rig.Must(chromedp.Call(tab, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
 				Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
 			}))

@@ -181,6 +181,11 @@ spec:
                 x-kubernetes-validations:
                 - message: set alphabet or characters, not both
                   rule: '!has(self.alphabet) || !has(self.characters)'
+              listed:
+                description: |-
+                  Listed lets anyone who signs in to the console find the slug, description, owner and target of the domain's
+                  open links, but for those that are unlisted, limited or protected. It is off when left out.
+                type: boolean
               namespaceSelector:
                 description: |-
                   NamespaceSelector says which namespaces may use the domain; all, when left out. Other namespaces'
@@ -962,6 +967,10 @@ spec:
                     for an HTTPRoute, or left out
                   rule: '!has(self.group) || self.group == (self.kind == ''Ingress''
                     ? ''networking.k8s.io'' : ''gateway.networking.k8s.io'')'
+              unlisted:
+                description: Unlisted keeps the link out of the console's directory
+                  of a listed domain.
+                type: boolean
               url:
                 description: |-
                   URL is where visitors are sent, exactly as written: up to 16,384 characters, starting with a scheme.
@@ -1098,6 +1107,31 @@ spec:
               domain:
                 description: Domain is the domain in which the link holds its paths.
                 type: string
+              history:
+                description: 'History has the link''s former targets, latest first:
+                  up to 10, in 8 KiB.'
+                items:
+                  description: FormerTarget is where a link once led.
+                  properties:
+                    by:
+                      description: 'By is who changed it: the console''s user, else
+                        the field manager, or the object that a targetRef names.'
+                      type: string
+                    until:
+                      description: Until is when the link stopped leading there.
+                      format: date-time
+                      pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$
+                      type: string
+                    url:
+                      description: URL is the address.
+                      type: string
+                  required:
+                  - until
+                  - url
+                  type: object
+                maxItems: 10
+                type: array
+                x-kubernetes-list-type: atomic
               observedGeneration:
                 description: ObservedGeneration is the generation that this status
                   describes; -1 until the manager has seen the object.
@@ -1122,6 +1156,27 @@ spec:
               traffic:
                 description: Traffic breaks the clicks down.
                 properties:
+                  countries:
+                    description: Countries has the five that sent most visitors, by
+                      their ISO codes, if the redirectors have --country-header.
+                    items:
+                      description: Count is the clicks that share a path, platform,
+                        country or referring site.
+                      properties:
+                        clicks:
+                          description: Clicks is how many there were.
+                          format: int64
+                          type: integer
+                        name:
+                          description: Name is what they share.
+                          type: string
+                      required:
+                      - clicks
+                      - name
+                      type: object
+                    maxItems: 5
+                    type: array
+                    x-kubernetes-list-type: atomic
                   cursor:
                     description: Cursor names the last batch of clicks in these figures,
                       so that none is counted twice.
@@ -1146,6 +1201,30 @@ spec:
                     maxItems: 30
                     type: array
                     x-kubernetes-list-type: atomic
+                  lastClick:
+                    description: LastClick is the UTC day of the latest click, of
+                      the form 2030-06-01.
+                    type: string
+                  months:
+                    description: Months has the last 15 UTC months with clicks, oldest
+                      first.
+                    items:
+                      description: MonthCount is one month's clicks.
+                      properties:
+                        clicks:
+                          description: Clicks is how many there were.
+                          format: int64
+                          type: integer
+                        month:
+                          description: Month is of the form 2030-06.
+                          type: string
+                      required:
+                      - clicks
+                      - month
+                      type: object
+                    maxItems: 15
+                    type: array
+                    x-kubernetes-list-type: atomic
                   movedFrom:
                     description: MovedFrom has the links, as namespace/name, whose
                       clicks came to this one with their paths.
@@ -1158,8 +1237,8 @@ spec:
                     description: Paths has the five codes and slugs that were used
                       most.
                     items:
-                      description: Count is the clicks that share a path, platform
-                        or referring site.
+                      description: Count is the clicks that share a path, platform,
+                        country or referring site.
                       properties:
                         clicks:
                           description: Clicks is how many there were.
@@ -1179,8 +1258,8 @@ spec:
                     description: Platforms splits the clicks among iOS, Android, Desktop
                       and Other.
                     items:
-                      description: Count is the clicks that share a path, platform
-                        or referring site.
+                      description: Count is the clicks that share a path, platform,
+                        country or referring site.
                       properties:
                         clicks:
                           description: Clicks is how many there were.
@@ -1204,8 +1283,8 @@ spec:
                     description: Referrers has the five sites that sent most visitors.
                       Among many sites, a count may be too low.
                     items:
-                      description: Count is the clicks that share a path, platform
-                        or referring site.
+                      description: Count is the clicks that share a path, platform,
+                        country or referring site.
                       properties:
                         clicks:
                           description: Clicks is how many there were.
@@ -1395,6 +1474,10 @@ spec:
                     maxItems: 20
                     type: array
                     x-kubernetes-list-type: atomic
+                  unlisted:
+                    description: Unlisted keeps the entry out of the console's directory
+                      of a listed domain.
+                    type: boolean
                 type: object
               domainRef:
                 description: DomainRef names the set's ShortLinkDomain; "default"
@@ -1620,6 +1703,10 @@ spec:
                       maxItems: 20
                       type: array
                       x-kubernetes-list-type: atomic
+                    unlisted:
+                      description: Unlisted keeps the entry out of the console's directory
+                        of a listed domain.
+                      type: boolean
                     url:
                       description: URL is where visitors are sent. With a pattern,
                         {name} stands for what that has captured.

@@ -180,6 +180,11 @@ spec:
                 x-kubernetes-validations:
                 - message: set alphabet or characters, not both
                   rule: '!has(self.alphabet) || !has(self.characters)'
+              listed:
+                description: |-
+                  Listed lets anyone who signs in to the console find the slug, description, owner and target of the domain's
+                  open links, but for those that are unlisted, limited or protected. It is off when left out.
+                type: boolean
               namespaceSelector:
                 description: |-
                   NamespaceSelector says which namespaces may use the domain; all, when left out. Other namespaces'

@@ -132,6 +132,10 @@ spec:
                     maxItems: 20
                     type: array
                     x-kubernetes-list-type: atomic
+                  unlisted:
+                    description: Unlisted keeps the entry out of the console's directory
+                      of a listed domain.
+                    type: boolean
                 type: object
               domainRef:
                 description: DomainRef names the set's ShortLinkDomain; "default"
@@ -357,6 +361,10 @@ spec:
                       maxItems: 20
                       type: array
                       x-kubernetes-list-type: atomic
+                    unlisted:
+                      description: Unlisted keeps the entry out of the console's directory
+                        of a listed domain.
+                      type: boolean
                     url:
                       description: URL is where visitors are sent. With a pattern,
                         {name} stands for what that has captured.

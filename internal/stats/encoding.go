@@ -1,0 +1,85 @@
+package stats
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/fxamacker/cbor/v2"
+	"github.com/klauspost/compress/zstd"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+)
+
+// maxStoredBytes leaves room in 4 KiB for a link's id, and for what Redis adds.
+const maxStoredBytes = 3500
+
+// The first byte of a stored tally says how the rest is written.
+const (
+	format1JSON    = '{'
+	plainCBOR      = 'c'
+	compressedCBOR = 'z'
+)
+
+// compressFrom spares most tallies the time that compressing takes.
+const compressFrom = 512
+
+var (
+	// Their options are valid.
+	compressor, _   = zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(64<<10), zstd.WithEncoderCRC(false))
+	decompressor, _ = zstd.NewReader(nil, zstd.WithDecoderMaxMemory(4<<20))
+)
+
+// thinning has how many names to keep in each ranking, in the order in which that is tried until a tally fits.
+var thinning = []struct{ pastMonths, present int }{{10, namesKept}, {5, namesKept}, {5, 16}, {3, 16}, {3, 8}, {1, 5}, {0, 5}, {0, 1}}
+
+// Encode returns the stored form. To fit that in, it drops the tally's rarest names.
+func (t *Tally) Encode() (stored string) {
+	for _, names := range thinning {
+		t.Details.Overall.keep(names.present)
+		for i := range t.Details.Months {
+			if month := &t.Details.Months[i]; i == len(t.Details.Months)-1 {
+				month.Breakdown.keep(names.present)
+			} else {
+				month.Breakdown.keep(names.pastMonths)
+			}
+		}
+		if stored = t.marshal(); len(stored) <= maxStoredBytes || t.Details.Misses != nil {
+			break
+		}
+	}
+	return stored
+}
+
+func (t *Tally) marshal() string {
+	data, err := cbor.Marshal(t)
+	utilruntime.Must(err) // It holds only strings and numbers.
+	if len(data) < compressFrom {
+		return string(plainCBOR) + string(data)
+	}
+	return string(compressor.EncodeAll(data, []byte{compressedCBOR}))
+}
+
+// Decode reads the stored form of any released format.
+func Decode(stored string) (*Tally, error) {
+	if stored == "" {
+		return nil, errors.New("the tally is empty")
+	}
+	t, data := &Tally{}, []byte(stored[1:])
+	switch stored[0] {
+	case format1JSON:
+		var old Summary
+		err := json.Unmarshal([]byte(stored), &old)
+		t.Cursor = old.Cursor
+		t.CatchUp(old.Clicks, &old.Traffic)
+		return t, err
+	case compressedCBOR:
+		data, err := decompressor.DecodeAll(data, nil)
+		if err != nil {
+			return nil, fmt.Errorf("decompressing a tally: %w", err)
+		}
+		return t, cbor.Unmarshal(data, t)
+	case plainCBOR:
+		return t, cbor.Unmarshal(data, t)
+	}
+	return nil, errors.New("the tally is in an unknown format")
+}

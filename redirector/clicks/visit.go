@@ -1,0 +1,45 @@
+package clicks
+
+import "shortlink.dev/shortlink/internal/link"
+
+// Visit is what is kept of a click's request.
+type Visit struct {
+	Platform link.Platform
+	// Referer and Country are headers, as sent.
+	Referer, Country []byte
+}
+
+// countryCode is two capital letters, or zero if the country is not known.
+type countryCode [2]byte
+
+func countryOf(header []byte) (code countryCode) {
+	if len(header) != len(code) {
+		return countryCode{}
+	}
+	for i, letter := range header {
+		if code[i] = letter &^ ('a' - 'A'); code[i] < 'A' || code[i] > 'Z' {
+			return countryCode{}
+		}
+	}
+	if code == (countryCode{'X', 'X'}) || code == (countryCode{'Z', 'Z'}) {
+		return countryCode{} // Proxies send these for an address that they cannot place.
+	}
+	return code
+}
+
+// countryNames has every pair of capitals, so that naming a country allocates nothing.
+var countryNames = func() (names [26][26]string) {
+	for first := range names {
+		for second := range names[first] {
+			names[first][second] = string([]byte{'A' + byte(first), 'A' + byte(second)})
+		}
+	}
+	return names
+}()
+
+func (c countryCode) String() string {
+	if c == (countryCode{}) {
+		return ""
+	}
+	return countryNames[c[0]-'A'][c[1]-'A']
+}

@@ -3,15 +3,9 @@ package main
 
 import (
 	"context"
-	"fmt"
-	"log/slog"
 	"time"
 
-	"github.com/go-logr/logr"
-	"k8s.io/client-go/tools/clientcmd"
-	"k8s.io/klog/v2"
-	"sigs.k8s.io/controller-runtime/pkg/log"
-
+	"shortlink.dev/shortlink/internal/linkclient"
 	"shortlink.dev/shortlink/internal/program"
 	"shortlink.dev/shortlink/internal/restapi"
 )
@@ -29,13 +23,9 @@ func main() {
 	flags.DurationVar(&options.DrainDelay, "drain-delay", 5*time.Second, "how long to keep serving after SIGTERM, while load balancers take notice")
 
 	program.Main(flags, func(ctx context.Context) error {
-		log.SetLogger(logr.FromSlogHandler(slog.Default().Handler()))
-		klog.SetSlogLogger(slog.Default())
-		rules := clientcmd.NewDefaultClientConfigLoadingRules()
-		rules.ExplicitPath = *kubeconfig
-		config, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{}).ClientConfig()
+		config, err := linkclient.LoadConfig(*kubeconfig)
 		if err != nil {
-			return fmt.Errorf("--kubeconfig: %w", err)
+			return err
 		}
 		return restapi.Run(ctx, config, options)
 	})

@@ -21,6 +21,7 @@ type output struct {
 	flags *genericclioptions.PrintFlags
 	// printer is nil if no format is asked for.
 	printer printers.ResourcePrinter
+	csv     bool
 }
 
 // addOutput also has the command refuse an unknown format before it does anything.
@@ -32,6 +33,19 @@ func addOutput(command *cobra.Command) *output {
 			o.printer, err = o.flags.ToPrinter()
 		}
 		return err
+	}
+	return o
+}
+
+// withCSV adds the format csv, which has no printer.
+func (o *output) withCSV(command *cobra.Command) *output {
+	command.Flags().Lookup("output").Usage += " Or csv."
+	choosePrinter := command.PreRunE
+	command.PreRunE = func(command *cobra.Command, args []string) error {
+		if o.csv = *o.flags.OutputFormat == "csv"; o.csv {
+			return nil
+		}
+		return choosePrinter(command, args)
 	}
 	return o
 }

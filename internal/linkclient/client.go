@@ -1,4 +1,4 @@
-// Package linkclient makes and finds links through the Kubernetes API, for the REST API and the plugin alike.
+// Package linkclient makes, finds and changes links through the Kubernetes API, for the REST API, the plugin and the console.
 package linkclient
 
 import (
@@ -6,6 +6,7 @@ import (
 	"iter"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
+	authorizationv1 "k8s.io/api/authorization/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -20,7 +21,10 @@ import (
 const linksPerPage, setsPerPage = 500, 20
 
 // Client knows links, sets, domains, namespaces and ConfigMaps.
-type Client struct{ client.WithWatch }
+type Client struct {
+	client.Client
+	watcher client.WithWatch
+}
 
 // NewClient calls no server. It needs no discovery, so every call is one that its caller asked for.
 func NewClient(config *rest.Config) (*Client, error) {
@@ -28,6 +32,7 @@ func NewClient(config *rest.Config) (*Client, error) {
 	utilruntime.Must(v1alpha1.AddToScheme(scheme))
 	utilruntime.Must(corev1.AddToScheme(scheme))
 	utilruntime.Must(authenticationv1.AddToScheme(scheme))
+	utilruntime.Must(authorizationv1.AddToScheme(scheme))
 	mapper := meta.NewDefaultRESTMapper(nil)
 	mapper.Add(v1alpha1.GroupVersion.WithKind(v1alpha1.KindShortLink), meta.RESTScopeNamespace)
 	mapper.Add(v1alpha1.GroupVersion.WithKind(v1alpha1.KindShortLinkSet), meta.RESTScopeNamespace)
@@ -35,10 +40,16 @@ func NewClient(config *rest.Config) (*Client, error) {
 	mapper.Add(corev1.SchemeGroupVersion.WithKind("Namespace"), meta.RESTScopeRoot)
 	mapper.Add(corev1.SchemeGroupVersion.WithKind("ConfigMap"), meta.RESTScopeNamespace)
 	mapper.Add(authenticationv1.SchemeGroupVersion.WithKind("SelfSubjectReview"), meta.RESTScopeRoot)
+	mapper.Add(authorizationv1.SchemeGroupVersion.WithKind("SubjectAccessReview"), meta.RESTScopeRoot)
 	config = rest.CopyConfig(config)
 	config.QPS = -1 // The API server's own fairness sets the pace.
 	kube, err := client.NewWithWatch(config, client.Options{Scheme: scheme, Mapper: mapper})
-	return &Client{kube}, err
+	return &Client{Client: kube, watcher: kube}, err
+}
+
+// Signed returns a client whose writes have a field manager, which a link's history then names.
+func (c *Client) Signed(fieldManager string) *Client {
+	return &Client{Client: client.WithFieldOwner(c.Client, fieldManager), watcher: c.watcher}
 }
 
 // IsStranger reports whether the API server refuses the caller's credentials. Asking needs no right.

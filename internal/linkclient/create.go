@@ -29,6 +29,8 @@ type NotReadyError struct {
 	Reason, Message string
 	// Lasting is false if a second try may work.
 	Lasting bool
+	// Saved is true if a change stays in the link all the same.
+	Saved bool
 }
 
 func (e *NotReadyError) Error() string { return e.Message }
@@ -40,6 +42,7 @@ func (c *Client) Shorten(ctx context.Context, request Request) (*v1alpha1.ShortL
 	if err != nil {
 		return nil, err
 	}
+	isWanted := func(l *v1alpha1.ShortLink) bool { return serves(l, wanted) }
 	for {
 		l, exists, err := c.choose(ctx, wanted, request.Name != "")
 		if err != nil {
@@ -53,11 +56,11 @@ func (c *Client) Shorten(ctx context.Context, request Request) (*v1alpha1.ShortL
 				return nil, err
 			}
 		}
-		if err = c.await(ctx, l, wanted); errors.Is(err, errReplaced) {
+		if err = c.await(ctx, l, isWanted); errors.Is(err, errReplaced) {
 			continue
 		}
 		if err != nil && !exists {
-			err = detached(ctx, func(ctx context.Context) error { return c.withdraw(ctx, l, wanted, err) })
+			err = detached(ctx, func(ctx context.Context) error { return c.withdraw(ctx, l, isWanted, err) })
 		}
 		return l, err
 	}
@@ -100,8 +103,10 @@ func (c *Client) choose(ctx context.Context, wanted *v1alpha1.ShortLink, named b
 
 var errReplaced = errors.New("the link was edited or deleted meanwhile")
 
+type linkTest func(*v1alpha1.ShortLink) bool
+
 // await polls, so that its caller needs no right to watch.
-func (c *Client) await(ctx context.Context, l, wanted *v1alpha1.ShortLink) error {
+func (c *Client) await(ctx context.Context, l *v1alpha1.ShortLink, isWanted linkTest) error {
 	started := time.Now()
 	for pause := 5 * time.Millisecond; ; pause = min(pause*3/2, 250*time.Millisecond) {
 		ready := Ready(l)
@@ -120,7 +125,7 @@ func (c *Client) await(ctx context.Context, l, wanted *v1alpha1.ShortLink) error
 		case <-ctx.Done():
 		case <-time.After(pause):
 		}
-		if err := c.refresh(ctx, l, wanted); err != nil && ctx.Err() != nil {
+		if err := c.refresh(ctx, l, isWanted); err != nil && ctx.Err() != nil {
 			return failure
 		} else if err != nil {
 			return err
@@ -128,10 +133,10 @@ func (c *Client) await(ctx context.Context, l, wanted *v1alpha1.ShortLink) error
 	}
 }
 
-func (c *Client) refresh(ctx context.Context, l, wanted *v1alpha1.ShortLink) error {
+func (c *Client) refresh(ctx context.Context, l *v1alpha1.ShortLink, isWanted linkTest) error {
 	var fresh v1alpha1.ShortLink
 	err := c.Get(ctx, client.ObjectKeyFromObject(l), &fresh)
-	if apierrors.IsNotFound(err) || err == nil && !serves(&fresh, wanted) {
+	if apierrors.IsNotFound(err) || err == nil && !isWanted(&fresh) {
 		return errReplaced
 	}
 	if err == nil {
@@ -142,14 +147,14 @@ func (c *Client) refresh(ctx context.Context, l, wanted *v1alpha1.ShortLink) err
 
 // withdraw deletes a link that failed, and returns the failure. It spares a link that has become Ready after
 // all, since another caller may have been given it.
-func (c *Client) withdraw(ctx context.Context, l, wanted *v1alpha1.ShortLink, failure error) error {
+func (c *Client) withdraw(ctx context.Context, l *v1alpha1.ShortLink, isWanted linkTest, failure error) error {
 	for Ready(l).Status != metav1.ConditionTrue {
 		err := c.Delete(ctx, l, client.Preconditions{ResourceVersion: &l.ResourceVersion})
 		if err == nil || apierrors.IsNotFound(err) {
 			return failure
 		}
 		if apierrors.IsConflict(err) {
-			err = c.refresh(ctx, l, wanted)
+			err = c.refresh(ctx, l, isWanted)
 		}
 		if errors.Is(err, errReplaced) {
 			return failure

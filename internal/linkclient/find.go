@@ -13,7 +13,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
-	"shortlink.dev/shortlink/internal/ledger"
 	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/internal/paths"
 	"shortlink.dev/shortlink/internal/translate"
@@ -126,30 +125,18 @@ func (c *Client) byAnyPath(ctx context.Context, s search) (matches []Match, err 
 	if err != nil {
 		return nil, err
 	}
-	byID, domains := map[link.ID]Match{}, map[string]bool{}
-	for _, l := range links {
-		byID[link.NewID(l.Namespace, l.Name)] = Match{ShortLink: l}
-	}
-	book := translate.Published(links, s.domains)
-	if err := c.enterSets(ctx, s, book, byID); err != nil {
+	lookup, domains := NewLookup(translate.Published(links, s.domains), links, s.path), map[string]bool{}
+	if err := c.addSets(ctx, s, lookup); err != nil {
 		return nil, err
 	}
-	for _, match := range byID {
+	for _, match := range lookup.byID {
 		domains[match.Status.Domain] = true
 	}
 	for _, domain := range slices.Sorted(maps.Keys(domains)) {
-		holder, found := book.Find(domain, s.path)
-		if !found.Held || found.Retired || found.GivenUp || found.View == paths.Patterned && found.Route == nil {
-			continue
+		if match, answers := lookup.In(domain); answers {
+			match.Query = s.query
+			matches = append(matches, match)
 		}
-		match := byID[holder.Link]
-		match.Path, match.Subpath = holder.Text, string(found.Subpath)
-		if found.View == paths.Patterned {
-			match = byID[link.PatternID(holder.Link.Namespace(), domain, book.Record(holder.Link).Route.Patterns[found.Pattern].Pattern.String())]
-			match.Path, match.captures, match.catchAll = s.path, found.Captures, holder.IsRoot()
-		}
-		match.Query = s.query
-		matches = append(matches, match)
 	}
 	// Another domain's catch-all is no rival to a link.
 	if slices.ContainsFunc(matches, func(m Match) bool { return !m.catchAll }) {
@@ -158,24 +145,16 @@ func (c *Client) byAnyPath(ctx context.Context, s search) (matches []Match, err 
 	return matches, nil
 }
 
-// enterSets adds the entries that the search's path could mean, if the caller may read sets.
-func (c *Client) enterSets(ctx context.Context, s search, book *ledger.Ledger, byID map[link.ID]Match) error {
-	meant := map[string]bool{}
-	for reading := range (paths.Dialect{}).Readings([]byte(s.path)) {
-		meant[paths.Fold(string(reading.Key))] = true
-	}
-	for object, err := range c.Sets(ctx, client.InNamespace(s.Namespace)) {
+// addSets adds the sets in the search's scope, if the caller may read them.
+func (c *Client) addSets(ctx context.Context, s search, lookup *Lookup) error {
+	for set, err := range c.Sets(ctx, client.InNamespace(s.Namespace)) {
 		if apierrors.IsForbidden(err) {
 			return nil
 		} else if err != nil {
 			return err
 		}
-		if !s.covers(object.Status.Domain, object.Status.BaseURL) {
-			continue
-		}
-		set := translate.ReadSet(object)
-		for id, i := range set.Enter(book, func(path paths.Path) bool { return meant[paths.Fold(path.Text)] }) {
-			byID[id] = Match{ShortLink: set.Link(i), Set: object}
+		if s.covers(set.Status.Domain, set.Status.BaseURL) {
+			lookup.AddSet(set)
 		}
 	}
 	return nil

@@ -36,18 +36,37 @@ func (c *Client) Follow(ctx context.Context, kind client.ObjectList, namespace s
 			})
 		}
 		follower.Listed()
-		changes, err := c.Watch(ctx, kind, &client.ListOptions{Namespace: namespace, Raw: &metav1.ListOptions{ResourceVersion: version}})
-		if err != nil {
-			return err
-		}
-		for change := range changes.ResultChan() {
-			if object, isObject := change.Object.(client.Object); isObject && change.Type == watch.Deleted {
-				follower.Remove(object)
-			} else if isObject {
-				follower.Put(object)
+		for version != "" && ctx.Err() == nil {
+			var err error
+			if version, err = c.watchFrom(ctx, kind, namespace, version, follower); err != nil {
+				return err
 			}
+			time.Sleep(100 * time.Millisecond) // A server that ends each watch at once must not be flooded.
 		}
-		time.Sleep(100 * time.Millisecond) // A server that ends each watch at once must not be flooded.
 	}
 	return ctx.Err()
+}
+
+// watchFrom passes on changes until the server ends the watch. It returns where to go on from; empty, from a new list.
+func (c *Client) watchFrom(ctx context.Context, kind client.ObjectList, namespace, version string, follower Follower) (string, error) {
+	options := &metav1.ListOptions{ResourceVersion: version, AllowWatchBookmarks: true}
+	changes, err := c.watcher.Watch(ctx, kind, &client.ListOptions{Namespace: namespace, Raw: options})
+	if err != nil {
+		return "", err
+	}
+	defer changes.Stop()
+	for change := range changes.ResultChan() {
+		object, isObject := change.Object.(client.Object)
+		if !isObject {
+			return "", nil
+		}
+		version = object.GetResourceVersion()
+		switch change.Type {
+		case watch.Deleted:
+			follower.Remove(object)
+		case watch.Added, watch.Modified:
+			follower.Put(object)
+		}
+	}
+	return version, nil
 }

@@ -14,8 +14,9 @@ import (
 // Match is a link, and how it was asked for.
 type Match struct {
 	*v1alpha1.ShortLink
-	// Set is the one that has the link as an entry, or nil.
-	Set *v1alpha1.ShortLinkSet
+	// Set is the one that has the link as an entry, or nil. Entry is its place there.
+	Set   *v1alpha1.ShortLinkSet
+	Entry int
 	// Path is the link's code or slug, or what its pattern has matched; empty if the link was found by its name.
 	Path string
 	// Subpath and Query are what followed the path.
@@ -47,13 +48,22 @@ func (m Match) Destination(now time.Time) string {
 	if route == nil || m.Subpath == "" && m.Query == "" && m.captures == nil && route.AddQuery == "" || route.PhaseAt(now.Unix(), 0) != link.Active {
 		return TargetOf(m.ShortLink)
 	}
-	route.PasswordHash = "" // Whoever may read the object can see its target anyway.
-	found := resolve.Match{Held: true, Location: route.URL, Route: route, Captures: m.captures, Effort: paths.Thorough}
+	return cmp.Or(m.Answer(resolve.Plain(m.Path, m.Query), now).Location, TargetOf(m.ShortLink))
+}
+
+// Answer returns what a request for the address would get, once past any password or button: whoever may
+// read the object can see its target anyway.
+func (m Match) Answer(request *resolve.Request, now time.Time) resolve.Answer {
+	route := translate.PublishedRoute(m.ShortLink)
+	if route == nil {
+		return resolve.Answer{Result: resolve.NotFound}
+	}
+	route.PasswordHash, route.SkipConfirmation = "", true
+	found := resolve.Match{Held: true, Location: route.URL, Route: route, Captures: m.captures, Effort: paths.Thorough, Spent: m.Status.CountedClicks()}
 	if m.Subpath != "" {
 		found.View, found.Subpath = paths.Subpath, []byte(m.Subpath)
 	}
-	answer := resolve.Decide(resolve.Plain(m.Path, m.Query), &found, func() time.Time { return now })
-	return cmp.Or(answer.Location, TargetOf(m.ShortLink))
+	return resolve.Decide(request, &found, func() time.Time { return now })
 }
 
 func baseOf(shortURL string) link.Target {

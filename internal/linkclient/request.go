@@ -31,6 +31,8 @@ type Request struct {
 	Spec v1alpha1.ShortLinkSpec
 	// Unique asks for a new link even if an equal one exists.
 	Unique bool
+	// Owner is an e-mail address, or empty.
+	Owner string
 }
 
 // Object checks a request, and returns the link that it stands for.
@@ -39,6 +41,9 @@ func (r Request) Object(now time.Time) (*v1alpha1.ShortLink, error) {
 		return nil, fmt.Errorf("%w: %w", ErrInvalidURL, err)
 	}
 	l := &v1alpha1.ShortLink{ObjectMeta: metav1.ObjectMeta{Namespace: r.Namespace, Name: r.Name}, Spec: canonical(r.Spec)}
+	if r.Owner != "" {
+		metav1.SetMetaDataAnnotation(&l.ObjectMeta, v1alpha1.OwnerAnnotation, r.Owner)
+	}
 	if at := l.Spec.ExpiresAt; at != nil && !at.After(now) {
 		return nil, ErrExpired
 	}

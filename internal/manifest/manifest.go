@@ -80,3 +80,12 @@ func WriteYAML(w io.Writer, object *unstructured.Unstructured) error {
 	}
 	return err
 }
+
+// WriteEntry writes one item for a set's links.
+func WriteEntry(w io.Writer, entry v1alpha1.Entry) error {
+	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(&entry)
+	if err != nil {
+		return err
+	}
+	return yaml.NewEncoder(w).Encode([]map[string]any{fields})
+}

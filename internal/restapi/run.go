@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
-	"net/http"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -47,35 +46,11 @@ func Run(ctx context.Context, config *rest.Config, options Options) error {
 	if err != nil {
 		return err
 	}
-	private, err := new(net.ListenConfig).Listen(ctx, "tcp", options.AdminListen)
-	if err != nil {
-		return fmt.Errorf("--admin-listen: %w", err)
-	}
-	server := newServer(promhttp.InstrumentHandlerCounter(requests, routes(links, options)))
-	admin := newServer(program.AdminRoutes(ctx.Err))
-	defer func() { _ = admin.Close() }()
-	failed := make(chan error, 2)
-	go func() { failed <- server.Serve(public) }()
-	go func() { failed <- admin.Serve(private) }()
-	slog.Info("listening", "public", public.Addr().String(), "admin", private.Addr().String(), "tls", options.CertFile != "")
-
-	select {
-	case err := <-failed:
-		return err
-	case <-ctx.Done():
-	}
-	time.Sleep(options.DrainDelay)
-	// A create that is under way has to finish, or to delete its link.
-	deadline, cancel := context.WithTimeout(context.WithoutCancel(ctx), options.Timeout+10*time.Second)
-	defer cancel()
-	return server.Shutdown(deadline)
-}
-
-func newServer(handler http.Handler) *http.Server {
-	return &http.Server{
-		Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
-		ErrorLog: slog.NewLogLogger(slog.Default().Handler(), slog.LevelDebug),
-	}
+	return program.Site{
+		Public: public, Handler: promhttp.InstrumentHandlerCounter(requests, routes(links, options)), AdminListen: options.AdminListen,
+		// A create that is under way has to finish, or to delete its link.
+		DrainDelay: options.DrainDelay, Grace: options.Timeout + 10*time.Second,
+	}.Serve(ctx)
 }
 
 func listen(ctx context.Context, options Options) (net.Listener, error) {

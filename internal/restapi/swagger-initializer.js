@@ -1,3 +1,6 @@
+/** @typedef {{SwaggerUIBundle: (options: {url: string, dom_id: string, deepLinking: boolean, validatorUrl: null}) => void}} Swagger */
+
 window.addEventListener("load", () => {
-  SwaggerUIBundle({url: "../openapi.json", dom_id: "#swagger-ui", deepLinking: true, validatorUrl: null});
+  const swagger = /** @type {Window & typeof globalThis & Swagger} */ (window);
+  swagger.SwaggerUIBundle({url: "../openapi.json", dom_id: "#swagger-ui", deepLinking: true, validatorUrl: null});
 });

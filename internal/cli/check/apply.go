@@ -18,9 +18,6 @@ import (
 	"shortlink.dev/shortlink/internal/translate"
 )
 
-// generated starts the stand-in for a generated code. No real path can hold it.
-const generated = "?"
-
 // Options is what the files do not say.
 type Options struct {
 	// BaseURL is the manager's --base-url. It may be empty.
@@ -34,8 +31,6 @@ type Options struct {
 type rehearsal struct {
 	Options
 	book *ledger.Ledger
-	// codes counts the stand-ins.
-	codes int
 }
 
 // Check returns the findings, by file and line.
@@ -156,12 +151,7 @@ func (r *rehearsal) applyLink(f *Files, domains *translate.Domains, d declared[v
 		l.Resolved, knownTarget = f.resolve(namespace, ref)
 	}
 	l.NamespaceLabels = f.labelsOf(d.place, namespace, translate.DomainName(&d.object.Spec))
-	outcome := domains.Apply(r.book, l, r.Now)
-	if outcome.NeedsCodeFrom != nil {
-		r.codes++
-		l.NewCode = fmt.Sprint(generated, r.codes)
-		outcome = domains.Apply(r.book, l, r.Now)
-	}
+	outcome := domains.Rehearse(r.book, l, r.Now)
 	if !knownTarget && outcome.Problem == l.Resolved.Problem {
 		f.note(d.place, "spec.targetRef", "the %s %q is not in these files, so its host is not checked", d.object.Spec.TargetRef.Kind, d.object.Spec.TargetRef.Name)
 		return nil

@@ -7,6 +7,7 @@ import (
 
 	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/internal/paths"
+	"shortlink.dev/shortlink/internal/translate"
 )
 
 // published is the ledger as the older files leave it.
@@ -29,12 +30,12 @@ func (r *rehearsal) compare(f *Files, before published) {
 		}
 		for held := range old.Holdings() {
 			subject := fmt.Sprintf("the path /%s", held.Text)
-			if strings.HasPrefix(held.Text, generated) {
+			if strings.HasPrefix(held.Text, translate.StandInCode) {
 				if subject = "its generated code"; stays && l.object != nil && l.object.Spec.Code != "" && r.book.Record(id).Domain == old.Domain {
 					f.note(l.place, "spec.code", "spec.code must be the link's present status.code, or that code breaks")
 					continue
 				}
-				if heir := r.book.Record(old.MovedTo); heir != nil && !strings.HasPrefix(heir.Code, generated) {
+				if heir := r.book.Record(old.MovedTo); heir != nil && !strings.HasPrefix(heir.Code, translate.StandInCode) {
 					f.note(l.place, "spec", "%s must pin this link's status.code, or that code breaks", old.MovedTo)
 					continue
 				}

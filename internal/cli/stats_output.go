@@ -1,0 +1,149 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/cli-runtime/pkg/printers"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/linkclient"
+	"shortlink.dev/shortlink/internal/sheet"
+)
+
+const (
+	barWidth    = 40
+	targetWidth = 80
+)
+
+func writeRanking(o *output, r *ranking) error {
+	switch {
+	case o.csv:
+		return writeRankingCSV(os.Stdout, r.links)
+	case o.chosen():
+		var objects []*unstructured.Unstructured
+		printed := map[*v1alpha1.ShortLinkSet]bool{}
+		for _, l := range r.links {
+			if l.Set == nil || !printed[l.Set] {
+				objects, printed[l.Set] = append(objects, objectOf(l)), true
+			}
+		}
+		return o.objects(os.Stdout, slices.Values(objects))
+	case len(r.links) == 0:
+		_, err := fmt.Fprintln(os.Stderr, "No links found.")
+		return err
+	}
+	table := printers.GetNewTabWriter(os.Stdout)
+	_, _ = fmt.Fprintln(table, "CLICKS\tNAMESPACE\tNAME\tSHORT URL\tTARGET\tLAST CLICK")
+	for _, l := range r.links {
+		target := []rune(linkclient.TargetOf(l.ShortLink))
+		if len(target) > targetWidth {
+			target = append(target[:targetWidth-1], '…')
+		}
+		_, _ = fmt.Fprintf(table, "%d\t%s\t%s\t%s\t%s\t%s\n",
+			l.Status.Clicks, l.Namespace, nameWithKind(l), l.Status.ShortURL, string(target), cmp.Or(l.Status.Traffic.LastClickDate(), "never"))
+	}
+	err := table.Flush()
+	if r.filters() {
+		fmt.Fprintf(os.Stderr, "Links: %d. Clicks: %d.\n", r.chosen, r.clicks)
+	}
+	return err
+}
+
+func nameWithKind(l linkclient.Match) string {
+	if l.Set != nil {
+		return "sls/" + l.Name
+	}
+	return l.Name
+}
+
+func writeRankingCSV(w io.Writer, links []linkclient.Match) error {
+	rows := [][]string{{"clicks", "namespace", "name", "shortURL", "target", "lastClick", "tags", "description"}}
+	for _, l := range links {
+		var tags []string
+		for _, tag := range l.Spec.Tags {
+			tags = append(tags, string(tag))
+		}
+		rows = append(rows, []string{
+			strconv.FormatInt(l.Status.Clicks, 10), l.Namespace, nameWithKind(l), l.Status.ShortURL, linkclient.TargetOf(l.ShortLink),
+			l.Status.Traffic.LastClickDate(), strings.Join(tags, "|"), l.Spec.Description,
+		})
+	}
+	return sheet.Write(w, rows)
+}
+
+// chart is one way to split a link's clicks.
+type chart struct {
+	by     string
+	counts []v1alpha1.Count
+}
+
+func chartsOf(traffic *v1alpha1.Traffic) []chart {
+	var months []v1alpha1.Count
+	for _, month := range traffic.Months {
+		months = append(months, v1alpha1.Count{Name: month.Month, Clicks: month.Clicks})
+	}
+	return []chart{
+		{"day", everyDay(traffic.Days)}, {"month", months},
+		{"path", traffic.Paths}, {"platform", traffic.Platforms}, {"country", traffic.Countries}, {"referrer", traffic.Referrers},
+	}
+}
+
+func writeTrafficCSV(w io.Writer, l *v1alpha1.ShortLink) error {
+	rows := [][]string{{"by", "name", "clicks"}, {"total", l.Status.ShortURL, strconv.FormatInt(l.Status.Clicks, 10)}}
+	for _, chart := range chartsOf(&l.Status.Traffic) {
+		for _, count := range chart.counts {
+			rows = append(rows, []string{chart.by, count.Name, strconv.FormatInt(count.Clicks, 10)})
+		}
+	}
+	return sheet.Write(w, rows)
+}
+
+func writeTraffic(w io.Writer, l *v1alpha1.ShortLink) error {
+	_, _ = fmt.Fprintf(w, "%s -> %s\nClicks: %d\n", l.Status.ShortURL, linkclient.TargetOf(l), l.Status.Clicks)
+	table := printers.GetNewTabWriter(w)
+	for _, chart := range chartsOf(&l.Status.Traffic) {
+		heading := strings.ToUpper(chart.by)
+		if chart.by == "day" {
+			heading += " (UTC)"
+		}
+		writeChart(table, heading, chart.counts)
+	}
+	return table.Flush()
+}
+
+// everyDay fills in the days with no clicks between the first and the last.
+func everyDay(days []v1alpha1.DayCount) []v1alpha1.Count {
+	var counts []v1alpha1.Count
+	var next time.Time
+	for i, day := range days {
+		date, _ := time.Parse(time.DateOnly, day.Date)
+		for ; i > 0 && next.Before(date) && len(counts) < 31; next = next.AddDate(0, 0, 1) {
+			counts = append(counts, v1alpha1.Count{Name: next.Format(time.DateOnly)})
+		}
+		counts, next = append(counts, v1alpha1.Count{Name: day.Date, Clicks: day.Clicks}), date.AddDate(0, 0, 1)
+	}
+	return counts
+}
+
+func writeChart(table io.Writer, heading string, counts []v1alpha1.Count) {
+	if len(counts) == 0 {
+		return
+	}
+	most := slices.MaxFunc(counts, func(a, b v1alpha1.Count) int { return cmp.Compare(a.Clicks, b.Clicks) }).Clicks
+	_, _ = fmt.Fprintf(table, "\n%s\tCLICKS\n", heading)
+	for _, count := range counts {
+		bar := ""
+		if count.Clicks > 0 {
+			bar = strings.Repeat("█", int(max(1, count.Clicks*barWidth/most)))
+		}
+		_, _ = fmt.Fprintf(table, "%s\t%d\t%s\n", count.Name, count.Clicks, bar)
+	}
+}

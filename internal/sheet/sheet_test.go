@@ -1,0 +1,18 @@
+package sheet
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestNoCellStartsAFormula(t *testing.T) {
+	for cell, want := range map[string]string{
+		"=1+1": "'=1+1", "+a": "'+a", "-a": "'-a", "@a": "'@a", " =a": "' =a", "＝a": "'＝a", "a;=b": "a;'=b", "\t=a": "'\t=a",
+		"a-b": "a-b", "12": "12", "https://example.com/?a=b": "https://example.com/?a=b",
+	} {
+		var written strings.Builder
+		if err := Write(&written, [][]string{{cell}}); err != nil || written.String() != want+"\n" {
+			t.Errorf("%q is written as %q, with %v", cell, written.String(), err)
+		}
+	}
+}

@@ -6,7 +6,7 @@ RUN go mod download
 COPY . .
 ARG VERSION=dev
 RUN CGO_ENABLED=0 go build -trimpath -ldflags "-s -w -X shortlink.dev/shortlink/internal/program.version=${VERSION}" \
-    -o /out/ ./cmd/manager ./cmd/redirector ./cmd/shortlink-api
+    -o /out/ ./cmd/manager ./cmd/redirector ./cmd/shortlink-api ./cmd/shortlink-console
 
 FROM scratch
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/

@@ -3,6 +3,8 @@ SHELL := bash
 
 TOOLS := .tools/bin
 SERVERS := $(addprefix $(TOOLS)/,kube-apiserver redis-server)
+WEB_TOOLS := .tools/web/eslint.config.js
+SCRIPTS := internal/console/assets/console.js internal/restapi/swagger-initializer.js
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 IMAGE ?= shortlink:dev
 # The last release, from which the tests upgrade.
@@ -46,7 +48,7 @@ released: .tools/released/$(RELEASE)
 	touch $@
 
 .PHONY: test
-test: $(SERVERS) $(addprefix $(TOOLS)/,chromium helm nginx promtool) ## Run the unit and acceptance tests, with the race detector
+test: $(SERVERS) $(addprefix $(TOOLS)/,chromium helm nginx promtool) $(WEB_TOOLS) ## Run the unit and acceptance tests, with the race detector
 	$(GO_TEST) -race ./...
 
 .PHONY: test-faults
@@ -71,7 +73,9 @@ fuzz: ## Run each fuzz target for 30 s
 	done
 
 .PHONY: lint
-lint: $(TOOLS)/golangci-lint ## Run go vet and golangci-lint
+lint: $(TOOLS)/golangci-lint $(WEB_TOOLS) ## Run go vet and golangci-lint, and check the browser scripts and their types
+	.tools/web/node_modules/.bin/eslint --config $(WEB_TOOLS) $(SCRIPTS)
+	.tools/web/node_modules/.bin/tsc --noEmit --allowJs --checkJs --strict --target es2022 --module es2022 --lib es2022,dom,dom.iterable $(SCRIPTS)
 	$(STATIC) go vet -tags faults,e2e ./...
 	$(STATIC) $(TOOLS)/golangci-lint run
 
@@ -90,6 +94,10 @@ check-generated: ## Fail if make generate changes anything
 
 $(TOOLS)/controller-gen: hack/tools/go.mod
 	$(STATIC) go build -C hack/tools -o $(CURDIR)/$@ sigs.k8s.io/controller-tools/cmd/controller-gen
+
+$(WEB_TOOLS): $(wildcard hack/web/*)
+	mkdir -p $(@D) && cp hack/web/package*.json $(@D) && npm ci --prefix $(@D) --ignore-scripts --no-audit --no-fund
+	cp hack/web/eslint.config.js $@
 
 $(TOOLS)/%:
 	@hack/install-tool.sh $*

@@ -36,6 +36,7 @@ var parts = []struct {
 	{"large", benchLargeLinks},
 	{"import", benchImport},
 	{"million", benchMillion},
+	{"console", benchConsole},
 }
 
 func main() {

@@ -11,9 +11,8 @@ import (
 	"syscall"
 
 	"shortlink.dev/shortlink/test/rig"
+	"shortlink.dev/shortlink/test/rig/oidc"
 )
-
-const preferredPort = 8080
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
@@ -27,8 +26,8 @@ func main() {
 		}
 	}()
 
-	fmt.Println("Starting kube-apiserver, etcd, Redis, the manager, a redirector and the REST API...")
-	port := publicPort()
+	fmt.Println("Starting kube-apiserver, etcd, Redis, the manager, a redirector, the REST API and the console...")
+	port := portOr(8080)
 	base := fmt.Sprintf("http://localhost:%d", port)
 	redis, cluster := r.StartRedis(), r.StartCluster()
 	r.StartManager(cluster, redis.URL(), "--base-url", base)
@@ -36,9 +35,15 @@ func main() {
 	api := r.StartAPI(cluster)
 	header := r.WriteFile("authorization", "Authorization: Bearer "+cluster.NewToken("default", "get", "list", "create", "delete"))
 	rig.Run(cluster.Kubectl("apply", "-k", rig.Path("config", "samples")))
-	rig.Run(cluster.Kubectl("wait", "shortlinks", "--all", "--for=condition=Ready"))
+	provider := oidc.Start(r, rig.Loopback(rig.FreePort()), accounts...)
+	console := r.StartConsole(cluster, rig.Loopback(portOr(8090)), redis.URL(), provider.Flags()...)
+	goBase := fmt.Sprintf("http://go.localhost:%d", port)
+	foundCompany(cluster, goBase, console.URL)
+	makeUpClicks(redis)
+	console.AwaitReady()
 
 	kubectl := quote(rig.Tool("kubectl")) + " --kubeconfig " + quote(cluster.Kubeconfig)
+	fmt.Printf("\nOpen the console at %s and sign in as anyone. Then try a mistyped link: %s/hanbook\n", console.URL, goBase)
 	fmt.Printf("\n%s\nTry these in another terminal:\n\n", rig.Run(cluster.Kubectl("get", "shortlinks")))
 	fmt.Printf("  curl -i %s/docs\n", base)
 	fmt.Printf("  %s get shortlinks\n", kubectl)
@@ -50,7 +55,8 @@ func main() {
 	fmt.Println("\nStopping...")
 }
 
-func publicPort() int {
+// portOr returns the preferred port, or another if that is taken.
+func portOr(preferredPort int) int {
 	listener, err := net.Listen("tcp", fmt.Sprintf("localhost:%d", preferredPort))
 	if err != nil {
 		return rig.FreePort()

@@ -17,14 +17,14 @@ func ManagedBy(object metav1.Object, kind string) string {
 	isTracked := tracked == fmt.Sprintf("%s/%s:%s/%s", v1alpha1.GroupVersion.Group, kind, object.GetNamespace(), object.GetName())
 	switch kustomization, release := labels["kustomize.toolkit.fluxcd.io/name"], labels["helm.toolkit.fluxcd.io/name"]; {
 	case kustomization != "":
-		return "the Flux Kustomization " + kustomization
+		return fmt.Sprintf("the Flux Kustomization %q", kustomization)
 	case release != "":
-		return "the Flux HelmRelease " + release
+		return fmt.Sprintf("the Flux HelmRelease %q", release)
 	case isTracked:
-		return "the Argo CD application " + application
+		return fmt.Sprintf("the Argo CD application %q", application)
 	}
 	if release := annotations["meta.helm.sh/release-name"]; release != "" {
-		return "the Helm release " + release
+		return fmt.Sprintf("the Helm release %q", release)
 	}
 	return ""
 }

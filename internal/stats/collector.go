@@ -18,9 +18,12 @@ const (
 	// Clicks cause at most reportsPerRound status writes in each reportInterval, and one for each link.
 	reportInterval  = 2 * time.Second
 	reportsPerRound = 20
-	// A checkpoint lets Redis drop the batches that are counted.
-	checkpointInterval = 30 * time.Second
-	checkpointBatches  = 512
+	// A checkpoint lets Redis drop the batches that are counted, and the console show them. Between these bounds,
+	// checkpoints take one part of the time in checkpointShare.
+	minCheckpointInterval = 3 * time.Second
+	maxCheckpointInterval = 30 * time.Second
+	checkpointShare       = 50
+	checkpointBatches     = 512
 	// readWait is how long one read of a stream blocks.
 	readWait = 500 * time.Millisecond
 	// These pauses let clicks gather. Each round of batches is a write to Kubernetes, and each round of
@@ -61,7 +64,7 @@ type Collector struct {
 	counted link.Position
 	// sinceCheckpoint counts batches.
 	sinceCheckpoint int
-	lastCheckpoint  time.Time
+	nextCheckpoint  time.Time
 	// savedEpoch is the one in which Redis last had every tally.
 	savedEpoch uint64
 }
@@ -118,7 +121,7 @@ func (c *Collector) collectBatches(ctx context.Context) error {
 }
 
 func (c *Collector) checkpointIfDue(ctx context.Context, epoch uint64) error {
-	due := c.sinceCheckpoint > 0 && c.Clock.Since(c.lastCheckpoint) >= checkpointInterval
+	due := c.sinceCheckpoint > 0 && c.Clock.Now().After(c.nextCheckpoint)
 	if due || c.sinceCheckpoint >= checkpointBatches || epoch != c.savedEpoch {
 		return c.checkpoint(ctx, epoch)
 	}
@@ -166,13 +169,15 @@ func (c *Collector) passOn(id link.ID, total int64) {
 }
 
 func (c *Collector) checkpoint(ctx context.Context, epoch uint64) error {
+	started := c.Clock.Now()
 	gone := slices.DeleteFunc(c.Tallies.Links(), c.Links.Known)
 	unsaved := c.Tallies.TakeUnsaved(epoch != c.savedEpoch, gone)
 	c.savedEpoch = 0
 	if err := c.Store.Checkpoint(ctx, epoch, unsaved, c.counted); err != nil {
 		return err
 	}
-	c.savedEpoch, c.sinceCheckpoint, c.lastCheckpoint = epoch, 0, c.Clock.Now()
+	pause := min(max(checkpointShare*c.Clock.Since(started), minCheckpointInterval), maxCheckpointInterval)
+	c.savedEpoch, c.sinceCheckpoint, c.nextCheckpoint = epoch, 0, started.Add(pause)
 	return nil
 }
 

@@ -20,7 +20,7 @@ import (
 // argoHealth runs the shipped Lua as Argo CD does: with the object as a global, and without the string library.
 func argoHealth(object *unstructured.Unstructured) (health, message string) {
 	var settings corev1.ConfigMap
-	rig.Check(yaml.UnmarshalStrict([]byte(readFile("config", "gitops", "argocd-cm.yaml")), &settings))
+	rig.Check(yaml.UnmarshalStrict([]byte(rig.ReadFile("config", "gitops", "argocd-cm.yaml")), &settings))
 	vm := lua.NewState(lua.Options{SkipOpenLibs: true})
 	defer vm.Close()
 	lua.OpenBase(vm)

@@ -1,7 +1,6 @@
 package acceptance
 
 import (
-	"os"
 	"os/exec"
 	"regexp"
 	"strings"
@@ -29,8 +28,6 @@ type ruleFile struct {
 	Groups []ruleGroup `json:"groups"`
 }
 
-func readFile(parts ...string) string { return string(rig.Must(os.ReadFile(rig.Path(parts...)))) }
-
 // expectRealMetrics checks a query's metrics, matchers and groupings against what the programs serve.
 func expectRealMetrics(query string) {
 	GinkgoHelper()
@@ -51,16 +48,16 @@ var _ = Describe("monitoring", func() {
 		rig.Run(exec.Command(rig.Tool("promtool"), "check", "rules", rig.Path("config", "monitoring", "alerts.yaml")))
 		rig.Run(exec.Command(rig.Tool("promtool"), "test", "rules", rig.Path("config", "monitoring", "alerts_test.yaml")))
 		var alerts ruleFile
-		Expect(yaml.Unmarshal([]byte(readFile("config", "monitoring", "alerts.yaml")), &alerts)).To(Succeed())
+		Expect(yaml.Unmarshal([]byte(rig.ReadFile("config", "monitoring", "alerts.yaml")), &alerts)).To(Succeed())
 		for _, alert := range alerts.Groups[0].Rules {
 			expectRealMetrics(alert.Expr)
-			Expect(readFile("docs", "operations.md")).To(ContainSubstring("| `" + alert.Alert + "` |"))
+			Expect(rig.ReadFile("docs", "operations.md")).To(ContainSubstring("| `" + alert.Alert + "` |"))
 		}
 	})
 
 	It("has a dashboard whose queries parse and use real metrics", func() {
 		var dashboard struct{ Panels []struct{ Targets []rule } }
-		Expect(yaml.Unmarshal([]byte(readFile("config", "monitoring", "dashboard.json")), &dashboard)).To(Succeed())
+		Expect(yaml.Unmarshal([]byte(rig.ReadFile("config", "monitoring", "dashboard.json")), &dashboard)).To(Succeed())
 		queries := ruleGroup{Name: "dashboard"}
 		for _, panel := range dashboard.Panels {
 			for _, target := range panel.Targets {
@@ -74,8 +71,8 @@ var _ = Describe("monitoring", func() {
 	})
 
 	It("has a remedy for every reason", func() {
-		manual := readFile("docs", "operations.md") + readFile("docs", "shortlink.md")
-		reasons := regexp.MustCompile(`Reason\w+ += "(\w+)"`).FindAllStringSubmatch(readFile("api", "v1alpha1", "conditions.go"), -1)
+		manual := rig.ReadFile("docs", "operations.md") + rig.ReadFile("docs", "shortlink.md")
+		reasons := regexp.MustCompile(`Reason\w+ += "(\w+)"`).FindAllStringSubmatch(rig.ReadFile("api", "v1alpha1", "conditions.go"), -1)
 		Expect(reasons).NotTo(BeEmpty())
 		for _, reason := range reasons {
 			Expect(strings.Contains(manual, "`"+reason[1]+"`")).To(BeTrue(), reason[1])

@@ -52,9 +52,9 @@ func randomRequest(random *rand.Rand) string {
 }
 
 var _ = It("answers as nginx does with the rules that docs/nginx.md gives for the sample set", func() {
-	nginx := startNginx(regexp.MustCompile("(?s)```nginx\n(.*?)```").FindStringSubmatch(readFile("docs", "nginx.md"))[1])
+	nginx := startNginx(regexp.MustCompile("(?s)```nginx\n(.*?)```").FindStringSubmatch(rig.ReadFile("docs", "nginx.md"))[1])
 	var sample v1alpha1.ShortLinkSet
-	rig.Check(yaml.UnmarshalStrict([]byte(readFile("config", "samples", "redirect-map.yaml")), &sample))
+	rig.Check(yaml.UnmarshalStrict([]byte(rig.ReadFile("config", "samples", "redirect-map.yaml")), &sample))
 	domain := publishDomain(domainSpec{})
 	sample.Spec.DomainRef = &v1alpha1.DomainRef{Name: domain.Name}
 	cluster.AwaitSet(cluster.CreateSet(ns, sample.Name, sample.Spec), v1alpha1.ReasonPublished)

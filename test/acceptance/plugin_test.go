@@ -19,8 +19,10 @@ import (
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/internal/linkclient"
 	"shortlink.dev/shortlink/test/rig"
+	"shortlink.dev/shortlink/test/rig/traffic"
 )
 
 type outcome struct {
@@ -188,5 +190,31 @@ var _ = Describe("kubectl shortlink", func() {
 				Eventually(second.Visit).WithArguments(request).Should(And(haveStatus(redirector.Visit(request).Status), HaveField("Location", redirector.Visit(request).Location)))
 			}
 		}
+	})
+})
+
+var _ = Describe("kubectl shortlink stats", func() {
+	user := func(args ...string) outcome { return plugin(cluster.Kubeconfig, "", append(args, "-n", ns)...) }
+
+	It("chooses by tag and by disuse, among links and entries, and writes CSV with no formula", func() {
+		tags := []v1alpha1.Tag{"spring"}
+		used := cluster.Publish(ns, "used", spec{URL: "https://example.org/", Tags: tags, Description: "=HYPERLINK(1)"})
+		cluster.Publish(ns, "never", spec{URL: "https://example.org/"})
+		cluster.Publish(ns, "old", spec{URL: "https://example.org/", Tags: tags})
+		cluster.AwaitSet(cluster.CreateSet(ns, "set", v1alpha1.ShortLinkSetSpec{Defaults: v1alpha1.EntryOptions{Tags: tags}, Links: []v1alpha1.Entry{
+			{Slug: ns + "-used", URL: "https://example.org/"}, {Slug: ns + "-never", URL: "https://example.org/"},
+		}}), v1alpha1.ReasonPublished)
+		redirector.Get(used.Status.Code)
+		redirector.Get(ns + "-used")
+		long := link.DayOf(time.Now()) - 100
+		traffic.Send(redis, []link.Clicks{{Link: link.NewID(ns, "old"), Count: 5, Day: long, Country: "FR"}})
+
+		Eventually(user, "30s", "500ms").WithArguments("stats", "--tag", "spring").Should(HaveField("Stderr", "Links: 4. Clicks: 7.\n"))
+		Expect(user("stats", "--unused-for", "90d")).To(And(
+			HaveField("Stderr", "Links: 3. Clicks: 5.\n"), HaveField("Stdout", And(ContainSubstring(long.String()), ContainSubstring(ns+"-never")))))
+		Expect(user("stats", "--unused-for", "1y", "--tag", "spring").Stderr).To(Equal("Links: 1. Clicks: 0.\n"))
+		Expect(user("stats", "--unused-for", "soon")).To(failWith("7d"))
+		Expect(user("stats", "-o", "csv").output()).To(And(HavePrefix("clicks,namespace,name,"), ContainSubstring(",spring,'=HYPERLINK(1)")))
+		Expect(user("stats", "old", "-o", "csv").output()).To(And(ContainSubstring("\nmonth,"+long.String()[:7]+",5"), ContainSubstring("\ncountry,FR,5")))
 	})
 })

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"time"
 )
 
@@ -90,6 +91,9 @@ var root = sync.OnceValue(func() string {
 // Path returns a path within the repository.
 func Path(parts ...string) string { return filepath.Join(append([]string{root()}, parts...)...) }
 
+// ReadFile returns a file of the repository.
+func ReadFile(parts ...string) string { return string(Must(os.ReadFile(Path(parts...)))) }
+
 // Tool returns the path of a tool, and has the Makefile fetch it if it is missing.
 func Tool(name string) string {
 	path := Path(".tools", "bin", name)
@@ -108,6 +112,10 @@ func Released(folder string) string {
 // BuildWithRace builds the programs with the race detector and returns their folder.
 func BuildWithRace() string {
 	folder := Path(".tools", "race") + "/"
+	// Suites run side by side, and one must not write a program that another is starting.
+	lock := Must(os.Open(Path("Makefile")))
+	defer func() { _ = lock.Close() }()
+	Check(syscall.Flock(int(lock.Fd()), syscall.LOCK_EX))
 	Run(exec.Command("go", "build", "-C", root(), "-race", "-o", folder, "./cmd/..."))
 	return folder
 }
@@ -147,14 +155,24 @@ func Await(what string, check func() error) {
 	}
 }
 
+const firstPort, stretches, stretch = 10000, 40, 500
+
 var lastPort atomic.Int64
 
+// ownStretch holds the first port of a stretch for as long as the process runs, so that no other draws from it.
+var ownStretch = sync.OnceValue(func() net.Listener {
+	for i := os.Getpid(); ; i++ {
+		if listener, err := net.Listen("tcp", Loopback(firstPort+i%stretches*stretch)); err == nil {
+			return listener
+		}
+	}
+})
+
 // FreePort returns an unused port. It is below the range for outgoing connections, so that it stays
-// free while its server restarts, and each process draws from a stretch of its own.
+// free while its server restarts.
 func FreePort() int {
-	const first, stretches, stretch = 10000, 40, 500
 	for {
-		port := first + os.Getpid()%stretches*stretch + int(lastPort.Add(1))%stretch
+		port := ownStretch().Addr().(*net.TCPAddr).Port + int(lastPort.Add(1))%stretch
 		if listener, err := net.Listen("tcp", Loopback(port)); err == nil {
 			Check(listener.Close())
 			return port

@@ -160,3 +160,13 @@ rules:
 - apiGroups: [shortlink.dev]
   resources: [shortlinks, shortlinksets]
   verbs: [get, list, watch, create, update, patch, delete, deletecollection]
+---
+# In the console, this lets people make links, and see, change and delete their own.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: shortlink-create
+rules:
+- apiGroups: [shortlink.dev]
+  resources: [shortlinks]
+  verbs: [create]

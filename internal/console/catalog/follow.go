@@ -1,0 +1,105 @@
+package catalog
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/linkclient"
+)
+
+const retryWait = 2 * time.Second
+
+// Follow returns a catalog that fills itself, and keeps up with the cluster until the context ends.
+func Follow(ctx context.Context, api *linkclient.Client) *Catalog {
+	c := &Catalog{}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	follow(ctx, c, api, &v1alpha1.ShortLinkList{}, &c.links, func(object client.Object) []Item {
+		return []Item{linkItem(object.(*v1alpha1.ShortLink))}
+	})
+	follow(ctx, c, api, &v1alpha1.ShortLinkSetList{}, &c.sets, func(object client.Object) []Item {
+		return setItems(object.(*v1alpha1.ShortLinkSet))
+	})
+	follow(ctx, c, api, &v1alpha1.ShortLinkDomainList{}, &c.domains, func(object client.Object) *v1alpha1.ShortLinkDomain {
+		return object.(*v1alpha1.ShortLinkDomain).DeepCopy()
+	})
+	follow(ctx, c, api, &corev1.NamespaceList{}, &c.namespaces, func(object client.Object) *corev1.Namespace {
+		return &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{
+			Name: object.GetName(), Labels: object.GetLabels(), Annotations: object.GetAnnotations(), DeletionTimestamp: object.GetDeletionTimestamp(),
+		}}
+	})
+	return c
+}
+
+func follow[T kept](ctx context.Context, c *Catalog, api *linkclient.Client, kind client.ObjectList, into *shelf[T], cutDown func(client.Object) T) {
+	*into = shelf[T]{}
+	c.unlisted++
+	f := &follower[T]{catalog: c, shelf: *into, cutDown: cutDown}
+	go wait.UntilWithContext(ctx, func(ctx context.Context) {
+		if err := api.Follow(ctx, kind, metav1.NamespaceAll, f); ctx.Err() == nil {
+			slog.Error("cannot follow the cluster; trying again", "kind", fmt.Sprintf("%T", kind), "error", err)
+		}
+	}, retryWait)
+}
+
+// follower keeps one shelf. An informer would hold whole objects while it lists them, at ten times the memory.
+type follower[T kept] struct {
+	catalog *Catalog
+	shelf   shelf[T]
+	cutDown func(client.Object) T
+	// seen has the objects of the list that is under way; nil if none is.
+	seen   map[client.ObjectKey]bool
+	listed bool
+}
+
+func (f *follower[T]) Listing() { f.seen = map[client.ObjectKey]bool{} }
+
+func (f *follower[T]) Listed() {
+	f.catalog.mu.Lock()
+	defer f.catalog.mu.Unlock()
+	for namespace, objects := range f.shelf {
+		for name := range objects {
+			if key := (client.ObjectKey{Namespace: namespace, Name: name}); !f.seen[key] {
+				f.drop(key)
+			}
+		}
+	}
+	if f.seen = nil; !f.listed {
+		f.listed = true
+		f.catalog.unlisted--
+	}
+}
+
+func (f *follower[T]) Put(object client.Object) {
+	key, value := client.ObjectKeyFromObject(object), f.cutDown(object)
+	if f.seen != nil {
+		f.seen[key] = true
+	}
+	f.catalog.mu.Lock()
+	defer f.catalog.mu.Unlock()
+	if f.shelf[key.Namespace] == nil {
+		f.shelf[key.Namespace] = map[string]T{}
+	}
+	f.shelf[key.Namespace][key.Name] = value
+	f.catalog.noteBase(f.catalog.links[key.Namespace][key.Name])
+}
+
+func (f *follower[T]) Remove(object client.Object) {
+	f.catalog.mu.Lock()
+	defer f.catalog.mu.Unlock()
+	f.drop(client.ObjectKeyFromObject(object))
+}
+
+func (f *follower[T]) drop(key client.ObjectKey) {
+	if delete(f.shelf[key.Namespace], key.Name); len(f.shelf[key.Namespace]) == 0 {
+		delete(f.shelf, key.Namespace)
+	}
+}

@@ -1,0 +1,78 @@
+package catalog
+
+import (
+	"slices"
+	"time"
+
+	"shortlink.dev/shortlink/internal/ledger"
+	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/paths"
+)
+
+// EnterNear puts in a ledger the items of a domain that hold a path at, above or below one of some paths, which
+// may be as sent. It leaves out the entries of one set, if that is not empty. No page may show what it enters.
+func (c *Catalog) EnterNear(book *ledger.Ledger, domain string, asked []string, except link.ID) {
+	var skeletons []string
+	for _, path := range asked {
+		for reading := range (paths.Dialect{}).Readings([]byte(path)) {
+			if reading.View != paths.Subpath && reading.View != paths.Patterned {
+				skeletons = append(skeletons, skeletonOf(string(reading.Key)))
+			}
+		}
+		skeletons = append(skeletons, skeletonOf(path))
+	}
+	slices.Sort(skeletons)
+	skeletons = slices.Compact(skeletons)
+	isNear := func(held heldPath) bool {
+		return slices.ContainsFunc(skeletons, func(skeleton string) bool {
+			return paths.Within(skeleton, held.skeleton) || paths.Within(held.skeleton, skeleton)
+		})
+	}
+	var links []ledger.Status
+	for _, it := range c.choose(func(it *Item) bool { return slices.ContainsFunc(it.held, isNear) && it.Home().Domain == domain }) {
+		_, record := it.ID.Pattern()
+		status := ledger.Status{ID: record, Domain: domain, Subpaths: it.subpaths}
+		for _, held := range it.held {
+			status.Paths = append(status.Paths, held.Path)
+		}
+		if it.Entry == "" {
+			links = append(links, status)
+		} else if record != "" && link.SetID(it.Home().Namespace, it.Name) != except {
+			book.RestoreEntry(status, it.Name, time.Time{})
+		}
+	}
+	book.Restore(links, time.Time{})
+}
+
+func (c *Catalog) choose(wanted func(*Item) bool) (chosen []*Item) {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	for it := range c.all() {
+		if wanted(it) {
+			chosen = append(chosen, it)
+		}
+	}
+	return chosen
+}
+
+// Unclaimed returns those of some paths that are no link's slug in a domain.
+func (c *Catalog) Unclaimed(domain string, asked []string) map[string]bool {
+	claimed := map[string]bool{}
+	for _, path := range asked {
+		claimed[skeletonOf(path)] = false
+	}
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	for it := range c.all() {
+		for _, held := range it.held {
+			if _, isAsked := claimed[held.skeleton]; isAsked && !held.Exact && !held.IsPrefix() && it.Home().Domain == domain {
+				claimed[held.skeleton] = true
+			}
+		}
+	}
+	unclaimed := map[string]bool{}
+	for _, path := range asked {
+		unclaimed[path] = !claimed[skeletonOf(path)]
+	}
+	return unclaimed
+}

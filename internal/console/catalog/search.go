@@ -1,0 +1,155 @@
+package catalog
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/agnivade/levenshtein"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/paths"
+)
+
+const (
+	// UnusedDays is how long a link has had no click if it is called unused.
+	UnusedDays = 90
+	maxWords   = 8
+	maxTags    = 100
+)
+
+// Query chooses items. Its empty fields choose all.
+type Query struct {
+	// Words must all be found, in any case.
+	Words                  []string
+	Domain, Namespace, Tag string
+	State                  State
+	Mine, Unused           bool
+}
+
+// asksBeyondDirectory reports whether matching an item would tell more of it than a directory does.
+func (q *Query) asksBeyondDirectory() bool {
+	return q.Namespace != "" || q.Tag != "" || q.Unused || q.State != "" && q.State != Active
+}
+
+func (q *Query) matches(hit Hit, sight *Sight) bool {
+	switch {
+	case !hit.Whole && q.asksBeyondDirectory(),
+		q.Domain != "" && q.Domain != hit.Home().Domain,
+		q.Tag != "" && !slices.Contains(hit.Tags, v1alpha1.Tag(q.Tag)),
+		q.State != "" && hit.Whole && q.State != hit.StateAt(sight.Now),
+		q.Mine && !sight.Owns(hit.Owner),
+		q.Unused && hit.LastDay >= link.DayOf(sight.Now)-UnusedDays:
+		return false
+	}
+	return !slices.ContainsFunc(q.Words, func(word string) bool { return !strings.Contains(hit.shownWords(), word) })
+}
+
+// Search returns the first hits, and how many there are. One whose path is the very word asked for is first, and then the most used.
+func (c *Catalog) Search(sight Sight, query Query, most int) (hits []Hit, total int) {
+	query.Words = slices.Clone(query.Words[:min(len(query.Words), maxWords)])
+	for i, word := range query.Words {
+		query.Words[i] = paths.Fold(word)
+	}
+	best := leaders{most: most}
+	for hit := range c.visible(sight, query.Namespace) {
+		if !query.matches(hit, &sight) {
+			continue
+		}
+		distance := 1
+		if len(query.Words) == 1 && strings.EqualFold(hit.ShownPath(), query.Words[0]) {
+			distance = 0
+		}
+		best.add(hit, distance)
+		total++
+	}
+	return best.hits(), total
+}
+
+// Nearest returns the working links of a domain whose slugs are most like a path that was missed.
+func (c *Catalog) Nearest(sight Sight, domain, path string, most int) []Hit {
+	whole := skeletonOf(string([]rune(path)[:min(paths.MaxLength, utf8.RuneCountInString(path))]))
+	first, _, _ := strings.Cut(whole, "/")
+	best := leaders{most: most}
+	for hit := range c.visible(sight, "") {
+		if domain != "" && hit.Home().Domain != domain || hit.Whole && hit.StateAt(sight.Now) != Active {
+			continue
+		}
+		nearest := unlike
+		for _, held := range hit.held {
+			if !held.Exact {
+				nearest = min(nearest, distance(whole, held.skeleton))
+			}
+			if !held.Exact && first != whole {
+				nearest = min(nearest, distance(first, held.skeleton))
+			}
+		}
+		if nearest < unlike {
+			best.add(hit, nearest)
+		}
+	}
+	return best.hits()
+}
+
+// These are distances: that of a slug which only holds what was typed, and that of one which is nothing like it.
+const (
+	holding = 4
+	unlike  = 5
+)
+
+// distance counts the slips between what was typed and a slug.
+func distance(typed, slug string) int {
+	length := utf8.RuneCountInString(typed)
+	allowed := min(holding-1, 1+length/4)
+	if gap := utf8.RuneCountInString(slug) - length; gap >= -allowed && gap <= allowed && hasFewStrangers(typed, slug, allowed) {
+		if slips := levenshtein.ComputeDistance(typed, slug); slips <= allowed && slips < length {
+			return slips
+		}
+	}
+	if length >= 2 && strings.Contains(slug, typed) {
+		return holding
+	}
+	return unlike
+}
+
+// hasFewStrangers spares most slugs the slow comparison: each slip can bring in only one new character.
+func hasFewStrangers(typed, slug string, slips int) bool {
+	for _, character := range slug {
+		if !strings.ContainsRune(typed, character) {
+			if slips--; slips < 0 {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// Facets is what a person can filter by.
+type Facets struct{ Domains, Namespaces, Tags []string }
+
+// Facets returns those of the items that a person may see, with only the commonest tags.
+func (c *Catalog) Facets(sight Sight) Facets {
+	domains, namespaces, tags := map[string]bool{}, map[string]bool{}, map[string]int{}
+	var last Hit
+	for hit := range c.visible(sight, "") {
+		if last.Item == nil || hit.home != last.home || hit.Whole != last.Whole {
+			last, domains[hit.Home().Domain] = hit, true
+			if hit.Whole {
+				namespaces[hit.Home().Namespace] = true
+			}
+		}
+		if hit.Whole {
+			for _, tag := range hit.Tags {
+				tags[string(tag)]++
+			}
+		}
+	}
+	commonest := slices.SortedFunc(maps.Keys(tags), func(a, b string) int { return cmp.Or(tags[b]-tags[a], strings.Compare(a, b)) })
+	return Facets{
+		Domains: slices.Sorted(maps.Keys(domains)), Namespaces: slices.Sorted(maps.Keys(namespaces)),
+		Tags: slices.Sorted(slices.Values(commonest[:min(len(commonest), maxTags)])),
+	}
+}

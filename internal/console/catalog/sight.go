@@ -1,0 +1,88 @@
+package catalog
+
+import (
+	"iter"
+	"time"
+)
+
+// Grant is where a person may do something.
+type Grant interface{ In(namespace string) bool }
+
+// Sight is what one person may see at one moment.
+type Sight struct {
+	ListsLinks, ListsSets, Creates Grant
+	// Owns reports whether an owner's address is the person's.
+	Owns func(email string) bool
+	Now  time.Time
+}
+
+// Hit is an item that a person may see.
+type Hit struct {
+	*Item
+	// Whole is false if the person sees only what a listed domain's directory has: the slug, description, owner and target.
+	Whole bool
+}
+
+// ShownPath returns the path by which the person knows the item.
+func (h Hit) ShownPath() string {
+	if h.Whole {
+		return h.Path
+	}
+	return h.slug
+}
+
+func (h Hit) shownWords() string {
+	if h.Whole {
+		return h.words
+	}
+	return h.words[:h.publicEnd]
+}
+
+// visible yields all that a person may see, in one namespace or with "" in all. It is the only way from the catalog to a page.
+func (c *Catalog) visible(sight Sight, only string) iter.Seq[Hit] {
+	return func(yield func(Hit) bool) {
+		c.mu.RLock()
+		defer c.mu.RUnlock()
+		listed := map[string]bool{}
+		for name, domain := range c.domains[""] {
+			if domain.Spec.Listed {
+				listed[name] = true
+			}
+		}
+		for namespace, objects := range c.links {
+			access := access{Sight: sight, lists: sight.ListsLinks.In(namespace), creates: sight.Creates.In(namespace), listed: listed}
+			if (only == "" || only == namespace) && !access.yieldAll(objects, yield) {
+				return
+			}
+		}
+		for namespace, objects := range c.sets {
+			access := access{Sight: sight, lists: sight.ListsSets.In(namespace), listed: listed}
+			if (only == "" || only == namespace) && !access.yieldAll(objects, yield) {
+				return
+			}
+		}
+	}
+}
+
+// access is a person's sight of one kind in one namespace.
+type access struct {
+	Sight
+	lists, creates bool
+	listed         map[string]bool
+}
+
+func (a *access) yieldAll(objects map[string][]Item, yield func(Hit) bool) bool {
+	if !a.lists && !a.creates && len(a.listed) == 0 {
+		return true
+	}
+	for _, items := range objects {
+		for i := range items {
+			it := &items[i]
+			whole := a.lists || a.creates && a.Owns(it.Owner)
+			if (whole || it.isPublicAt(a.Now) && a.listed[it.Home().Domain]) && !yield(Hit{Item: it, Whole: whole}) {
+				return false
+			}
+		}
+	}
+	return true
+}

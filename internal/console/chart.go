@@ -1,0 +1,88 @@
+package console
+
+import (
+	"math"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+)
+
+// chart is a column for each bucket. Its lengths are in percent, so that it fits any width.
+type chart struct {
+	Columns []column
+	// Top is the value of a column of full height, and Middle that of half of it.
+	Top, Middle int64
+	// First and Last name the ends.
+	First, Last string
+}
+
+type column struct {
+	Label               string
+	Clicks              int64
+	X, Y, Width, Height float64
+}
+
+// columnShare is how much of its place a column fills.
+const columnShare = 0.76
+
+func chartOf(buckets []bucket, by step) chart {
+	most := int64(0)
+	for _, b := range buckets {
+		most = max(most, b.clicks)
+	}
+	c := chart{Top: roundAbove(most), First: buckets[0].label(by), Last: buckets[len(buckets)-1].label(by)}
+	c.Middle = c.Top / 2
+	place := 100 / float64(len(buckets))
+	for i, b := range buckets {
+		height := percent(b.clicks, c.Top)
+		c.Columns = append(c.Columns, column{
+			Label: b.label(by), Clicks: b.clicks, X: hundredths((float64(i) + (1-columnShare)/2) * place), Width: hundredths(columnShare * place),
+			Y: hundredths(100 - height), Height: height,
+		})
+	}
+	return c
+}
+
+// roundAbove returns a round and even number that is no less.
+func roundAbove(most int64) int64 {
+	for unit := int64(1); unit < math.MaxInt64/100; unit *= 10 {
+		for _, factor := range [...]int64{2, 4, 6, 8, 10, 12, 16} {
+			if factor*unit >= most {
+				return factor * unit
+			}
+		}
+	}
+	return most
+}
+
+// percent leaves a small part large enough to be seen.
+func percent(part, whole int64) float64 {
+	if part <= 0 {
+		return 0
+	}
+	return max(1, hundredths(100*float64(part)/float64(whole)))
+}
+
+func hundredths(x float64) float64 { return math.Round(100*x) / 100 }
+
+// ranking is a breakdown as bars, the longest first.
+type ranking struct {
+	Title string
+	// key names it in CSV.
+	key  string
+	Bars []bar
+	// None says why there may be no bars.
+	None string
+}
+
+type bar struct {
+	v1alpha1.Count
+	Label string
+	Width float64
+}
+
+func barsOf(counts []v1alpha1.Count, label func(string) string) (bars []bar) {
+	for _, count := range counts {
+		bars = append(bars, bar{Count: count, Label: label(count.Name), Width: percent(count.Clicks, counts[0].Clicks)})
+	}
+	return bars
+}

@@ -1,0 +1,104 @@
+package console
+
+import (
+	"net/http"
+	"slices"
+
+	"shortlink.dev/shortlink/internal/linkclient"
+)
+
+type formPage struct {
+	form
+	Faults faults
+	// Action is where the form is sent.
+	Action string
+	// Subject is nil for a new link, which has Domains and Namespaces to choose from.
+	Subject    *subject
+	Domains    []domainOption
+	Namespaces []string
+}
+
+// input is one field of the form, as it is drawn.
+type input struct{ Name, Type, Label, Hint, Value, Fault string }
+
+// Input returns a field, with what was typed and what is wrong with that.
+func (p *formPage) Input(name, kind, label, hint string) input {
+	return input{Name: name, Type: kind, Label: label, Hint: hint, Value: p.Get(name), Fault: p.Faults[name]}
+}
+
+// Patterns returns the rows, and a blank one if there is room.
+func (p *formPage) Patterns() []patternRow {
+	rows := p.patternRows()
+	if len(rows) < maxRows {
+		rows = append(rows, patternRow{Number: len(rows) + 1})
+	}
+	return rows
+}
+
+// Rules is Patterns for rules.
+func (p *formPage) Rules() []ruleRow {
+	rows := p.ruleRows()
+	if len(rows) < maxRows {
+		rows = append(rows, ruleRow{Number: len(rows) + 1})
+	}
+	return rows
+}
+
+// Platforms returns those that a rule can name.
+func (*formPage) Platforms() []string { return platformNames() }
+
+// IsEntry reports whether the form is for an entry of a set, which can have no limit or password.
+func (p *formPage) IsEntry() bool { return p.Subject != nil && p.Subject.entry != nil }
+
+// IsPattern reports whether the entry has a pattern in place of a slug.
+func (p *formPage) IsPattern() bool { return p.IsEntry() && p.Subject.entry.Pattern != "" }
+
+// ShowsMore reports whether the options are open: they are asked for, or something in them is set or wrong.
+func (p *formPage) ShowsMore() bool {
+	inPlainSight := []string{"", "url", "slug", "description", "domain", "namespace", "version"}
+	for name := range p.Values {
+		if !slices.Contains(inPlainSight, name) && slices.ContainsFunc(p.Values[name], func(value string) bool { return value != "" }) {
+			return true
+		}
+	}
+	for name := range p.Faults {
+		if !slices.Contains(inPlainSight[:4], name) {
+			return true
+		}
+	}
+	return false
+}
+
+func (v *visit) showForm(status int, page *formPage) error {
+	if page.Subject != nil {
+		return show(v, status, "form", "Edit "+page.Subject.Title(), page)
+	}
+	return show(v, status, "form", "New link", page)
+}
+
+// refuseForm shows the form again, as it was typed, with why it was not saved.
+func (v *visit) refuseForm(page *formPage, err error) error {
+	status := http.StatusUnprocessableEntity
+	if err != nil && !page.Faults.noteRefusal(err) {
+		f := v.asFailure(err)
+		page.Faults.note("", f.Text)
+		status = f.status
+	}
+	return v.showForm(status, page)
+}
+
+// typedForm returns what was sent. A password becomes its hash at once. The hash comes back with a form that is
+// refused, or the second try would make a link with no password.
+func (v *visit) typedForm() (form, faults) {
+	f, found := form{v.r.PostForm}, faults{}
+	if password := f.Get("password"); password != "" {
+		hash, err := linkclient.HashPassword([]byte(password))
+		if err != nil {
+			found.note("password", sentence(err.Error()))
+		}
+		f.Set("passwordHash", hash)
+		f.Del("password")
+		f.Del("removePassword")
+	}
+	return f, found
+}

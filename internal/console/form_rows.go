@@ -1,0 +1,126 @@
+package console
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+)
+
+// maxRows is how many patterns, and how many rules, a link may have.
+const maxRows = 20
+
+// Each row of a form repeats the same names.
+var (
+	patternColumns = []string{"pattern", "patternURL"}
+	ruleColumns    = []string{"rulePlatform", "ruleLanguage", "ruleHeader", "ruleHeaderValue", "ruleQuery", "ruleQueryValue", "rulePercent", "ruleURL"}
+)
+
+type patternRow struct {
+	Number       int
+	Pattern, URL string
+}
+
+type ruleRow struct {
+	Number                                                                   int
+	Platform, Language, Header, HeaderValue, Query, QueryValue, Percent, URL string
+}
+
+func (f form) addRow(columns []string, cells ...string) {
+	for i, column := range columns {
+		f.Add(column, cells[i])
+	}
+}
+
+func (f form) addRows(spec *v1alpha1.ShortLinkSpec) {
+	for _, pattern := range spec.Patterns {
+		f.addRow(patternColumns, pattern.Pattern, string(pattern.URL))
+	}
+	for _, rule := range spec.Rules {
+		var header, query v1alpha1.NameValue
+		var percent string
+		if rule.Match.Header != nil {
+			header = *rule.Match.Header
+		}
+		if rule.Match.Query != nil {
+			query = *rule.Match.Query
+		}
+		if rule.Match.Percent != nil {
+			percent = strconv.Itoa(int(*rule.Match.Percent))
+		}
+		f.addRow(ruleColumns, rule.Match.Platform, rule.Match.Language, header.Name, header.Value, query.Name, query.Value, percent, string(rule.URL))
+	}
+}
+
+// rows returns those that are not blank.
+func (f form) rows(columns []string) (rows [][]string) {
+	for i := 0; i < len(f.Values[columns[0]]) && len(rows) <= maxRows; i++ {
+		cells := make([]string, len(columns))
+		for j, column := range columns {
+			if values := f.Values[column]; i < len(values) {
+				cells[j] = values[i]
+			}
+		}
+		if strings.TrimSpace(strings.Join(cells, "")) != "" {
+			rows = append(rows, cells)
+		}
+	}
+	return rows
+}
+
+func (f form) patternRows() (rows []patternRow) {
+	for i, cells := range f.rows(patternColumns) {
+		rows = append(rows, patternRow{i + 1, cells[0], cells[1]})
+	}
+	return rows
+}
+
+func (f form) ruleRows() (rows []ruleRow) {
+	for i, cells := range f.rows(ruleColumns) {
+		rows = append(rows, ruleRow{i + 1, cells[0], cells[1], cells[2], cells[3], cells[4], cells[5], cells[6], cells[7]})
+	}
+	return rows
+}
+
+func (f form) applyRows(before form, spec *v1alpha1.ShortLinkSpec, found faults) {
+	if rows := f.patternRows(); !slices.Equal(rows, before.patternRows()) {
+		spec.Patterns = nil
+		for _, row := range rows {
+			pattern := "/" + strings.TrimPrefix(strings.TrimSpace(row.Pattern), "/")
+			spec.Patterns = append(spec.Patterns, v1alpha1.Pattern{Pattern: pattern, URL: addressOf(strings.TrimSpace(row.URL))})
+		}
+	}
+	if rows := f.ruleRows(); !slices.Equal(rows, before.ruleRows()) {
+		spec.Rules = nil
+		for _, row := range rows {
+			spec.Rules = append(spec.Rules, row.rule(found))
+		}
+	}
+}
+
+func (row ruleRow) rule(found faults) v1alpha1.Rule {
+	pair := func(name, value string) *v1alpha1.NameValue {
+		if name = strings.TrimSpace(name); name+value == "" {
+			return nil
+		}
+		return &v1alpha1.NameValue{Name: name, Value: value}
+	}
+	match := v1alpha1.Match{
+		Platform: row.Platform, Language: strings.TrimSpace(row.Language), Header: pair(row.Header, row.HeaderValue), Query: pair(row.Query, row.QueryValue),
+	}
+	if row.Percent != "" {
+		percent, err := strconv.ParseUint(strings.TrimSpace(row.Percent), 10, 8)
+		if err != nil || percent > 100 {
+			found.note("rules", "A rule's share must be a whole number from 0 to 100.")
+		}
+		match.Percent = new(int32(percent))
+	}
+	if match == (v1alpha1.Match{}) {
+		found.note("rules", "Each rule needs at least one condition.")
+	}
+	if strings.TrimSpace(row.URL) == "" {
+		found.note("rules", "Each rule needs a destination.")
+	}
+	return v1alpha1.Rule{Match: match, URL: addressOf(strings.TrimSpace(row.URL))}
+}

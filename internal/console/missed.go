@@ -1,0 +1,84 @@
+package console
+
+import (
+	"net/http"
+	"strings"
+
+	"shortlink.dev/shortlink/internal/console/rights"
+	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/paths"
+	"shortlink.dev/shortlink/internal/stats"
+)
+
+const missesShown = 30
+
+type missedPage struct {
+	Domains   []missedIn
+	RedisAway bool
+}
+
+// Unmissed names the domains with no missed path.
+func (p *missedPage) Unmissed() string {
+	var hosts []string
+	for _, domain := range p.Domains {
+		if len(domain.Paths) == 0 {
+			hosts = append(hosts, domain.Host)
+		}
+	}
+	return strings.Join(hosts, ", ")
+}
+
+type missedIn struct {
+	domainOption
+	Paths []missedPath
+}
+
+type missedPath struct {
+	Path   string
+	Misses int64
+	// Form makes the link. It is empty for a path that no link can have.
+	Form string
+}
+
+// missed shows a domain's misses only to those who may update it, since a miss may be a mistyped secret.
+func (v *visit) missed() error {
+	page := &missedPage{}
+	var ids []link.ID
+	for _, domain := range v.domains() {
+		allowed, err := v.may(rights.Action{Verb: "update", Resource: rights.Domains, Name: domain.Name})
+		if err != nil {
+			return err
+		}
+		if allowed {
+			page.Domains, ids = append(page.Domains, missedIn{domainOption: optionOf(&domain)}), append(ids, link.MissesID(domain.Name))
+		}
+	}
+	if len(ids) == 0 {
+		return forbidden("Missed paths are shown only to those who may update a ShortLinkDomain.")
+	}
+	page.RedisAway = !v.redis.tallies(v.r.Context(), ids, func(place int, tally *stats.Tally) {
+		page.Domains[place].Paths = v.stillMissed(page.Domains[place].Name, tally)
+	})
+	return show(v, http.StatusOK, "missed", "Missed paths", page)
+}
+
+// stillMissed leaves out the paths that have been given a link since.
+func (v *visit) stillMissed(domain string, tally *stats.Tally) (missed []missedPath) {
+	counts := tally.Details.MostMissed(link.DayOf(v.now), 2*missesShown)
+	var names []string
+	for _, count := range counts {
+		names = append(names, unescaped(count.Name))
+	}
+	unclaimed := v.catalog.Unclaimed(domain, names)
+	for i, name := range names {
+		if !unclaimed[name] || len(missed) == missesShown {
+			continue
+		}
+		path := missedPath{Path: name, Misses: counts[i].Clicks}
+		if paths.Check(name) == nil {
+			path.Form = withQuery("/new", "domain", domain, "slug", name)
+		}
+		missed = append(missed, path)
+	}
+	return missed
+}

@@ -1,0 +1,72 @@
+package console
+
+import (
+	"context"
+	"log/slog"
+	"sync/atomic"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/wait"
+
+	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/paths"
+	"shortlink.dev/shortlink/internal/stats"
+	"shortlink.dev/shortlink/internal/store"
+)
+
+const redisProbeInterval = 2 * time.Second
+
+// redisReader has what only Redis knows. While Redis is away, no page waits for it.
+type redisReader struct {
+	store *store.Store
+	away  atomic.Bool
+	// defaultDomain is as the manager last published it, or nil.
+	defaultDomain atomic.Pointer[link.Domain]
+}
+
+func followRedis(ctx context.Context, redis *store.Store) *redisReader {
+	r := &redisReader{store: redis}
+	go wait.UntilWithContext(ctx, r.probe, redisProbeInterval)
+	return r
+}
+
+func (r *redisReader) probe(ctx context.Context) {
+	items, err := r.store.Items(ctx, link.DomainKey(link.DefaultDomain))
+	if wasAway := r.away.Swap(err != nil); err != nil && !wasAway && ctx.Err() == nil {
+		slog.Error("cannot read Redis; showing only the clicks in statuses", "error", err)
+	}
+	for _, item := range items {
+		if domain, err := link.DecodeDomain(item.Data); err == nil {
+			r.defaultDomain.Store(domain)
+		}
+	}
+}
+
+// tallies visits those that some links have, by their places among the ids, and reports whether Redis has answered.
+func (r *redisReader) tallies(ctx context.Context, ids []link.ID, visit func(place int, tally *stats.Tally)) bool {
+	return !r.away.Load() && r.store.TalliesOf(ctx, ids, func(place int, data string) {
+		if tally, err := stats.Decode(data); err == nil {
+			visit(place, tally)
+		}
+	}) == nil
+}
+
+// retiredAbove returns the retired paths at and above some slugs. The manager has the last word, so it may return too few.
+func (r *redisReader) retiredAbove(ctx context.Context, domain string, slugs []string) []link.Item {
+	var keys []link.Key
+	for _, slug := range slugs {
+		for end := 1; end <= len(slug); end++ {
+			if end < len(slug) && slug[end] != '/' {
+				continue
+			}
+			for _, path := range [...]paths.Path{paths.Slug(slug[:end]), paths.Code(slug[:end]), paths.Slug(slug[:end] + "/")} {
+				keys = append(keys, link.Holding{Domain: domain, Claim: paths.Claim{Path: path}}.RetiredKey())
+			}
+		}
+	}
+	if len(keys) == 0 || r.away.Load() {
+		return nil
+	}
+	items, _ := r.store.Items(ctx, keys...)
+	return items
+}

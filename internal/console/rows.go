@@ -1,0 +1,55 @@
+package console
+
+import (
+	"cmp"
+	"encoding/base64"
+	"strings"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/console/catalog"
+)
+
+// row is a link in a list. It has only what the person may see.
+type row struct {
+	// Host and Path are the short URL as it is shown. ShortURL is empty if there is none, or the path is a pattern.
+	Host, Path, ShortURL       string
+	Target, Description, Owner string
+
+	// These are empty for a link that is only in a directory.
+	Page, Namespace, Set string
+	Tags                 []v1alpha1.Tag
+	State                catalog.State
+	Clicks               int64
+}
+
+func (v *visit) rowsOf(hits []catalog.Hit) (rows []row) {
+	for _, hit := range hits {
+		home := hit.Home()
+		r := row{Path: hit.ShownPath(), Target: hit.Target, Description: hit.Description, Owner: hit.Owner}
+		if home.BaseURL != "" {
+			r.Host = withoutScheme(home.BaseURL) + "/"
+		}
+		if home.BaseURL != "" && !strings.Contains(r.Path, "{") {
+			r.ShortURL = home.BaseURL + "/" + r.Path
+		}
+		if hit.Whole {
+			r.Page, r.Namespace, r.Tags, r.State, r.Clicks = pageOf(home.Namespace, hit.Name, hit.Entry), home.Namespace, hit.Tags, hit.StateAt(v.now), hit.Clicks
+		}
+		if hit.Whole && r.Host == "" {
+			r.Path = cmp.Or(hit.Entry, hit.Name)
+		}
+		if hit.Whole && hit.Entry != "" {
+			r.Set = hit.Name
+		}
+		rows = append(rows, r)
+	}
+	return rows
+}
+
+// pageOf returns the address of a link's page, or an entry's. An entry's name is encoded, since proxies tidy slashes and dots.
+func pageOf(namespace, name, entry string) string {
+	if entry == "" {
+		return "/links/" + namespace + "/" + name
+	}
+	return "/sets/" + namespace + "/" + name + "/" + base64.RawURLEncoding.EncodeToString([]byte(entry))
+}

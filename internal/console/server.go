@@ -1,0 +1,98 @@
+// Package console is the web console. It draws its pages on the server, and they work without scripts.
+package console
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/rest"
+
+	"shortlink.dev/shortlink/internal/console/catalog"
+	"shortlink.dev/shortlink/internal/console/rights"
+	"shortlink.dev/shortlink/internal/console/signin"
+	"shortlink.dev/shortlink/internal/linkclient"
+	"shortlink.dev/shortlink/internal/program"
+	"shortlink.dev/shortlink/internal/store"
+)
+
+// requestTimeout bounds a request, with its wait for a link to become Ready.
+const requestTimeout = 15 * time.Second
+
+var requests = promauto.NewCounterVec(prometheus.CounterOpts{
+	Name: "shortlink_console_requests_total", Help: "Requests to the console, by method and status.",
+}, []string{"method", "code"})
+
+// Options configures the console.
+type Options struct {
+	Listen, AdminListen string
+	DefaultNamespace    string
+	// DrainDelay is how long to keep serving, unready, before stopping.
+	DrainDelay time.Duration
+	SignIn     signin.Options
+}
+
+// Server is the console.
+type Server struct {
+	options Options
+	gate    *signin.Gate
+	turns   *turns
+
+	api      *linkclient.Client
+	reviewer *rights.Reviewer
+	catalog  *catalog.Catalog
+	redis    *redisReader
+}
+
+// New checks the options, and calls no server.
+func New(options Options) (*Server, error) {
+	gate, err := signin.NewGate(options.SignIn)
+	return &Server{options: options, gate: gate, turns: newTurns()}, err
+}
+
+// Run serves until the context ends.
+func (s *Server) Run(ctx context.Context, config *rest.Config, redis *store.Store) (err error) {
+	if s.api, err = linkclient.NewClient(config); err != nil {
+		return err
+	}
+	public, err := new(net.ListenConfig).Listen(ctx, "tcp", s.options.Listen)
+	if err != nil {
+		return fmt.Errorf("--listen: %w", err)
+	}
+	// The copies keep up while the server drains.
+	background, stop := context.WithCancel(context.WithoutCancel(ctx))
+	defer stop()
+	s.reviewer, s.catalog, s.redis = rights.NewReviewer(s.api), catalog.Follow(background, s.api), followRedis(background, redis)
+	go s.discoverProvider(background)
+	return program.Site{
+		Public: public, Handler: promhttp.InstrumentHandlerCounter(requests, s.routes()), AdminListen: s.options.AdminListen,
+		Unready: s.unready, DrainDelay: s.options.DrainDelay, Grace: 2 * requestTimeout,
+	}.Serve(ctx)
+}
+
+func (s *Server) discoverProvider(ctx context.Context) {
+	_ = wait.PollUntilContextCancel(ctx, 2*time.Second, true, func(ctx context.Context) (bool, error) { // It fails only when the console stops.
+		err := s.gate.Discover(ctx)
+		if err != nil {
+			slog.Error("cannot reach the OIDC provider; trying again", "error", err)
+		}
+		return err == nil, nil
+	})
+}
+
+func (s *Server) unready() error {
+	switch {
+	case !s.gate.Discovered():
+		return errors.New("waiting for the OIDC provider")
+	case !s.catalog.Complete():
+		return errors.New("reading the links from the API server")
+	}
+	return nil
+}

@@ -1,0 +1,47 @@
+package signin
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/go-jose/go-jose/v4/jwt"
+)
+
+// Person is who has signed in.
+type Person struct {
+	Email  string   `json:"email"`
+	Groups []string `json:"groups,omitempty"`
+}
+
+// Is reports whether an address is the person's. Only ASCII letters match in either case: the Kelvin sign is no K.
+func (p Person) Is(email string) bool {
+	return len(email) == len(p.Email) && strings.EqualFold(email, p.Email)
+}
+
+// claims is what an ID token says of a person.
+type claims struct {
+	Email    string `json:"email"`
+	Verified *truth `json:"email_verified"`
+	// Groups may be one string or a list, as an audience may.
+	Groups *jwt.Audience `json:"groups"`
+}
+
+// truth is a boolean that some providers write as a string.
+type truth bool
+
+func (t *truth) UnmarshalJSON(data []byte) error {
+	*t = strings.Trim(string(data), `"`) == "true"
+	return nil
+}
+
+func (c claims) person(assumeVerified bool) (Person, error) {
+	switch {
+	case c.Email == "":
+		return Person{}, errors.New("the provider did not give your e-mail address")
+	case c.Verified == nil && !assumeVerified, c.Verified != nil && !bool(*c.Verified):
+		return Person{}, errors.New("the provider does not say that your e-mail address is verified")
+	case c.Groups == nil:
+		return Person{Email: c.Email}, nil
+	}
+	return Person{Email: c.Email, Groups: *c.Groups}, nil
+}

@@ -1,0 +1,67 @@
+package console
+
+import (
+	"math"
+	"net/http"
+
+	"shortlink.dev/shortlink/internal/console/catalog"
+	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/stats"
+)
+
+const tagRowsShown = 10
+
+type tagPage struct {
+	Tag     string
+	Links   int64
+	Rows    []row
+	Traffic *trafficView
+}
+
+var errNoTag = &failure{status: http.StatusNotFound, Title: "There is no such tag", Text: "No link that you may see has it."}
+
+// loadTag adds up the links with a tag that the person may see.
+func (v *visit) loadTag() (*tagPage, error) {
+	sight, err := v.sight()
+	if err != nil {
+		return nil, err
+	}
+	tag := v.param("name")
+	if tag == "" {
+		return nil, errNoTag
+	}
+	hits, total := v.catalog.Search(sight, catalog.Query{Tag: tag}, math.MaxInt)
+	if total == 0 {
+		return nil, errNoTag
+	}
+	var clicked []link.ID
+	var inStatuses stats.Tally
+	for _, hit := range hits {
+		inStatuses.Clicks, inStatuses.LastDay = inStatuses.Clicks+hit.Clicks, max(inStatuses.LastDay, hit.LastDay)
+		if hit.LastDay != 0 {
+			clicked = append(clicked, hit.ID)
+		}
+	}
+	sum := &stats.Tally{}
+	answered := v.redis.tallies(v.r.Context(), clicked, func(_ int, tally *stats.Tally) { sum.Merge(tally) })
+	sum.Clicks, sum.LastDay = max(sum.Clicks, inStatuses.Clicks), max(sum.LastDay, inStatuses.LastDay)
+	page := &tagPage{Tag: tag, Links: int64(total), Rows: v.rowsOf(hits[:min(total, tagRowsShown)]), Traffic: newTrafficView(sum, v.period(), "/tag", tag)}
+	page.Traffic.RedisAway = !answered
+	return page, nil
+}
+
+func (v *visit) tagPage() error {
+	page, err := v.loadTag()
+	if err != nil {
+		return err
+	}
+	return show(v, http.StatusOK, "tag", "Tag "+page.Tag, page)
+}
+
+func (v *visit) tagCSV() error {
+	page, err := v.loadTag()
+	if err != nil {
+		return err
+	}
+	return v.sendTraffic("tag", page.Traffic)
+}

@@ -1,0 +1,36 @@
+package console
+
+import (
+	"context"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+)
+
+const (
+	requestsPerPerson = 4
+	maxPeople         = 10_000
+)
+
+// turns keeps one person's flood of requests from taking the console, or the API server, from the others.
+type turns struct {
+	byEmail *lru.Cache[string, chan struct{}]
+}
+
+func newTurns() *turns {
+	byEmail, _ := lru.New[string, chan struct{}](maxPeople) // The size is valid.
+	return &turns{byEmail}
+}
+
+// take waits for a turn, and returns what gives it back.
+func (t *turns) take(ctx context.Context, email string) (release func(), err error) {
+	running := make(chan struct{}, requestsPerPerson)
+	if known, found, _ := t.byEmail.PeekOrAdd(email, running); found {
+		running = known
+	}
+	select {
+	case running <- struct{}{}:
+		return func() { <-running }, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}

@@ -1,0 +1,188 @@
+package console
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/test/rig"
+	"shortlink.dev/shortlink/test/rig/browser"
+	"shortlink.dev/shortlink/test/rig/traffic"
+)
+
+// tab is a browser in which someone has signed in.
+type tab struct {
+	context.Context
+	role string
+}
+
+func openTab(name, role string) tab {
+	GinkgoHelper()
+	own, email := rig.New(""), account(name, role)
+	DeferCleanup(own.Close)
+	t := tab{browser.Start(own), name}
+	t.open("/")
+	t.follow(`a[href*="login_hint=` + name + `%40` + host + `"]`)
+	Expect(t.text("header")).To(ContainSubstring(email))
+	return t
+}
+
+func (t tab) evaluate(script string) string {
+	return rig.Must(chromedp.Run(t, chromedp.Evaluate[string](script)))
+}
+
+func (t tab) text(selector string) string {
+	return t.evaluate(fmt.Sprintf(`document.querySelector(%q)?.innerText ?? ""`, selector))
+}
+
+func (t tab) open(path string) int64 {
+	return rig.Must(chromedp.Run(t, chromedp.NavigateResponse(console.URL+path))).Status
+}
+
+func (t tab) follow(selector string) { rig.Must(chromedp.RunResponse(t, chromedp.Click(selector))) }
+
+func (t tab) click(selector string) { rig.Check(chromedp.Do(t, chromedp.Click(selector))) }
+
+func (t tab) fill(selector, text string) {
+	rig.Check(chromedp.Do(t, chromedp.SendKeys(selector, text)))
+}
+
+// inspect checks a page in both themes and widths. SCREENSHOTS names a folder to keep pictures of it in.
+func (t tab) inspect(name string) {
+	GinkgoHelper()
+	t.evaluate(rig.ReadFile(".tools", "web", "node_modules", "axe-core", "axe.min.js") + `; ""`)
+	looks := [][2]string{{"light", "375"}, {"dark", "1200"}}
+	folder := os.Getenv("SCREENSHOTS")
+	if folder != "" {
+		looks = append(looks, [2]string{"dark", "375"}, [2]string{"light", "1200"})
+	}
+	for _, look := range looks {
+		var width int64
+		rig.Must(fmt.Sscan(look[1], &width))
+		rig.Check(chromedp.Do(t, chromedp.EmulateViewport(width, 700)))
+		rig.Must(chromedp.Call(t, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: look[0]}},
+		}))
+		Expect(t.evaluate(`String(document.documentElement.scrollWidth <= innerWidth)`)).To(Equal("true"), "%s is wider than %s", name, look[1])
+		t.evaluate(`window.found = "unchecked"; axe.run({preload: false, resultTypes: ["violations"]}).then(results => window.found =
+			results.violations.map(v => v.impact + " " + v.id + ": " + v.nodes.map(n => n.html).join(" ")).join("\n")); ""`)
+		Eventually(t.evaluate).WithArguments(`window.found`).ShouldNot(Equal("unchecked"))
+		Expect(t.evaluate(`window.found`)).To(BeEmpty(), "%s, %s", name, look)
+		if folder != "" {
+			picture := rig.Must(chromedp.Run(t, chromedp.FullScreenshot(100)))
+			Expect(os.WriteFile(filepath.Join(folder, fmt.Sprintf("%s-%s-%s-%s.png", t.role, name, look[0], look[1])), picture, 0o600)).To(Succeed())
+		}
+	}
+	Expect(t.evaluate(`performance.getEntriesByType("resource").filter(r => !r.name.startsWith(location.origin)).join()`)).To(BeEmpty())
+}
+
+var _ = Describe("in a browser,", func() {
+	var busy, fromGit *v1alpha1.ShortLink
+	BeforeEach(func() {
+		editDomain(func(s *v1alpha1.ShortLinkDomainSpec) {
+			s.NotFoundURL = v1alpha1.URL(console.URL + "/find?domain=" + ns + "&path={path}")
+		})
+		busy = publish("handbook", spec{URL: "https://wiki.example.com/old", Slug: "handbook", Description: "How we work", Tags: []v1alpha1.Tag{v1alpha1.Tag(ns)}})
+		cluster.AwaitReason(cluster.Edit(busy, func(s *spec) { s.URL = "https://wiki.example.com/handbook" }), v1alpha1.ReasonPublished)
+		fromGit = publish("oncall", spec{URL: "https://pager.example.com/", Slug: "oncall", Description: `<script>document.title = "run"</script> & <b>bold</b>`})
+		rig.Run(cluster.Kubectl("label", "-n", ns, "sl/oncall", "kustomize.toolkit.fluxcd.io/name=links"))
+		cluster.Create(ns, "typo", spec{URL: "https://wiki.exmaple.com/a-very-long-address-with-no-space-to-break-it-at-anywhere-at-all", Slug: "typo", DomainRef: busy.Spec.DomainRef})
+		traffic.Send(redis, append(traffic.SampleYear(link.NewID(ns, "handbook"), 12, "handbook", busy.Status.Code),
+			link.Clicks{Link: link.MissesID(ns), Day: link.DayOf(time.Now()), Count: 9, Path: "expenses"}))
+		Eventually(cluster.Clicks).WithArguments(busy).ShouldNot(BeZero())
+	})
+
+	// tour goes through every page that needs no form.
+	tour := func(t tab, formStatus, missedStatus int) {
+		for _, page := range []struct {
+			name, path string
+			status     int
+		}{
+			{"home", "/?domain=" + ns, http.StatusOK}, {"nothing-found", "/?q=nothing-like-it", http.StatusOK},
+			{"link", pageOf(busy) + "?path=handbook", http.StatusOK}, {"stalled", "/links/" + ns + "/typo", http.StatusOK},
+			{"git", pageOf(fromGit), http.StatusOK}, {"tag", "/tag?name=" + ns + "&by=week&from=" + (link.DayOf(time.Now()) - 300).String(), http.StatusOK},
+			{"find", "/find?domain=" + ns + "&path=hanbook", http.StatusOK}, {"new", "/new", formStatus}, {"edit", pageOf(busy) + "/edit", formStatus},
+			{"missed", "/missed", missedStatus},
+		} {
+			Expect(t.open(page.path)).To(BeEquivalentTo(page.status), page.name)
+			t.inspect(page.name)
+		}
+	}
+
+	It("an editor follows a miss, makes the link, finds it by typing, and changes it", func() {
+		t := openTab("editor", "shortlink-edit")
+		tour(t, http.StatusOK, http.StatusForbidden)
+
+		var missed rig.Reply
+		Eventually(func() rig.Reply { missed = visit("oncal"); return missed }).Should(haveStatus(http.StatusFound))
+		t.open(missed.Location[len(console.URL):])
+		Expect(t.text(".rows")).To(And(HavePrefix(host+"/oncall"), ContainSubstring("<b>bold</b>")))
+		Expect(t.evaluate(`document.querySelector(".quick [name=slug]").value`)).To(Equal("oncal"))
+		t.open("/new?domain=" + ns + "&slug=oncall")
+		t.fill("form #url", "https://elsewhere.example.org/")
+		Eventually(t.text).WithArguments("[data-fault=url]").Should(ContainSubstring("does not allow"))
+		Expect(t.text("[data-fault=slug]")).To(ContainSubstring("is taken"))
+		t.click("details#more > summary")
+		t.inspect("refused")
+
+		t.open("/find?domain=" + ns + "&path=lunch")
+		t.fill(".quick [name=url]", "menu.example.com/today")
+		t.follow("form.quick .go")
+		Expect(t.text("main")).To(And(HavePrefix("Your link is ready."), ContainSubstring(host+"/lunch")))
+		Expect(visit("lunch").Location).To(Equal("https://menu.example.com/today"))
+		Eventually(t.evaluate).WithArguments(`String(document.querySelector(".qr img").naturalWidth > 0)`).Should(Equal("true"))
+		t.evaluate(`navigator.clipboard.writeText = async text => { window.copied = text }; ""`)
+		t.click("main .go[data-copy]")
+		Eventually(t.evaluate).WithArguments(`String(window.copied)`).Should(Equal("https://" + host + "/lunch"))
+		t.inspect("created")
+
+		t.open("/")
+		rig.Check(chromedp.Do(t, chromedp.KeyEvent("/menu")))
+		Eventually(t.text).WithArguments("#total").Should(Equal("1 link"))
+		rig.Must(chromedp.RunResponse(t, chromedp.KeyEvent(kb.ArrowDown+kb.Enter)))
+		t.follow(`main a[href$="/edit"]`)
+		t.evaluate(`document.querySelector("#url").value = "https://menu.example.com/tomorrow"`)
+		t.follow("button#save")
+		Expect(visit("lunch").Location).To(Equal("https://menu.example.com/tomorrow"))
+		t.follow("#history button")
+		Expect(visit("lunch").Location).To(Equal("https://menu.example.com/today"))
+		t.click("#delete > summary")
+		t.follow("#delete button")
+		Eventually(visit).WithArguments("lunch").Should(haveStatus(http.StatusGone))
+	})
+
+	It("a viewer reads the charts, drafts a change for Git, and signs out", func() {
+		t := openTab("viewer", "shortlink-view")
+		tour(t, http.StatusForbidden, http.StatusForbidden)
+		t.open(pageOf(busy))
+		t.follow(".presets a:last-child")
+		Expect(t.evaluate(`String(document.querySelectorAll(".chart rect").length)`)).To(Equal("12"))
+		t.open(pageOf(fromGit) + "/edit")
+		t.follow("button#save")
+		Expect(t.text("#yaml")).To(ContainSubstring("<script>document.title"))
+		t.inspect("yaml")
+		t.follow("header button")
+		Expect(t.text("h1")).To(Equal("You have signed out"))
+		t.inspect("signed-out")
+	})
+
+	It("an administrator sees what people miss", func() {
+		t := openTab("admin", "cluster-admin")
+		tour(t, http.StatusOK, http.StatusOK)
+		Eventually(func() string { t.open("/missed"); return t.evaluate(`document.body.innerHTML`) }).Should(ContainSubstring(ns + "&amp;slug=expenses"))
+		t.inspect("missed")
+		t.follow(`a[href*="` + ns + `&slug=expenses"]`)
+		Expect(t.evaluate(`document.querySelector("#slug").value + " " + document.querySelector("#domain").value`)).To(Equal("expenses " + ns))
+	})
+})

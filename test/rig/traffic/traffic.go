@@ -1,0 +1,51 @@
+// Package traffic makes up clicks for days that have passed.
+package traffic
+
+import (
+	"context"
+	"crypto/rand"
+	mathrand "math/rand/v2"
+	"time"
+
+	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/store"
+	"shortlink.dev/shortlink/test/rig"
+)
+
+// Send queues clicks as a redirector would, but for any day.
+func Send(server *rig.Redis, rows []link.Clicks) {
+	redis := rig.Must(store.Open(server.URL(), "shortlink"))
+	defer func() { _ = redis.Close() }()
+	var batch []byte
+	sender, sent := rand.Text(), int64(0)
+	for i, row := range rows {
+		if batch = row.AppendRow(batch); len(batch) >= store.MaxClickBatch || i == len(rows)-1 {
+			sent++
+			rig.Await("room for clicks", func() error { return redis.SendClicks(context.Background(), sender, sent, batch, false) })
+			batch = nil
+		}
+	}
+}
+
+// SampleYear makes up a link's clicks for each day of the year up to today: more on weekdays, and more as time goes on.
+func SampleYear(id link.ID, busyness float64, paths ...string) (rows []link.Clicks) {
+	random, today := mathrand.New(mathrand.NewPCG(uint64(len(id)), 0)), link.DayOf(time.Now())
+	pick := func(names ...string) string {
+		return names[int(random.ExpFloat64()*float64(len(names))/3.5)%len(names)]
+	}
+	for age := range link.Day(366) {
+		day := today - 365 + age
+		level := busyness * (0.5 + float64(age)/365)
+		if weekday := day.Time().Weekday(); weekday == time.Saturday || weekday == time.Sunday {
+			level /= 4
+		}
+		for range 8 {
+			rows = append(rows, link.Clicks{
+				Link: id, Day: day, Count: 1 + int64(random.Float64()*level), Path: pick(paths...),
+				Platform: pick("Desktop", "iOS", "Android", "Other"), Country: pick("DE", "US", "FR", "IN", "BR", "JP", "GB", "NG"),
+				Referrer: pick("", "chat.example.com", "wiki.example.com", "mail.example.com", "calendar.example.com"),
+			})
+		}
+	}
+	return rows
+}

@@ -18,6 +18,8 @@ import (
 var (
 	linksMetric      = prometheus.NewDesc("shortlink_manager_links", "ShortLinks, by state: ready, waiting or stalled.", []string{"state"}, nil)
 	setsMetric       = prometheus.NewDesc("shortlink_manager_sets", "ShortLinkSets, by state: ready, waiting or stalled.", []string{"state"}, nil)
+	stalledLinksMetric = prometheus.NewDesc("shortlink_manager_stalled_links", "Stalled ShortLinks, in each namespace that has any.", []string{"namespace"}, nil)
+	stalledSetsMetric = prometheus.NewDesc("shortlink_manager_stalled_sets", "Stalled ShortLinkSets, in each namespace that has any.", []string{"namespace"}, nil)
 	entriesMetric    = prometheus.NewDesc("shortlink_manager_set_entries", "Entries of ShortLinkSets, by state: served or unserved.", []string{"state"}, nil)
 	publishingMetric = prometheus.NewDesc("shortlink_manager_publishing", "1 while the leader can write to Redis, else 0.", nil, nil)
 	orphansMetric    = prometheus.NewDesc("shortlink_manager_orphaned_links", "Links from an earlier cluster that have no object in this one.", nil, nil)
@@ -38,7 +40,9 @@ func (c *linkMetrics) Start(context.Context) error { return metrics.Registry.Reg
 
 // Describe implements prometheus.Collector.
 func (c *linkMetrics) Describe(descriptions chan<- *prometheus.Desc) {
-	for _, description := range []*prometheus.Desc{linksMetric, setsMetric, entriesMetric, publishingMetric, orphansMetric, followersMetric, retiredMetric, backlogMetric} {
+	for _, description := range []*prometheus.Desc{
+		linksMetric, setsMetric, stalledLinksMetric, stalledSetsMetric, entriesMetric, publishingMetric, orphansMetric, followersMetric, retiredMetric, backlogMetric,
+	} {
 		descriptions <- description
 	}
 }
@@ -59,14 +63,22 @@ func (c *linkMetrics) Collect(samples chan<- prometheus.Metric) {
 	gauge(retiredMetric, figures.RetiredPaths)
 	gauge(backlogMetric, c.tallies.Behind())
 
-	sets, served, total := noStates(), 0, 0
-	for _, set := range c.publisher.SetMarks() {
-		sets[stateOf(set.Conditions)]++
-		served, total = served+int(set.Served), total+int(set.Total)
+	report := func(counts stateCounts, byState, stalledByNamespace *prometheus.Desc) {
+		for state, count := range counts.byState {
+			gauge(byState, count, state)
+		}
+		for namespace, count := range counts.stalledIn {
+			gauge(stalledByNamespace, count, namespace)
+		}
 	}
-	for state, count := range sets {
-		gauge(setsMetric, count, state)
+	sets, served, total := newStateCounts(), 0, 0
+	for namespace, marks := range c.publisher.SetMarks() {
+		for _, set := range marks {
+			sets.add(namespace, set.Conditions)
+			served, total = served+int(set.Served), total+int(set.Total)
+		}
 	}
+	report(sets, setsMetric, stalledSetsMetric)
 	gauge(entriesMetric, served, "served")
 	gauge(entriesMetric, total-served, "unserved")
 
@@ -76,23 +88,27 @@ func (c *linkMetrics) Collect(samples chan<- prometheus.Metric) {
 	if c.cache.List(ctx, &list, client.UnsafeDisableDeepCopy) != nil {
 		return // The cache is still filling.
 	}
-	states := noStates()
+	links := newStateCounts()
 	for i := range list.Items {
-		states[stateOf(list.Items[i].Status.Conditions)]++
+		links.add(list.Items[i].Namespace, list.Items[i].Status.Conditions)
 	}
-	for state, count := range states {
-		gauge(linksMetric, count, state)
-	}
+	report(links, linksMetric, stalledLinksMetric)
 }
 
-func noStates() map[string]int { return map[string]int{"ready": 0, "waiting": 0, "stalled": 0} }
+type stateCounts struct{ byState, stalledIn map[string]int }
 
-func stateOf(conditions []metav1.Condition) string {
+func newStateCounts() stateCounts {
+	return stateCounts{byState: map[string]int{"ready": 0, "waiting": 0, "stalled": 0}, stalledIn: map[string]int{}}
+}
+
+func (c stateCounts) add(namespace string, conditions []metav1.Condition) {
 	switch {
 	case meta.IsStatusConditionTrue(conditions, v1alpha1.ConditionReady):
-		return "ready"
+		c.byState["ready"]++
 	case meta.IsStatusConditionTrue(conditions, v1alpha1.ConditionStalled):
-		return "stalled"
+		c.byState["stalled"]++
+		c.stalledIn[namespace]++
+	default:
+		c.byState["waiting"]++
 	}
-	return "waiting"
 }

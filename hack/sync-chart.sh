@@ -7,11 +7,17 @@ copy() {
   echo "# Copied by make generate from config/${1%/*}. Do not edit."
   for file; do
     echo ---
-    sed -e '1{/^---$/d;}' -e 's/namespace: shortlink-system/namespace: {{ .Release.Namespace }}/' "$file"
+    sed -e '1{/^---$/d;}' "$file"
   done
 }
 
 # They are templates, since Helm never upgrades a crds/ folder.
-copy crd/bases/*.yaml >chart/templates/crds.yaml
-copy rbac/{role,manager_binding,user_roles}.yaml >chart/templates/rbac.yaml
+{
+  echo '{{- if .Values.crds.install }}'
+  copy crd/bases/*.yaml | sed -e '/^metadata:$/a\
+  {{- with .Values.commonLabels }}{{ print "labels: " (toJson .) | nindent 2 }}{{ end }}'
+  echo '{{- end }}'
+} >chart/templates/crds.yaml
+copy rbac/{role,manager_binding,user_roles}.yaml >chart/files/rbac.yaml
+copy rbac/console_role.yaml >chart/files/console_role.yaml
 copy monitoring/alerts.yaml >chart/files/alerts.yaml

@@ -31,6 +31,7 @@ const (
 // finder looks requests up, and fails if it has no table to trust.
 type finder interface {
 	Find(host, path []byte) (table.Found, bool)
+	Ready() bool
 }
 
 // handler carries requests between fasthttp and the table.
@@ -79,6 +80,10 @@ func (h *handler) serve(ctx *fasthttp.RequestCtx) {
 		ctx.SetConnectionClose() // That frees the memory that they took.
 		return
 	}
+	if string(ctx.Request.Header.RequestURI()) == "/"+link.ReadyPath {
+		h.answerProbe(ctx)
+		return
+	}
 	if (ctx.ConnID()+ctx.ConnRequestNum())%latencySampling == 0 {
 		defer observeLatency(time.Now())
 	}
@@ -118,6 +123,25 @@ func (h *handler) serve(ctx *fasthttp.RequestCtx) {
 	if h.draining.Load() {
 		ctx.SetConnectionClose()
 	}
+}
+
+func (h *handler) whyUnready() error {
+	switch {
+	case h.draining.Load():
+		return errors.New("stopping")
+	case !h.links.Ready():
+		return errors.New("waiting for a sealed table in Redis")
+	}
+	return nil
+}
+
+func (h *handler) answerProbe(ctx *fasthttp.RequestCtx) {
+	if err := h.whyUnready(); err != nil {
+		ctx.Error(err.Error(), fasthttp.StatusServiceUnavailable)
+	} else {
+		ctx.SuccessString("text/plain; charset=utf-8", "ok\n")
+	}
+	ctx.Response.Header.Set(fasthttp.HeaderCacheControl, "no-store")
 }
 
 func (h *handler) visitOf(ctx *fasthttp.RequestCtx, platform link.Platform) clicks.Visit {

@@ -70,8 +70,7 @@ func Run(ctx context.Context, redis *store.Store, options Options) error {
 	}()
 
 	server := h.newServer()
-	unready := func() error { return whyUnready(h, links) }
-	admin := &http.Server{Handler: program.AdminRoutes(unready), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute}
+	admin := &http.Server{Handler: program.AdminRoutes(h.whyUnready), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute}
 	defer func() { _ = admin.Close() }()
 	failed := make(chan error, 2)
 	go func() { failed <- server.Serve(newListener(public, options)) }()
@@ -90,16 +89,6 @@ func Run(ctx context.Context, redis *store.Store, options Options) error {
 	defer cancel()
 	if err := server.ShutdownWithContext(deadline); err != nil {
 		slog.Warn("some connections were still open at the deadline", "error", err)
-	}
-	return nil
-}
-
-func whyUnready(h *handler, links *mirror.Mirror) error {
-	switch {
-	case h.draining.Load():
-		return errors.New("stopping")
-	case !links.Ready():
-		return errors.New("waiting for a sealed table in Redis")
 	}
 	return nil
 }

@@ -35,7 +35,8 @@ var (
 	leaderElect   = flags.Bool("leader-elect", true, "wait for a Lease, so that several replicas can run")
 	leaseDuration = flags.Duration("leader-elect-lease-duration", 15*time.Second, "how long a silent leader keeps the Lease")
 	maxRetired    = flags.Uint("max-retired-paths", 50_000, "how many retired paths each namespace keeps; past it, its oldest unclicked ones are freed; 0 for no limit")
-	redisSecret   = flags.String("create-redis-secret", "", "only create this Secret with passwords for the bundled Redis, unless it exists, and exit")
+	redisSecret   = flags.String("create-redis-secret", "", "only create this Secret and NAME-console with passwords for the bundled Redis, unless they exist, and exit")
+	defaultDomain = flags.String("apply-default-domain", "", "only give the ShortLinkDomain default this spec, in JSON, and exit")
 	metricsAddr   = flags.String("metrics-bind-address", ":8080", "where to serve /metrics; 0 turns it off")
 	probeAddr     = flags.String("health-probe-bind-address", ":8081", "where to serve /healthz and /readyz; 0 turns it off")
 )
@@ -82,6 +83,9 @@ func run(ctx context.Context) error {
 	if *redisSecret != "" {
 		return controllers.CreateRedisSecret(ctx, config, *namespace, *redisSecret)
 	}
+	if *defaultDomain != "" {
+		return controllers.ApplyDefaultDomain(ctx, config, *defaultDomain)
+	}
 	options.Namespace = *namespace
 	mgr, err := ctrl.NewManager(config, ctrl.Options{
 		Scheme:                        controllers.NewScheme(),
@@ -115,7 +119,7 @@ func unlessStopped(ctx context.Context, err error) error {
 
 // serveProbes serves until the process ends. controller-runtime's own probes would start only once the API server answers.
 func serveProbes(ctx context.Context, unready func() error) error {
-	if *probeAddr == "0" || *probeAddr == "" || *redisSecret != "" {
+	if *probeAddr == "0" || *probeAddr == "" || *redisSecret != "" || *defaultDomain != "" {
 		return nil
 	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", *probeAddr)

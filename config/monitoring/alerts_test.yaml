@@ -29,10 +29,16 @@ tests:
   - {series: 'shortlink_redirector_answers_total{result="unavailable"}', values: 0+1x400}
   - {series: shortlink_manager_publishing, values: 0+0x400}
   - {series: shortlink_manager_repairs_total, values: 0+1x400}
-  - {series: 'shortlink_manager_links{state="stalled"}', values: 1+0x400}
-  - {series: 'shortlink_manager_sets{state="stalled"}', values: 1+0x400}
+  - {series: 'shortlink_manager_stalled_links{namespace="web"}', values: 1+0x400}
+  - {series: 'shortlink_manager_stalled_sets{namespace="web"}', values: 1+0x400}
   - {series: shortlink_manager_orphaned_links, values: 1+0x400}
   promql_expr_test:
   - expr: count(ALERTS{alertstate="firing"})
     eval_time: 390m
     exp_samples: [{labels: "{}", value: 8}]
+  alert_rule_test:
+  - alertname: ShortlinkLinksStalled
+    eval_time: 1h
+    exp_alerts:
+    - exp_labels: {severity: warning, namespace: web}
+      exp_annotations: {summary: 1 links in the namespace web need a person.}

@@ -31,3 +31,21 @@ rules:
 - apiGroups: [shortlink.dev]
   resources: [shortlinks]
   verbs: [create]
+---
+# Everyone who is signed in to the cluster may read the domains, so that they can check links against the real policy.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: shortlink-read-domains
+rules:
+- apiGroups: [shortlink.dev]
+  resources: [shortlinkdomains]
+  verbs: [get, list, watch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: shortlink-read-domains
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: shortlink-read-domains}
+subjects:
+- {apiGroup: rbac.authorization.k8s.io, kind: Group, name: "system:authenticated"}

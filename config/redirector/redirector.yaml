@@ -22,6 +22,12 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       topologySpreadConstraints:
       - maxSkew: 1
+        topologyKey: topology.kubernetes.io/zone
+        whenUnsatisfiable: ScheduleAnyway
+        matchLabelKeys: [pod-template-hash]
+        labelSelector:
+          matchLabels: *labels
+      - maxSkew: 1
         topologyKey: kubernetes.io/hostname
         whenUnsatisfiable: ScheduleAnyway
         matchLabelKeys: [pod-template-hash]
@@ -33,13 +39,17 @@ spec:
         imagePullPolicy: IfNotPresent
         command: [/redirector]
         env:
+        - {name: SHORTLINK_LOG_LEVEL, value: info}
+        # With no limit on the container, this is the node's memory.
+        - name: GOMEMLIMIT
+          valueFrom:
+            resourceFieldRef: {resource: limits.memory, divisor: "1"}
         - name: REDIS_PASSWORD
           valueFrom:
             secretKeyRef: {name: shortlink-redis, key: redirector-password}
         - name: SHORTLINK_REDIS_URL
           value: redis://shortlink-redirector:$(REDIS_PASSWORD)@shortlink-redis:6379
         - {name: SHORTLINK_REDIS_PREFIX, value: shortlink}
-        - {name: SHORTLINK_LOG_LEVEL, value: info}
         ports:
         - {name: http, containerPort: 8080}
         - {name: metrics, containerPort: 8081}
@@ -47,7 +57,8 @@ spec:
           httpGet: {path: /healthz, port: metrics}
           timeoutSeconds: 5
         readinessProbe:
-          httpGet: {path: /readyz, port: metrics}
+          # Load balancers copy this probe only if it is on the serving port.
+          httpGet: {path: /.well-known/shortlink-ready, port: 8080}
           periodSeconds: 2
           timeoutSeconds: 5
         resources:
@@ -82,3 +93,23 @@ spec:
   unhealthyPodEvictionPolicy: AlwaysAllow
   selector:
     matchLabels: *labels
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: shortlink-redirector
+  labels: &labels
+    app.kubernetes.io/name: shortlink
+    app.kubernetes.io/component: redirector
+spec:
+  podSelector:
+    matchLabels: *labels
+  policyTypes: [Ingress]
+  ingress:
+  - ports:
+    - {protocol: TCP, port: 8080}
+  # The metrics
+  - ports:
+    - {protocol: TCP, port: 8081}
+    from:
+    - namespaceSelector: {}

@@ -30,7 +30,7 @@ spec:
         - sh
         - -c
         - |
-          exec redis-server - <<EOF
+          exec redis-server - "$@" <<EOF
           dir /data
           appendonly yes
           save ""
@@ -39,7 +39,9 @@ spec:
           user default off
           user shortlink-manager on >$MANAGER_PASSWORD ~{shortlink}:* -@all +select +asking +command +cluster|slots +cluster|shards +eval +evalsha +hmget +hscan +hset +hdel +del +xadd +xread +xtrim +get +set +incr
           user shortlink-redirector on >$REDIRECTOR_PASSWORD ~{shortlink}:table %R~{shortlink}:changes ~{shortlink}:clicks* -@all +select +asking +command +cluster|slots +cluster|shards +hmget +hscan +hincrby +xread +eval +evalsha (~{shortlink}:clicks* +get +set +xadd +xlen) (~{shortlink}:followers +hset +hdel)
+          user shortlink-console on >$CONSOLE_PASSWORD %R~{shortlink}:tallies %R~{shortlink}:table -@all +select +asking +command +cluster|slots +cluster|shards +hmget
           EOF
+        - redis-server
         env:
         - name: MANAGER_PASSWORD
           valueFrom:
@@ -47,8 +49,17 @@ spec:
         - name: REDIRECTOR_PASSWORD
           valueFrom:
             secretKeyRef: {name: shortlink-redis, key: redirector-password}
+        - name: CONSOLE_PASSWORD
+          valueFrom:
+            secretKeyRef: {name: shortlink-redis-console, key: console-password}
         ports:
         - {name: redis, containerPort: 6379}
+        livenessProbe:
+          # The kernel accepts connections for a Redis that hangs. Any answer will do, and a stranger's is NOAUTH.
+          exec:
+            command: [sh, -c, 'case $(redis-cli ping 2>&1) in *NOAUTH* | *LOADING*) ;; *) exit 1 ;; esac']
+          timeoutSeconds: 5
+          failureThreshold: 6
         readinessProbe:
           tcpSocket: {port: redis}
           periodSeconds: 2
@@ -100,4 +111,4 @@ spec:
     - podSelector:
         matchLabels: {app.kubernetes.io/name: shortlink}
         matchExpressions:
-        - {key: app.kubernetes.io/component, operator: In, values: [manager, redirector]}
+        - {key: app.kubernetes.io/component, operator: In, values: [manager, redirector, console]}

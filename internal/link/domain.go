@@ -40,7 +40,10 @@ const AnyOrigin = "*"
 // for no one, unless a reservation names it.
 const WellKnown = ".well-known"
 
-var wellKnown = &Reservation{Path: WellKnown}
+// ReadyPath is where a redirector tells load balancers whether it is ready. Not even a reservation gives it to a link.
+const ReadyPath = WellKnown + "/shortlink-ready"
+
+var wellKnown, readyPath = &Reservation{Path: WellKnown}, &Reservation{Path: ReadyPath}
 
 // Reservation keeps a path, and all below it, for one namespace.
 type Reservation struct {
@@ -51,6 +54,9 @@ type Reservation struct {
 
 // ReservationOf returns the longest reservation that covers a folded path, or nil. The domain may be nil.
 func (d *Domain) ReservationOf(folded string) (longest *Reservation) {
+	if paths.Within(folded, ReadyPath) {
+		return readyPath
+	}
 	if paths.Within(folded, WellKnown) {
 		longest = wellKnown
 	}

@@ -39,12 +39,13 @@ func (m SetMark) withStatusOf(object *v1alpha1.ShortLinkSet) SetMark {
 	return m
 }
 
-// SetMarks returns those of all sets.
-func (p *Publisher) SetMarks() (all []SetMark) {
+// SetMarks returns those of all sets, by namespace.
+func (p *Publisher) SetMarks() map[string][]SetMark {
 	p.mu.Lock()
 	defer p.unlock()
-	for _, marks := range p.sets.marks {
-		all = slices.AppendSeq(all, maps.Values(marks))
+	all := map[string][]SetMark{}
+	for namespace, marks := range p.sets.marks {
+		all[namespace] = slices.Collect(maps.Values(marks))
 	}
 	return all
 }

@@ -40,17 +40,17 @@ groups:
     annotations:
       summary: Redis keeps losing data.
   - alert: ShortlinkLinksStalled
-    expr: shortlink_manager_links{state="stalled"} > 0
+    expr: shortlink_manager_stalled_links > 0
     for: 30m
     labels: {severity: warning}
     annotations:
-      summary: "{{ $value }} links need a person."
+      summary: "{{ $value }} links in the namespace {{ or $labels.exported_namespace $labels.namespace }} need a person."
   - alert: ShortlinkSetsStalled
-    expr: shortlink_manager_sets{state="stalled"} > 0
+    expr: shortlink_manager_stalled_sets > 0
     for: 30m
     labels: {severity: warning}
     annotations:
-      summary: "{{ $value }} sets have entries that need a person."
+      summary: "{{ $value }} sets in the namespace {{ or $labels.exported_namespace $labels.namespace }} have entries that need a person."
   - alert: ShortlinkOrphanedLinks
     expr: shortlink_manager_orphaned_links > 0
     for: 6h

@@ -1,5 +1,12 @@
 {{- if .Values.api.enabled }}
 {{- $tls := .Values.api.tlsSecretName }}
+{{- $ingress := .Values.api.ingress }}
+{{- if not (or $tls .Values.api.tlsEndsInFront (and $ingress.enabled $ingress.tlsSecretName (contains "." .Values.api.host) (not .Values.api.httpRoute.enabled))) }}
+{{- fail "callers send the REST API their Kubernetes tokens, so it needs TLS: set api.tlsSecretName, or api.ingress with a certificate, or api.tlsEndsInFront=true" }}
+{{- end }}
+{{- if and (or $ingress.enabled .Values.api.httpRoute.enabled) (not .Values.api.host) }}
+{{- fail "api.host must say which host to route to the REST API" }}
+{{- end }}
 # The pod gets no token: this names the API server, and no user.
 apiVersion: v1
 kind: ConfigMap
@@ -22,12 +29,10 @@ spec:
   {{- include "shortlink.pod" (list . "api") | nindent 2 }}
       containers:
       - name: api
-        {{- include "shortlink.image" . | nindent 8 }}
         command: [/shortlink-api]
-        env:
+        {{- include "shortlink.container" (list . "api") | nindent 8 }}
         - {name: SHORTLINK_KUBECONFIG, value: /etc/cluster/kubeconfig}
         - {name: SHORTLINK_DEFAULT_NAMESPACE, value: {{ quote .Values.api.defaultNamespace }}}
-        - {name: SHORTLINK_LOG_LEVEL, value: {{ .Values.logLevel }}}
         {{- if $tls }}
         - {name: SHORTLINK_TLS_CERT_FILE, value: /etc/tls/tls.crt}
         - {name: SHORTLINK_TLS_KEY_FILE, value: /etc/tls/tls.key}
@@ -35,8 +40,7 @@ spec:
         ports:
         - {name: api, containerPort: 8080}
         - {name: metrics, containerPort: 8081}
-        {{- include "shortlink.probes" "metrics" | nindent 8 }}
-        {{- include "shortlink.confinement" .Values.api | nindent 8 }}
+        {{- include "shortlink.probes" (list "metrics" (dict "path" "/healthz" "port" 8080 "scheme" (ternary "HTTP" "HTTPS" (empty $tls)))) | nindent 8 }}
         volumeMounts:
         - {name: cluster, mountPath: /etc/cluster, readOnly: true}
         {{- if $tls }}
@@ -57,7 +61,9 @@ metadata:
   {{- include "shortlink.metadata" (list . "api") | nindent 2 }}
 spec:
   selector:
-    {{- include "shortlink.labels" "api" | nindent 4 }}
+    {{- include "shortlink.selector" "api" | nindent 4 }}
   ports:
-  - {name: {{ if $tls }}https, port: 443{{ else }}http, port: 80{{ end }}, targetPort: api}
+  - {name: {{ if $tls }}https, appProtocol: https, port: 443{{ else }}http, port: 80{{ end }}, targetPort: api}
+{{- include "shortlink.networkPolicy" (list . "api") }}
+{{- include "shortlink.routes" (list . "api" .Values.api (list (lower .Values.api.host)) (ternary 80 443 (empty $tls))) }}
 {{- end }}

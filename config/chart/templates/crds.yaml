@@ -1,8 +1,10 @@
+{{- if .Values.crds.install }}
 # Copied by make generate from config/crd/bases. Do not edit.
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
+  {{- with .Values.commonLabels }}{{ print "labels: " (toJson .) | nindent 2 }}{{ end }}
   annotations:
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
     controller-gen.kubebuilder.io/version: v0.23.0
@@ -433,6 +435,7 @@ spec:
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
+  {{- with .Values.commonLabels }}{{ print "labels: " (toJson .) | nindent 2 }}{{ end }}
   annotations:
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
     controller-gen.kubebuilder.io/version: v0.23.0
@@ -1344,6 +1347,7 @@ spec:
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
+  {{- with .Values.commonLabels }}{{ print "labels: " (toJson .) | nindent 2 }}{{ end }}
   annotations:
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
     controller-gen.kubebuilder.io/version: v0.23.0
@@ -1881,3 +1885,4 @@ spec:
     storage: true
     subresources:
       status: {}
+{{- end }}

@@ -6,26 +6,62 @@ spec:
   replicas: {{ .Values.manager.replicas }}
   {{- include "shortlink.pod" (list . "manager") | nindent 2 }}
       serviceAccountName: shortlink-manager
+      {{- if or .Values.defaultDomain (not .Values.redis.external.secretName) }}
+      initContainers:
+      {{- end }}
       {{- if not .Values.redis.external.secretName }}
       # The passwords are made in the cluster, once: a chart would make new ones at each helm template.
-      initContainers:
       - name: redis-passwords
         {{- include "shortlink.image" . | nindent 8 }}
         command: [/manager, --create-redis-secret=shortlink-redis]
         {{- include "shortlink.confinement" .Values.manager | nindent 8 }}
       {{- end }}
+      {{- with .Values.defaultDomain }}
+      # Helm cannot install an object together with its CRD.
+      - name: default-domain
+        {{- include "shortlink.image" $ | nindent 8 }}
+        command: [/manager, {{ merge (dict "baseURL" $.Values.baseURL) . | toJson | replace "$" "$$" | print "--apply-default-domain=" | toJson }}]
+        terminationMessagePolicy: FallbackToLogsOnError
+        {{- include "shortlink.confinement" $.Values.manager | nindent 8 }}
+      {{- end }}
       containers:
       - name: manager
-        {{- include "shortlink.image" . | nindent 8 }}
         command: [/manager]
+        {{- include "shortlink.container" (list . "manager") | nindent 8 }}
         {{- include "shortlink.redisClient" (list . "manager") | nindent 8 }}
+        {{- if not .Values.defaultDomain }}
         - {name: SHORTLINK_BASE_URL, value: {{ quote .Values.baseURL }}}
+        {{- end }}
         {{- with .Values.ownerID }}
         - {name: SHORTLINK_OWNER_ID, value: {{ quote . }}}
         {{- end }}
         ports:
         - {name: metrics, containerPort: 8080}
         - {name: probes, containerPort: 8081}
-        {{- include "shortlink.probes" "probes" | nindent 8 }}
-        {{- include "shortlink.confinement" .Values.manager | nindent 8 }}
-      {{- include "shortlink.redisVolumes" . | nindent 6 }}
+        {{- include "shortlink.probes" (list "probes" (dict "path" "/readyz" "port" "probes")) | nindent 8 }}
+        {{- include "shortlink.redisCertificates" . }}
+{{- include "shortlink.networkPolicy" (list . "manager") }}
+{{- if .Values.defaultDomain }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: shortlink-default-domain
+  labels:
+    {{- include "shortlink.labels" (list . "manager") | nindent 4 }}
+rules:
+- apiGroups: [shortlink.dev]
+  resources: [shortlinkdomains]
+  resourceNames: [default]
+  verbs: [create, patch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: shortlink-default-domain
+  labels:
+    {{- include "shortlink.labels" (list . "manager") | nindent 4 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: shortlink-default-domain}
+subjects:
+- {kind: ServiceAccount, name: shortlink-manager, namespace: {{ quote .Release.Namespace }}}
+{{- end }}

@@ -13,26 +13,21 @@ spec:
 apiVersion: monitoring.coreos.com/v1
 kind: ServiceMonitor
 metadata:
-  {{- include "shortlink.metadata" (list . "metrics") | nindent 2 }}
-    {{- range $name, $value := .Values.serviceMonitor.labels }}
-    {{ $name }}: {{ quote $value }}
-    {{- end }}
+  {{- include "shortlink.metadata" (list . "metrics" .Values.serviceMonitor.labels) | nindent 2 }}
 spec:
   selector:
     matchLabels:
-      {{- include "shortlink.labels" "metrics" | nindent 6 }}
+      {{- include "shortlink.selector" "metrics" | nindent 6 }}
   endpoints:
-  - port: metrics
+  # Stalled links keep their own namespace, so that their alert can go to their team.
+  - {port: metrics, honorLabels: true}
 {{- end }}
 {{- if .Values.prometheusRule.enabled }}
 ---
 apiVersion: monitoring.coreos.com/v1
 kind: PrometheusRule
 metadata:
-  {{- include "shortlink.metadata" (list . "alerts") | nindent 2 }}
-    {{- range $name, $value := .Values.prometheusRule.labels }}
-    {{ $name }}: {{ quote $value }}
-    {{- end }}
+  {{- include "shortlink.metadata" (list . "alerts" .Values.prometheusRule.labels) | nindent 2 }}
 spec:
   {{- .Files.Get "files/alerts.yaml" | fromYaml | toYaml | nindent 2 }}
 {{- end }}

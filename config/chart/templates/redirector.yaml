@@ -9,21 +9,16 @@ spec:
   strategy:
     rollingUpdate: {maxUnavailable: 0, maxSurge: 1}
   {{- include "shortlink.pod" (list . "redirector") | nindent 2 }}
-      topologySpreadConstraints:
-      - maxSkew: 1
-        topologyKey: kubernetes.io/hostname
-        whenUnsatisfiable: ScheduleAnyway
-        matchLabelKeys: [pod-template-hash]
-        labelSelector:
-          matchLabels:
-            {{- include "shortlink.labels" "redirector" | nindent 12 }}
       containers:
       - name: redirector
-        {{- include "shortlink.image" . | nindent 8 }}
         command: [/redirector]
+        {{- include "shortlink.container" (list . "redirector") | nindent 8 }}
         {{- include "shortlink.redisClient" (list . "redirector") | nindent 8 }}
         {{- if .Values.redirector.trustForwardedHost }}
         - {name: SHORTLINK_TRUST_FORWARDED_HOST, value: "true"}
+        {{- end }}
+        {{- with .Values.redirector.countryHeader }}
+        - {name: SHORTLINK_COUNTRY_HEADER, value: {{ quote . }}}
         {{- end }}
         {{- if .Values.redirector.accessLog }}
         - {name: SHORTLINK_ACCESS_LOG, value: "true"}
@@ -31,9 +26,8 @@ spec:
         ports:
         - {name: http, containerPort: 8080}
         - {name: metrics, containerPort: 8081}
-        {{- include "shortlink.probes" "metrics" | nindent 8 }}
-        {{- include "shortlink.confinement" .Values.redirector | nindent 8 }}
-      {{- include "shortlink.redisVolumes" . | nindent 6 }}
+        {{- include "shortlink.probes" (list "metrics" (dict "path" "/.well-known/shortlink-ready" "port" 8080)) | nindent 8 }}
+        {{- include "shortlink.redisCertificates" . }}
 ---
 apiVersion: v1
 kind: Service
@@ -45,7 +39,7 @@ metadata:
 spec:
   type: {{ .Values.service.type }}
   selector:
-    {{- include "shortlink.labels" "redirector" | nindent 4 }}
+    {{- include "shortlink.selector" "redirector" | nindent 4 }}
   ports:
   - name: http
     port: 80
@@ -63,7 +57,7 @@ spec:
   unhealthyPodEvictionPolicy: AlwaysAllow
   selector:
     matchLabels:
-      {{- include "shortlink.labels" "redirector" | nindent 6 }}
+      {{- include "shortlink.selector" "redirector" | nindent 6 }}
 {{- if .Values.autoscaling.enabled }}
 ---
 apiVersion: autoscaling/v2
@@ -80,3 +74,6 @@ spec:
       name: cpu
       target: {type: AverageValue, averageValue: {{ quote .Values.autoscaling.targetCPU }}}
 {{- end }}
+{{- include "shortlink.networkPolicy" (list . "redirector") }}
+{{- $hosts := concat (list (urlParse .Values.baseURL).hostname) (.Values.defaultDomain.additionalHosts | default list) .Values.extraHosts }}
+{{- include "shortlink.routes" (list . "redirector" .Values (toJson $hosts | lower | fromJsonArray | uniq) 80) }}

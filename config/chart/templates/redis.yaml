@@ -10,13 +10,13 @@ spec:
   {{- include "shortlink.pod" (list . "redis") | nindent 2 }}
       containers:
       - name: redis
-        image: {{ printf "%s:%s" .Values.redis.image.repository .Values.redis.image.tag | quote }}
+        image: {{ include "shortlink.reference" .Values.redis.image }}
         # The configuration comes on standard input, to keep the passwords off the command line.
         command:
         - sh
         - -c
         - |
-          exec redis-server - <<EOF
+          exec redis-server - "$@" <<EOF
           dir /data
           appendonly yes
           save ""
@@ -25,7 +25,12 @@ spec:
           user default off
           user shortlink-manager on >$MANAGER_PASSWORD ~{{ $tag }}:* -@all +select +asking +command +cluster|slots +cluster|shards +eval +evalsha +hmget +hscan +hset +hdel +del +xadd +xread +xtrim +get +set +incr
           user shortlink-redirector on >$REDIRECTOR_PASSWORD ~{{ $tag }}:table %R~{{ $tag }}:changes ~{{ $tag }}:clicks* -@all +select +asking +command +cluster|slots +cluster|shards +hmget +hscan +hincrby +xread +eval +evalsha (~{{ $tag }}:clicks* +get +set +xadd +xlen) (~{{ $tag }}:followers +hset +hdel)
+          user shortlink-console on >$CONSOLE_PASSWORD %R~{{ $tag }}:tallies %R~{{ $tag }}:table -@all +select +asking +command +cluster|slots +cluster|shards +hmget
           EOF
+        - redis-server
+        {{- with .Values.redis.extraArgs }}
+        args: {{ toJson . }}
+        {{- end }}
         env:
         - name: MANAGER_PASSWORD
           valueFrom:
@@ -33,8 +38,20 @@ spec:
         - name: REDIRECTOR_PASSWORD
           valueFrom:
             secretKeyRef: {name: shortlink-redis, key: redirector-password}
+        - name: CONSOLE_PASSWORD
+          valueFrom:
+            secretKeyRef: {name: shortlink-redis-console, key: console-password}
+        {{- range .Values.redis.extraEnv }}
+        - {{ toJson . }}
+        {{- end }}
         ports:
         - {name: redis, containerPort: 6379}
+        livenessProbe:
+          # The kernel accepts connections for a Redis that hangs. Any answer will do, and a stranger's is NOAUTH.
+          exec:
+            command: [sh, -c, 'case $(redis-cli ping 2>&1) in *NOAUTH* | *LOADING*) ;; *) exit 1 ;; esac']
+          timeoutSeconds: 5
+          failureThreshold: 6
         readinessProbe:
           tcpSocket: {port: redis}
           periodSeconds: 2
@@ -60,10 +77,10 @@ metadata:
   {{- include "shortlink.metadata" (list . "redis") | nindent 2 }}
 spec:
   selector:
-    {{- include "shortlink.labels" "redis" | nindent 4 }}
+    {{- include "shortlink.selector" "redis" | nindent 4 }}
   ports:
   - {name: redis, port: 6379, targetPort: redis}
-{{- if .Values.redis.networkPolicy }}
+{{- if and .Values.networkPolicy.enabled .Values.redis.networkPolicy }}
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
@@ -72,7 +89,7 @@ metadata:
 spec:
   podSelector:
     matchLabels:
-      {{- include "shortlink.labels" "redis" | nindent 6 }}
+      {{- include "shortlink.selector" "redis" | nindent 6 }}
   policyTypes: [Ingress]
   ingress:
   - ports:
@@ -81,6 +98,6 @@ spec:
     - podSelector:
         matchLabels: {app.kubernetes.io/name: shortlink}
         matchExpressions:
-        - {key: app.kubernetes.io/component, operator: In, values: [manager, redirector]}
+        - {key: app.kubernetes.io/component, operator: In, values: [manager, redirector, console]}
 {{- end }}
 {{- end }}

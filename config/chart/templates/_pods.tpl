@@ -1,0 +1,124 @@
+{{/* Takes the root and a component. It ends inside the pod's spec. */}}
+{{- define "shortlink.pod" -}}
+{{- $root := index . 0 }}{{ $component := index . 1 }}{{ $values := get $root.Values $component }}
+{{- $labels := include "shortlink.labels" (list $root $component $values.podLabels) | fromYaml }}
+{{- $security := dict "runAsNonRoot" true "seccompProfile" (dict "type" "RuntimeDefault") }}
+{{- if eq $component "redis" }}
+{{- /* Or each release would restart Redis. */}}
+{{- $_ := unset $labels "app.kubernetes.io/version" }}
+{{- if not (or $root.Values.openshift ($root.Capabilities.APIVersions.Has "security.openshift.io/v1")) }}
+{{- $security = merge $security (dict "runAsUser" 999 "runAsGroup" 999 "fsGroup" 999) }}
+{{- end }}
+{{- end -}}
+selector:
+  matchLabels:
+    {{- include "shortlink.selector" $component | nindent 4 }}
+template:
+  metadata:
+    labels: {{ toJson $labels }}
+    {{- with $values.podAnnotations }}
+    annotations: {{ toJson . }}
+    {{- end }}
+  spec:
+    automountServiceAccountToken: {{ has $component (list "manager" "console") }}
+    enableServiceLinks: false
+    securityContext: {{ mergeOverwrite $security ($values.podSecurityContext | default dict) | toJson }}
+    {{- with $root.Values.imagePullSecrets }}
+    imagePullSecrets: {{ toJson . }}
+    {{- end }}
+    {{- range $name := list "nodeSelector" "tolerations" "affinity" "priorityClassName" "topologySpreadConstraints" }}
+    {{- with get $values $name }}
+    {{ $name }}: {{ toJson . }}
+    {{- end }}
+    {{- end }}
+    {{- if and (ne $component "redis") (not $values.topologySpreadConstraints) }}
+    topologySpreadConstraints:
+    {{- range list "topology.kubernetes.io/zone" "kubernetes.io/hostname" }}
+    - maxSkew: 1
+      topologyKey: {{ . }}
+      whenUnsatisfiable: ScheduleAnyway
+      matchLabelKeys: [pod-template-hash]
+      labelSelector:
+        matchLabels:
+          {{- include "shortlink.selector" $component | nindent 10 }}
+    {{- end }}
+    {{- end }}
+{{- end }}
+
+{{/* Takes a component's values. */}}
+{{- define "shortlink.confinement" -}}
+{{- $security := dict "allowPrivilegeEscalation" false "readOnlyRootFilesystem" true "capabilities" (dict "drop" (list "ALL")) -}}
+resources: {{ toJson .resources }}
+securityContext: {{ mergeOverwrite $security (.securityContext | default dict) | toJson }}
+{{- end }}
+
+{{/* Takes an image's values. */}}
+{{- define "shortlink.reference" -}}
+{{ ternary (printf "%s:%s" .repository .tag) (printf "%s@%s" .repository .digest) (empty .digest) | quote }}
+{{- end }}
+
+{{- define "shortlink.image" -}}
+image: {{ include "shortlink.reference" .Values.image }}
+imagePullPolicy: {{ .Values.image.pullPolicy }}
+{{- end }}
+
+{{/* Takes the root and a component. It starts the container of one of our programs, and ends inside its variables. */}}
+{{- define "shortlink.container" -}}
+{{- $root := index . 0 }}{{ $component := index . 1 }}{{ $values := get $root.Values $component -}}
+{{ include "shortlink.image" $root }}
+{{ include "shortlink.confinement" $values }}
+{{- with $values.extraArgs }}
+args: {{ toJson . }}
+{{- end }}
+env:
+- {name: SHORTLINK_LOG_LEVEL, value: {{ $root.Values.logLevel }}}
+{{- if not (toJson $values.extraEnv | contains "\"GOMEMLIMIT\"") }}
+- name: GOMEMLIMIT
+  valueFrom:
+    resourceFieldRef: {resource: limits.memory, divisor: "1"}
+{{- end }}
+{{- range $values.extraEnv }}
+- {{ toJson . }}
+{{- end }}
+{{- end }}
+
+{{/* Takes the name of the admin port, and what to ask for readiness. Load balancers copy that only if it is on the serving port. */}}
+{{- define "shortlink.probes" -}}
+livenessProbe:
+  httpGet: {path: /healthz, port: {{ index . 0 }}}
+  timeoutSeconds: 5
+readinessProbe:
+  httpGet: {{ index . 1 | toJson }}
+  periodSeconds: 2
+  timeoutSeconds: 5
+{{- end }}
+
+{{/* Takes the root and a component, and gives variables. */}}
+{{- define "shortlink.redisClient" -}}
+{{- $values := (index . 0).Values }}{{ $component := index . 1 }}{{ $external := $values.redis.external -}}
+{{- if $external.secretName -}}
+- name: SHORTLINK_REDIS_URL
+  valueFrom:
+    secretKeyRef:
+      name: {{ quote $external.secretName }}
+      key: {{ get $external (print $component "URLKey") | default $external.urlKey | quote }}
+{{- else -}}
+- name: REDIS_PASSWORD
+  valueFrom:
+    secretKeyRef: {name: shortlink-redis{{ if eq $component "console" }}-console{{ end }}, key: {{ $component }}-password}
+- name: SHORTLINK_REDIS_URL
+  value: redis://shortlink-{{ $component }}:$(REDIS_PASSWORD)@shortlink-redis:6379
+{{- end }}
+- {name: SHORTLINK_REDIS_PREFIX, value: {{ quote $values.redis.prefix }}}
+{{- end }}
+
+{{/* It ends a pod's last container, and gives the pod's volumes. */}}
+{{- define "shortlink.redisCertificates" -}}
+{{- with .Values.redis.external.tlsSecretName }}
+        volumeMounts:
+        - {name: redis-tls, mountPath: /etc/redis-tls, readOnly: true}
+      volumes:
+      - name: redis-tls
+        secret: {secretName: {{ quote . }}}
+{{- end }}
+{{- end }}

@@ -1,0 +1,45 @@
+package controllers
+
+import (
+	"context"
+	"crypto/rand"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/link"
+)
+
+// CreateRedisSecret makes the bundled Redis's passwords, unless they exist. No release owns the Secrets,
+// so upgrades and uninstalls leave them alone. The manager may not change them, so the console's password has one of its own.
+func CreateRedisSecret(ctx context.Context, config *rest.Config, namespace, name string) error {
+	api, err := client.New(config, client.Options{})
+	if err != nil {
+		return err
+	}
+	create := func(name string, passwords map[string]string) error {
+		return client.IgnoreAlreadyExists(api.Create(ctx, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}, StringData: passwords}))
+	}
+	return errors.Join(
+		create(name+"-console", map[string]string{"console-password": rand.Text()}),
+		create(name, map[string]string{"manager-password": rand.Text(), "redirector-password": rand.Text()}),
+	)
+}
+
+// ApplyDefaultDomain gives the ShortLinkDomain "default" a spec, which is in JSON.
+func ApplyDefaultDomain(ctx context.Context, config *rest.Config, spec string) error {
+	api, err := client.New(config, client.Options{Scheme: NewScheme()})
+	if err != nil {
+		return err
+	}
+	domain := &v1alpha1.ShortLinkDomain{ObjectMeta: metav1.ObjectMeta{Name: link.DefaultDomain}}
+	object := fmt.Appendf(nil, `{"apiVersion": %q, "kind": %q, "metadata": {"name": %q}, "spec": %s}`, v1alpha1.GroupVersion, v1alpha1.KindShortLinkDomain, domain.Name, spec)
+	if err := api.Patch(ctx, domain, client.RawPatch(types.ApplyPatchType, object), client.FieldOwner("shortlink-chart"), client.ForceOwnership); err != nil {
+		return fmt.Errorf("--apply-default-domain: %w", err)
+	}
+	return nil
+}

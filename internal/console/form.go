@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"net/url"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -12,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/linkclient"
 )
 
 // localTime is how a browser sends a date and a time. The form says that it is in UTC.
@@ -78,7 +78,7 @@ func (f form) applyTo(spec *v1alpha1.ShortLinkSpec) faults {
 	ifChanged("aliases", func(text string) {
 		spec.Aliases = distinct[v1alpha1.Path](strings.Fields(strings.ReplaceAll(text, ", ", " ")))
 	})
-	ifChanged("slug", func(text string) { rename(spec, v1alpha1.Path(strings.Trim(text, "/"))) })
+	ifChanged("slug", func(text string) { linkclient.Rename(spec, v1alpha1.Path(strings.Trim(text, "/"))) })
 	ifChanged("tags", func(text string) { spec.Tags = distinct[v1alpha1.Tag](strings.Split(text, ",")) })
 	ifChanged("startsAt", func(text string) { spec.StartsAt = parseTime(text, "startsAt", found) })
 	ifChanged("expiresAt", func(text string) { spec.ExpiresAt = parseTime(text, "expiresAt", found) })
@@ -92,15 +92,6 @@ func (f form) applyTo(spec *v1alpha1.ShortLinkSpec) faults {
 	}
 	f.applyRows(before, spec, found)
 	return found
-}
-
-// rename keeps the old slug as an alias, since it may be in print.
-func rename(spec *v1alpha1.ShortLinkSpec, slug v1alpha1.Path) {
-	isSlug := func(path v1alpha1.Path) bool { return strings.EqualFold(string(path), string(slug)) }
-	if old := spec.Slug; old != "" && !slices.Contains(spec.Aliases, old) {
-		spec.Aliases = append(spec.Aliases, old)
-	}
-	spec.Slug, spec.Aliases = slug, slices.DeleteFunc(spec.Aliases, isSlug)
 }
 
 func setParameter(spec *v1alpha1.ShortLinkSpec, key, value string) {

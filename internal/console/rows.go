@@ -5,7 +5,6 @@ import (
 	"encoding/base64"
 	"strings"
 
-	"shortlink.dev/shortlink/api/v1alpha1"
 	"shortlink.dev/shortlink/internal/console/catalog"
 )
 
@@ -17,7 +16,7 @@ type row struct {
 
 	// These are empty for a link that is only in a directory.
 	Page, Namespace, Set string
-	Tags                 []v1alpha1.Tag
+	Tags                 []string
 	State                catalog.State
 	Clicks               int64
 }
@@ -33,7 +32,7 @@ func (v *visit) rowsOf(hits []catalog.Hit) (rows []row) {
 			r.ShortURL = home.BaseURL + "/" + r.Path
 		}
 		if hit.Whole {
-			r.Page, r.Namespace, r.Tags, r.State, r.Clicks = pageOf(home.Namespace, hit.Name, hit.Entry), home.Namespace, hit.Tags, hit.StateAt(v.now), hit.Clicks
+			r.Page, r.Namespace, r.Tags, r.State, r.Clicks = pageOf(home.Namespace, hit.Name, hit.Entry), home.Namespace, hit.Tags(), hit.StateAt(v.now), hit.Clicks
 		}
 		if hit.Whole && r.Host == "" {
 			r.Path = cmp.Or(hit.Entry, hit.Name)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/labels"
@@ -127,11 +126,9 @@ func (f faults) noteRefusal(err error) bool {
 		f.note("", inPlainWords(notReady.Message))
 	case errors.Is(err, linkclient.ErrInvalidURL):
 		f.note("url", sentence(err.Error()))
-	case isRefusal && apierrors.IsInvalid(err) && refusal.ErrStatus.Details != nil:
-		for _, cause := range refusal.ErrStatus.Details.Causes {
-			if !strings.Contains(cause.Message, "rules were not checked") {
-				f.note(fieldNamed(cause.Field), sentence(linkclient.WithoutValue(cause.Message)))
-			}
+	case len(linkclient.Complaints(err)) > 0:
+		for _, complaint := range linkclient.Complaints(err) {
+			f.note(fieldNamed(complaint.Field), sentence(complaint.Reason))
 		}
 	case isRefusal && (apierrors.IsForbidden(err) || apierrors.IsBadRequest(err)):
 		f.note("", "The cluster has refused it: "+refusal.ErrStatus.Message) // A quota or an admission policy.

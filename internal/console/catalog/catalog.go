@@ -15,19 +15,13 @@ import (
 	"shortlink.dev/shortlink/internal/link"
 )
 
-type kept interface {
-	[]Item | *v1alpha1.ShortLinkDomain | *corev1.Namespace
-}
-
-// shelf has what is kept of the objects of one kind, by namespace and name.
-type shelf[T kept] map[string]map[string]T
-
 // Catalog is safe for concurrent use.
 type Catalog struct {
-	mu          sync.RWMutex
-	links, sets shelf[[]Item]
-	domains     shelf[*v1alpha1.ShortLinkDomain]
-	namespaces  shelf[*corev1.Namespace]
+	mu         sync.RWMutex
+	links      shelf[Item]
+	sets       shelf[[]Item]
+	domains    shelf[*v1alpha1.ShortLinkDomain]
+	namespaces shelf[*corev1.Namespace]
 	// impliedBase is the manager's --base-url, as the links of the default domain show it.
 	impliedBase string
 	// unlisted counts the kinds that have yet to be listed for the first time.
@@ -52,21 +46,22 @@ func (c *Catalog) Inhabited() (withLinks, withSets []string) {
 func (c *Catalog) Namespaces() []*corev1.Namespace {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
-	return slices.SortedFunc(maps.Values(c.namespaces[""]), byName)
+	return slices.SortedFunc(slices.Values(c.namespaces.in("")), byName)
 }
 
 // Namespace returns one, or nil.
 func (c *Catalog) Namespace(name string) *corev1.Namespace {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
-	return c.namespaces[""][name]
+	namespace, _ := c.namespaces.get(client.ObjectKey{Name: name})
+	return namespace
 }
 
 // Domains returns the domains that have an object, by name. The caller must not change them.
 func (c *Catalog) Domains() []*v1alpha1.ShortLinkDomain {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
-	return slices.SortedFunc(maps.Values(c.domains[""]), byName)
+	return slices.SortedFunc(slices.Values(c.domains.in("")), byName)
 }
 
 // ImpliedBase returns what the short URLs of the default domain start with; empty if it has had no link.
@@ -78,23 +73,43 @@ func (c *Catalog) ImpliedBase() string {
 
 func byName[T client.Object](a, b T) int { return strings.Compare(a.GetName(), b.GetName()) }
 
-func (c *Catalog) noteBase(items []Item) {
-	if len(items) > 0 && items[0].Home().Domain == link.DefaultDomain && items[0].Home().BaseURL != "" {
-		c.impliedBase = items[0].Home().BaseURL
+// noteBase learns the default domain's address from a link.
+func (c *Catalog) noteBase(key client.ObjectKey) {
+	if it, found := c.links.get(key); found && it.Home().Domain == link.DefaultDomain && it.Home().BaseURL != "" {
+		c.impliedBase = it.Home().BaseURL
 	}
 }
 
-// all yields every item. The caller holds the lock.
+// all yields every item. The caller holds the lock, and copies what it keeps.
 func (c *Catalog) all() iter.Seq[*Item] {
 	return func(yield func(*Item) bool) {
-		for _, kind := range [...]shelf[[]Item]{c.links, c.sets} {
-			for _, objects := range kind {
-				for _, items := range objects {
-					for i := range items {
-						if !yield(&items[i]) {
-							return
-						}
-					}
+		for _, items := range c.runs() {
+			for i := range items {
+				if !yield(&items[i]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// run is a namespace's links, or the entries of one of its sets.
+type run struct {
+	namespace string
+	isSet     bool
+}
+
+func (c *Catalog) runs() iter.Seq2[run, []Item] {
+	return func(yield func(run, []Item) bool) {
+		for namespace, links := range c.links {
+			if !yield(run{namespace, false}, links.values) {
+				return
+			}
+		}
+		for namespace, sets := range c.sets {
+			for _, entries := range sets.values {
+				if !yield(run{namespace, true}, entries) {
+					return
 				}
 			}
 		}

@@ -22,8 +22,8 @@ func Follow(ctx context.Context, api *linkclient.Client) *Catalog {
 	c := &Catalog{}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	follow(ctx, c, api, &v1alpha1.ShortLinkList{}, &c.links, func(object client.Object) []Item {
-		return []Item{linkItem(object.(*v1alpha1.ShortLink))}
+	follow(ctx, c, api, &v1alpha1.ShortLinkList{}, &c.links, func(object client.Object) Item {
+		return linkItem(object.(*v1alpha1.ShortLink))
 	})
 	follow(ctx, c, api, &v1alpha1.ShortLinkSetList{}, &c.sets, func(object client.Object) []Item {
 		return setItems(object.(*v1alpha1.ShortLinkSet))
@@ -65,11 +65,9 @@ func (f *follower[T]) Listing() { f.seen = map[client.ObjectKey]bool{} }
 func (f *follower[T]) Listed() {
 	f.catalog.mu.Lock()
 	defer f.catalog.mu.Unlock()
-	for namespace, objects := range f.shelf {
-		for name := range objects {
-			if key := (client.ObjectKey{Namespace: namespace, Name: name}); !f.seen[key] {
-				f.drop(key)
-			}
+	for key := range f.shelf.keys() {
+		if !f.seen[key] {
+			f.shelf.drop(key)
 		}
 	}
 	if f.seen = nil; !f.listed {
@@ -85,21 +83,12 @@ func (f *follower[T]) Put(object client.Object) {
 	}
 	f.catalog.mu.Lock()
 	defer f.catalog.mu.Unlock()
-	if f.shelf[key.Namespace] == nil {
-		f.shelf[key.Namespace] = map[string]T{}
-	}
-	f.shelf[key.Namespace][key.Name] = value
-	f.catalog.noteBase(f.catalog.links[key.Namespace][key.Name])
+	f.shelf.put(key, value)
+	f.catalog.noteBase(key)
 }
 
 func (f *follower[T]) Remove(object client.Object) {
 	f.catalog.mu.Lock()
 	defer f.catalog.mu.Unlock()
-	f.drop(client.ObjectKeyFromObject(object))
-}
-
-func (f *follower[T]) drop(key client.ObjectKey) {
-	if delete(f.shelf[key.Namespace], key.Name); len(f.shelf[key.Namespace]) == 0 {
-		delete(f.shelf, key.Namespace)
-	}
+	f.shelf.drop(client.ObjectKeyFromObject(object))
 }

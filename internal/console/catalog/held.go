@@ -49,7 +49,7 @@ func (c *Catalog) choose(wanted func(*Item) bool) (chosen []*Item) {
 	defer c.mu.RUnlock()
 	for it := range c.all() {
 		if wanted(it) {
-			chosen = append(chosen, it)
+			chosen = append(chosen, new(*it))
 		}
 	}
 	return chosen

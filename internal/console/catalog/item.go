@@ -52,7 +52,7 @@ func StateOf(l *v1alpha1.ShortLink) State {
 // Home is what many items have in common.
 type Home struct{ Namespace, Domain, BaseURL string }
 
-// Item is what lists need of a link or an entry. It never changes.
+// Item is what lists need of a link or an entry.
 type Item struct {
 	home unique.Handle[Home]
 	// ID has the item's clicks.
@@ -62,10 +62,11 @@ type Item struct {
 	// Path is what follows the base URL in the short URL; empty if there is none yet.
 	Path                       string
 	Target, Description, Owner string
-	Tags                       []v1alpha1.Tag
 	Clicks                     int64
 	LastDay                    link.Day
 
+	// tags has each between two tagMarks. Many items share one such text.
+	tags     unique.Handle[string]
 	held     []heldPath
 	subpaths bool
 	// slug is the one that a directory shows; empty if it must not have the link.
@@ -85,6 +86,17 @@ type heldPath struct {
 
 // Home returns where the item is.
 func (it *Item) Home() Home { return it.home.Value() }
+
+// Tags returns the item's.
+func (it *Item) Tags() []string { return tagsIn(it.tags) }
+
+// tagMark is a byte that no text has.
+const tagMark = "\xff"
+
+func tagsIn(joined unique.Handle[string]) []string {
+	parts := strings.Split(joined.Value(), tagMark)
+	return parts[1 : len(parts)-1]
+}
 
 // StateAt goes by the clock, since nothing rewrites a set's status when one of its entries starts or ends.
 func (it *Item) StateAt(now time.Time) State {
@@ -132,7 +144,7 @@ func newItem(l *v1alpha1.ShortLink, held []paths.Path, pattern string) Item {
 	it := Item{
 		home: unique.Make(Home{Namespace: l.Namespace, Domain: cmp.Or(l.Status.Domain, translate.DomainName(spec)), BaseURL: base.Location}),
 		Name: l.Name, Path: strings.Clone(PathOf(l.Status.ShortURL)), Target: target, Description: spec.Description,
-		Owner: l.Annotations[v1alpha1.OwnerAnnotation], Tags: spec.Tags,
+		Owner:  l.Annotations[v1alpha1.OwnerAnnotation],
 		Clicks: l.Status.Clicks, LastDay: link.ParseDay(l.Status.Traffic.LastClickDate()),
 		state: StateOf(l), startsAt: unixSeconds(spec.StartsAt), expiresAt: unixSeconds(spec.ExpiresAt),
 	}
@@ -148,9 +160,11 @@ func newItem(l *v1alpha1.ShortLink, held []paths.Path, pattern string) Item {
 	}
 	public := paths.Fold(strings.Join(append(slugs, it.Description, it.Owner, it.Target), "\n"))
 	private := []string{"", l.Status.Code, l.Name, string(spec.Slug)}
-	for _, tag := range it.Tags {
-		private = append(private, string(tag))
+	tags := tagMark
+	for _, tag := range spec.Tags {
+		private, tags = append(private, string(tag)), tags+string(tag)+tagMark
 	}
+	it.tags = unique.Make(tags)
 	it.words, it.publicEnd = public+paths.Fold(strings.Join(private, "\n")), len(public)
 	return it
 }

@@ -31,6 +31,7 @@ func (l *leaders) add(hit Hit, distance int) {
 	if l.full && compareHits(ranked, l.kept[l.most-1]) > 0 {
 		return
 	}
+	ranked.Item = new(*hit.Item)
 	if l.kept = append(l.kept, ranked); len(l.kept)/2 >= l.most {
 		l.trim()
 	}

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+	"unique"
 
 	"github.com/agnivade/levenshtein"
 
-	"shortlink.dev/shortlink/api/v1alpha1"
 	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/internal/paths"
 )
@@ -28,6 +28,8 @@ type Query struct {
 	Domain, Namespace, Tag string
 	State                  State
 	Mine, Unused           bool
+
+	markedTag string
 }
 
 // asksBeyondDirectory reports whether matching an item would tell more of it than a directory does.
@@ -39,7 +41,7 @@ func (q *Query) matches(hit Hit, sight *Sight) bool {
 	switch {
 	case !hit.Whole && q.asksBeyondDirectory(),
 		q.Domain != "" && q.Domain != hit.Home().Domain,
-		q.Tag != "" && !slices.Contains(hit.Tags, v1alpha1.Tag(q.Tag)),
+		q.Tag != "" && !strings.Contains(hit.tags.Value(), q.markedTag),
 		q.State != "" && hit.Whole && q.State != hit.StateAt(sight.Now),
 		q.Mine && !sight.Owns(hit.Owner),
 		q.Unused && hit.LastDay >= link.DayOf(sight.Now)-UnusedDays:
@@ -54,6 +56,7 @@ func (c *Catalog) Search(sight Sight, query Query, most int) (hits []Hit, total 
 	for i, word := range query.Words {
 		query.Words[i] = paths.Fold(word)
 	}
+	query.markedTag = tagMark + query.Tag + tagMark
 	best := leaders{most: most}
 	for hit := range c.visible(sight, query.Namespace) {
 		if !query.matches(hit, &sight) {
@@ -133,6 +136,7 @@ type Facets struct{ Domains, Namespaces, Tags []string }
 // Facets returns those of the items that a person may see, with only the commonest tags.
 func (c *Catalog) Facets(sight Sight) Facets {
 	domains, namespaces, tags := map[string]bool{}, map[string]bool{}, map[string]int{}
+	uses := map[unique.Handle[string]]int{}
 	var last Hit
 	for hit := range c.visible(sight, "") {
 		if last.Item == nil || hit.home != last.home || hit.Whole != last.Whole {
@@ -142,9 +146,12 @@ func (c *Catalog) Facets(sight Sight) Facets {
 			}
 		}
 		if hit.Whole {
-			for _, tag := range hit.Tags {
-				tags[string(tag)]++
-			}
+			uses[hit.tags]++
+		}
+	}
+	for joined, count := range uses {
+		for _, tag := range tagsIn(joined) {
+			tags[tag] += count
 		}
 	}
 	commonest := slices.SortedFunc(maps.Keys(tags), func(a, b string) int { return cmp.Or(tags[b]-tags[a], strings.Compare(a, b)) })

@@ -39,25 +39,23 @@ func (h Hit) shownWords() string {
 }
 
 // visible yields all that a person may see, in one namespace or with "" in all. It is the only way from the catalog to a page.
+// The caller copies the items that it keeps.
 func (c *Catalog) visible(sight Sight, only string) iter.Seq[Hit] {
 	return func(yield func(Hit) bool) {
 		c.mu.RLock()
 		defer c.mu.RUnlock()
 		listed := map[string]bool{}
-		for name, domain := range c.domains[""] {
+		for _, domain := range c.domains.in("") {
 			if domain.Spec.Listed {
-				listed[name] = true
+				listed[domain.Name] = true
 			}
 		}
-		for namespace, objects := range c.links {
-			access := access{Sight: sight, lists: sight.ListsLinks.In(namespace), creates: sight.Creates.In(namespace), listed: listed}
-			if (only == "" || only == namespace) && !access.yieldAll(objects, yield) {
-				return
+		for from, items := range c.runs() {
+			access := access{Sight: sight, lists: sight.ListsSets.In(from.namespace), listed: listed}
+			if !from.isSet {
+				access.lists, access.creates = sight.ListsLinks.In(from.namespace), sight.Creates.In(from.namespace)
 			}
-		}
-		for namespace, objects := range c.sets {
-			access := access{Sight: sight, lists: sight.ListsSets.In(namespace), listed: listed}
-			if (only == "" || only == namespace) && !access.yieldAll(objects, yield) {
+			if (only == "" || only == from.namespace) && !access.yieldAll(items, yield) {
 				return
 			}
 		}
@@ -71,17 +69,15 @@ type access struct {
 	listed         map[string]bool
 }
 
-func (a *access) yieldAll(objects map[string][]Item, yield func(Hit) bool) bool {
+func (a *access) yieldAll(items []Item, yield func(Hit) bool) bool {
 	if !a.lists && !a.creates && len(a.listed) == 0 {
 		return true
 	}
-	for _, items := range objects {
-		for i := range items {
-			it := &items[i]
-			whole := a.lists || a.creates && a.Owns(it.Owner)
-			if (whole || it.isPublicAt(a.Now) && a.listed[it.Home().Domain]) && !yield(Hit{Item: it, Whole: whole}) {
-				return false
-			}
+	for i := range items {
+		it := &items[i]
+		whole := a.lists || a.creates && a.Owns(it.Owner)
+		if (whole || it.isPublicAt(a.Now) && a.listed[it.Home().Domain]) && !yield(Hit{Item: it, Whole: whole}) {
+			return false
 		}
 	}
 	return true

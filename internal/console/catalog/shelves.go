@@ -1,0 +1,82 @@
+package catalog
+
+import (
+	"iter"
+	"maps"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+)
+
+type kept interface {
+	Item | []Item | *v1alpha1.ShortLinkDomain | *corev1.Namespace
+}
+
+// shelf has what is kept of the objects of one kind, by namespace.
+type shelf[T kept] map[string]*rack[T]
+
+// rack has one namespace's side by side in memory, which a search goes through twice as fast as a map.
+type rack[T kept] struct {
+	values []T
+	names  []string
+	places map[string]int
+}
+
+// in returns those of a namespace, in no order. They are valid until the shelf changes.
+func (s shelf[T]) in(namespace string) []T {
+	if s[namespace] == nil {
+		return nil
+	}
+	return s[namespace].values
+}
+
+func (s shelf[T]) get(key client.ObjectKey) (value T, found bool) {
+	if r := s[key.Namespace]; r != nil {
+		if place, found := r.places[key.Name]; found {
+			return r.values[place], true
+		}
+	}
+	return value, false
+}
+
+func (s shelf[T]) put(key client.ObjectKey, value T) {
+	if s[key.Namespace] == nil {
+		s[key.Namespace] = &rack[T]{places: map[string]int{}}
+	}
+	r := s[key.Namespace]
+	if place, found := r.places[key.Name]; found {
+		r.values[place] = value
+		return
+	}
+	r.places[key.Name], r.values, r.names = len(r.values), append(r.values, value), append(r.names, key.Name)
+}
+
+// drop moves the last value into the gap.
+func (s shelf[T]) drop(key client.ObjectKey) {
+	if _, found := s.get(key); !found {
+		return
+	}
+	r := s[key.Namespace]
+	place, last := r.places[key.Name], len(r.values)-1
+	r.values[place], r.names[place], r.places[r.names[last]] = r.values[last], r.names[last], place
+	clear(r.values[last:])
+	r.values, r.names = r.values[:last], r.names[:last]
+	if delete(r.places, key.Name); last == 0 {
+		delete(s, key.Namespace)
+	}
+}
+
+// keys may be dropped as they are yielded.
+func (s shelf[T]) keys() iter.Seq[client.ObjectKey] {
+	return func(yield func(client.ObjectKey) bool) {
+		for namespace, r := range s {
+			for name := range maps.Keys(r.places) {
+				if !yield(client.ObjectKey{Namespace: namespace, Name: name}) {
+					return
+				}
+			}
+		}
+	}
+}

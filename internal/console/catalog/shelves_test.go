@@ -1,0 +1,42 @@
+package catalog
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+func TestAShelfAgreesWithAMap(t *testing.T) {
+	random, links, want := rand.New(rand.NewPCG(1, 0)), shelf[Item]{}, map[client.ObjectKey]int64{}
+	for step := range int64(5000) {
+		key := client.ObjectKey{Namespace: fmt.Sprint(random.IntN(3)), Name: fmt.Sprint(random.IntN(5))}
+		if random.IntN(2) == 0 {
+			links.put(key, Item{Clicks: step})
+			want[key] = step
+		} else {
+			links.drop(key)
+			delete(want, key)
+		}
+		for key, clicks := range want {
+			if it, _ := links.get(key); it.Clicks != clicks {
+				t.Fatalf("at step %d, %s has %d; want %d", step, key, it.Clicks, clicks)
+			}
+		}
+		if keys := slices.Collect(links.keys()); len(keys) != len(want) || len(links.in("0"))+len(links.in("1"))+len(links.in("2")) != len(want) {
+			t.Fatalf("at step %d it has %v; want %v", step, keys, want)
+		}
+	}
+}
+
+func TestSlipsAreNearerThanSlugsThatOnlyHoldWhatWasTyped(t *testing.T) {
+	for pair, want := range map[[2]string]int{
+		{"hanbook", "handbook"}: 1, {"hnadbook", "handbook"}: 2, {"cafe", "café"}: 1, {"book", "handbook"}: holding, {"a", "b"}: unlike, {"payroll", "handbook"}: unlike,
+	} {
+		if got := distance(pair[0], pair[1]); got != want {
+			t.Errorf("%v are %d apart", pair, got)
+		}
+	}
+}

@@ -16,16 +16,16 @@ import (
 )
 
 var (
-	linksMetric      = prometheus.NewDesc("shortlink_manager_links", "ShortLinks, by state: ready, waiting or stalled.", []string{"state"}, nil)
-	setsMetric       = prometheus.NewDesc("shortlink_manager_sets", "ShortLinkSets, by state: ready, waiting or stalled.", []string{"state"}, nil)
+	linksMetric        = prometheus.NewDesc("shortlink_manager_links", "ShortLinks, by state: ready, waiting or stalled.", []string{"state"}, nil)
+	setsMetric         = prometheus.NewDesc("shortlink_manager_sets", "ShortLinkSets, by state: ready, waiting or stalled.", []string{"state"}, nil)
 	stalledLinksMetric = prometheus.NewDesc("shortlink_manager_stalled_links", "Stalled ShortLinks, in each namespace that has any.", []string{"namespace"}, nil)
-	stalledSetsMetric = prometheus.NewDesc("shortlink_manager_stalled_sets", "Stalled ShortLinkSets, in each namespace that has any.", []string{"namespace"}, nil)
-	entriesMetric    = prometheus.NewDesc("shortlink_manager_set_entries", "Entries of ShortLinkSets, by state: served or unserved.", []string{"state"}, nil)
-	publishingMetric = prometheus.NewDesc("shortlink_manager_publishing", "1 while the leader can write to Redis, else 0.", nil, nil)
-	orphansMetric    = prometheus.NewDesc("shortlink_manager_orphaned_links", "Links from an earlier cluster that have no object in this one.", nil, nil)
-	followersMetric  = prometheus.NewDesc("shortlink_manager_followers", "Redirectors that serve what the leader last published.", nil, nil)
-	retiredMetric    = prometheus.NewDesc("shortlink_manager_retired_paths", "Paths that were given up and are kept for their namespaces.", nil, nil)
-	backlogMetric    = prometheus.NewDesc("shortlink_manager_click_backlog_links", "Links whose clicks wait to be written to status.", nil, nil)
+	stalledSetsMetric  = prometheus.NewDesc("shortlink_manager_stalled_sets", "Stalled ShortLinkSets, in each namespace that has any.", []string{"namespace"}, nil)
+	entriesMetric      = prometheus.NewDesc("shortlink_manager_set_entries", "Entries of ShortLinkSets, by state: served or unserved.", []string{"state"}, nil)
+	publishingMetric   = prometheus.NewDesc("shortlink_manager_publishing", "1 while the leader can write to Redis, else 0.", nil, nil)
+	orphansMetric      = prometheus.NewDesc("shortlink_manager_orphaned_links", "Links from an earlier cluster that have no object in this one.", nil, nil)
+	followersMetric    = prometheus.NewDesc("shortlink_manager_followers", "Redirectors that serve what the leader last published.", nil, nil)
+	retiredMetric      = prometheus.NewDesc("shortlink_manager_retired_paths", "Paths that were given up and are kept for their namespaces.", nil, nil)
+	backlogMetric      = prometheus.NewDesc("shortlink_manager_click_backlog_links", "Links whose clicks wait to be written to status.", nil, nil)
 )
 
 // linkMetrics counts links at each scrape.

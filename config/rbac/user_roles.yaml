@@ -21,6 +21,10 @@ rules:
 - apiGroups: [shortlink.dev]
   resources: [shortlinks, shortlinksets]
   verbs: [get, list, watch, create, update, patch, delete, deletecollection]
+# For the annotation that names a namespace's default domain.
+- apiGroups: [""]
+  resources: [namespaces]
+  verbs: [get]
 ---
 # In the console, this lets people make links, and see, change and delete their own.
 apiVersion: rbac.authorization.k8s.io/v1

@@ -37,6 +37,7 @@ var parts = []struct {
 	{"import", benchImport},
 	{"million", benchMillion},
 	{"console", benchConsole},
+	{"scripts", benchScripts},
 }
 
 func main() {

@@ -17,14 +17,15 @@ import (
 
 func checkCommand(c *cluster) *cobra.Command {
 	command := &cobra.Command{
-		Use: "check PATH...", Short: "Find what the cluster would refuse in manifests, and what a change would break; needs no cluster",
+		Use: "check PATH...", Short: "Find what the cluster would refuse in manifests, and what a change would break",
 		Long: "Check files, folders or, with - or no PATH, standard input, by the CRDs' schema and the manager's rules.\n" +
 			"The exit status is 1 if anything but notes is found.",
 		Example: "  kubectl shortlink check links/ --against ../main/links/\n  kustomize build overlays/prod | kubectl shortlink check -",
 	}
 	against := command.Flags().StringArray("against", nil, "the manifests as they were; may be repeated")
 	baseURL := command.Flags().String("base-url", "", "the manager's --base-url, to find links that point back at it")
-	command.RunE = func(_ *cobra.Command, paths []string) error {
+	useCluster := command.Flags().Bool("cluster", false, "take the domains, the namespaces and the paths that are held from the cluster, as far as you may read them")
+	command.RunE = func(command *cobra.Command, paths []string) error {
 		if len(paths) == 0 && isTerminal(os.Stdin) {
 			return errors.New("name the files or folders to check")
 		} else if len(paths) == 0 {
@@ -37,6 +38,9 @@ func checkCommand(c *cluster) *cobra.Command {
 			return fmt.Errorf("--base-url: %w", err)
 		}
 		namespace := cmp.Or(*c.flags.Namespace, metav1.NamespaceDefault)
+		if ofContext, _, err := c.flags.ToRawKubeConfigLoader().Namespace(); *useCluster && err == nil {
+			namespace = ofContext
+		}
 		files, err := check.Load(paths, os.Stdin, namespace)
 		if err != nil {
 			return err
@@ -45,6 +49,15 @@ func checkCommand(c *cluster) *cobra.Command {
 		if len(*against) > 0 {
 			if options.Against, err = check.Load(*against, os.Stdin, namespace); err != nil {
 				return fmt.Errorf("--against: %w", err)
+			}
+		}
+		if *useCluster {
+			links, _, err := c.connect()
+			if err != nil {
+				return err
+			}
+			if options.Cluster, err = readCluster(command.Context(), links, files.Namespaces()); err != nil {
+				return fmt.Errorf("--cluster: %w", err)
 			}
 		}
 		return report(files, files.Check(options))

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/signal"
 	"slices"
@@ -12,22 +11,18 @@ import (
 
 	"github.com/spf13/cobra"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
-	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/internal/linkclient"
-	"shortlink.dev/shortlink/internal/manifest"
-	"shortlink.dev/shortlink/internal/schema"
 )
 
 type creation struct {
 	*cluster
 	*output
 	request              linkclient.Request
-	aliases              []string
-	expiresAt, dryRun    string
+	aliases, tags        []string
+	expiry               *expiry
+	dryRun               string
 	idempotent, password bool
 	timeout              time.Duration
 }
@@ -41,15 +36,15 @@ func createCommand(c *cluster) *cobra.Command {
 			"  kubectl shortlink create https://example.com/handbook --name handbook --dry-run=client -o yaml",
 		Args: cobra.ExactArgs(1), ValidArgsFunction: cobra.NoFileCompletions, RunE: o.run,
 	}
-	o.output = addOutput(command)
+	o.output, o.expiry = addOutput(command), addExpiry(command)
 	flags, spec := command.Flags(), &o.request.Spec
 	spec.DomainRef = &v1alpha1.DomainRef{}
 	flags.StringVar(&o.request.Name, "name", "", "the ShortLink's name (default: made from the URL and the options)")
 	flags.StringVar((*string)(&spec.Slug), "slug", "", "a chosen path that works beside the code")
 	flags.StringArrayVar(&o.aliases, "alias", nil, "a further slug; may be repeated")
-	flags.StringVar(&spec.DomainRef.Name, "domain", link.DefaultDomain, "the ShortLinkDomain")
+	flags.StringVar(&spec.DomainRef.Name, "domain", "", "the ShortLinkDomain's name or host (default: the namespace's "+v1alpha1.DefaultDomainAnnotation+", or else default)")
 	flags.StringVar(&spec.Description, "description", "", "what the link is for; visitors see it on the preview page")
-	flags.StringVar(&o.expiresAt, "expires-at", "", "when the link ends, as in 2030-06-01T10:00:00Z")
+	flags.StringArrayVar(&o.tags, "tag", nil, "a word by which to find the link; may be repeated")
 	flags.Int64Var(&spec.MaxClicks, "max-clicks", 0, "end the link after this many clicks; such a link is always a new one")
 	flags.BoolVar(&o.password, "password", false, "ask for a password that visitors must give, or read it from standard input; such a link is always a new one")
 	flags.Int32Var(&spec.RedirectStatus, "redirect-status", 302, "301, 302, 307 or 308")
@@ -65,7 +60,7 @@ func (o *creation) run(command *cobra.Command, args []string) error {
 		return err
 	}
 	if o.dryRun != "none" {
-		return o.rehearse(command.Context())
+		return inFlagWords(o.rehearse(command.Context()))
 	}
 	links, scope, err := o.connect()
 	if err != nil {
@@ -79,13 +74,9 @@ func (o *creation) run(command *cobra.Command, args []string) error {
 	defer cancel()
 	l, err := links.Shorten(ctx, o.request)
 	if err != nil {
-		return err
+		return inFlagWords(err)
 	}
-	if o.chosen() {
-		return o.link(os.Stdout, l)
-	}
-	_, err = fmt.Println(l.Status.ShortURL)
-	return err
+	return o.shortURLOrLink(l)
 }
 
 func (o *creation) complete(url string) (err error) {
@@ -97,12 +88,13 @@ func (o *creation) complete(url string) (err error) {
 	for _, alias := range o.aliases {
 		spec.Aliases = append(spec.Aliases, v1alpha1.Path(alias))
 	}
-	if o.expiresAt != "" {
-		at, err := time.Parse(time.RFC3339, o.expiresAt)
-		if err != nil {
-			return errors.New("--expires-at must be a time with a zone, as in 2030-06-01T10:00:00Z")
-		}
-		spec.ExpiresAt = &metav1.Time{Time: at}
+	spec.Tags = tagsOf(o.tags)
+	end, err := o.expiry.time()
+	if err != nil {
+		return err
+	}
+	if end != nil && !end.IsZero() {
+		spec.ExpiresAt = &metav1.Time{Time: *end}
 	}
 	// Two people must not be handed the same one-time link.
 	o.request.Unique = !o.idempotent || spec.MaxClicks != 0 || o.password
@@ -110,31 +102,4 @@ func (o *creation) complete(url string) (err error) {
 		spec.PasswordHash, err = askPassword()
 	}
 	return err
-}
-
-// rehearse prints the manifest, which has a namespace only if one was asked for.
-func (o *creation) rehearse(ctx context.Context) error {
-	o.request.Namespace = *o.cluster.flags.Namespace
-	l, err := o.request.Object(time.Now())
-	if err != nil {
-		return err
-	}
-	object := manifest.Link(l)
-	if errs := schema.ShortLink().CheckObject(object); len(errs) > 0 {
-		return errors.New(schema.Describe(errs[0]))
-	}
-	if o.dryRun == "server" {
-		links, scope, err := o.connect()
-		if err != nil {
-			return err
-		}
-		l.Namespace = scope.Namespace
-		if err := client.IgnoreAlreadyExists(links.Create(ctx, l, client.DryRunAll)); err != nil {
-			return err
-		}
-	}
-	if o.chosen() {
-		return o.printer.PrintObj(object, os.Stdout)
-	}
-	return o.objects(os.Stdout, slices.Values([]*unstructured.Unstructured{object}))
 }

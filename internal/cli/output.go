@@ -2,8 +2,10 @@ package cli
 
 import (
 	"bufio"
+	"fmt"
 	"io"
 	"iter"
+	"os"
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -52,8 +54,13 @@ func (o *output) withCSV(command *cobra.Command) *output {
 
 func (o *output) chosen() bool { return o.printer != nil }
 
-func (o *output) link(w io.Writer, l *v1alpha1.ShortLink) error {
-	return o.printer.PrintObj(asUnstructured(l), w)
+// shortURLOrLink prints what a command has made or changed.
+func (o *output) shortURLOrLink(l *v1alpha1.ShortLink) error {
+	if o.chosen() {
+		return o.printer.PrintObj(asUnstructured(l), os.Stdout)
+	}
+	_, err := fmt.Println(l.Status.ShortURL)
+	return err
 }
 
 // match prints a link, or the set that it is an entry of.

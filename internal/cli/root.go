@@ -33,7 +33,7 @@ func New() *cobra.Command {
 	}
 	root.SetErrPrefix("error:")
 	c.flags.AddFlags(root.PersistentFlags())
-	root.AddCommand(createCommand(c), expandCommand(c), statsCommand(c), qrCommand(c), exportCommand(c), importCommand(c), checkCommand(c),
+	root.AddCommand(createCommand(c), setCommand(c), expandCommand(c), statsCommand(c), qrCommand(c), exportCommand(c), importCommand(c), checkCommand(c),
 		waitCommand(c), retiredCommand(c), releaseCommand(c))
 	c.completeFlags(root)
 	return root

@@ -40,19 +40,23 @@ func (c *Client) Change(ctx context.Context, key client.ObjectKey, edit Edit) (*
 		return l, failure
 	}
 	err = detached(ctx, func(ctx context.Context) error {
-		_, _, err := c.patch(ctx, key, func(fresh *v1alpha1.ShortLink) error {
+		_, restored, err := c.patch(ctx, key, func(fresh *v1alpha1.ShortLink) error {
 			if isOurs(fresh) {
 				fresh.Spec = before.Spec
 			}
 			return nil
 		})
+		if err == nil {
+			// So that the next change finds it Ready. It is undone whether or not that is seen in time.
+			_ = c.await(ctx, restored, func(*v1alpha1.ShortLink) bool { return true })
+		}
 		return err
 	})
 	if err != nil {
 		failure.Saved = true
-		return l, fmt.Errorf("%w The change could not be undone: %s", failure, err.Error())
+		return l, fmt.Errorf("%w It could not be undone: %s", failure, err.Error())
 	}
-	return before, failure
+	return before, undone(failure)
 }
 
 // patch writes an edit to the very version that it was made on.

@@ -11,9 +11,11 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/serializer"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
 )
@@ -24,6 +26,8 @@ const linksPerPage, setsPerPage = 500, 20
 type Client struct {
 	client.Client
 	watcher client.WithWatch
+	// raw is for this API group.
+	raw rest.Interface
 }
 
 // NewClient calls no server. It needs no discovery, so every call is one that its caller asked for.
@@ -43,13 +47,21 @@ func NewClient(config *rest.Config) (*Client, error) {
 	mapper.Add(authorizationv1.SchemeGroupVersion.WithKind("SubjectAccessReview"), meta.RESTScopeRoot)
 	config = rest.CopyConfig(config)
 	config.QPS = -1 // The API server's own fairness sets the pace.
-	kube, err := client.NewWithWatch(config, client.Options{Scheme: scheme, Mapper: mapper})
-	return &Client{Client: kube, watcher: kube}, err
+	httpClient, err := rest.HTTPClientFor(config)
+	if err != nil {
+		return nil, err
+	}
+	kube, err := client.NewWithWatch(config, client.Options{Scheme: scheme, Mapper: mapper, HTTPClient: httpClient})
+	if err != nil {
+		return nil, err
+	}
+	raw, err := apiutil.RESTClientForGVK(v1alpha1.GroupVersion.WithKind(v1alpha1.KindShortLink), true, false, config, serializer.NewCodecFactory(scheme), httpClient)
+	return &Client{Client: kube, watcher: kube, raw: raw}, err
 }
 
 // Signed returns a client whose writes have a field manager, which a link's history then names.
 func (c *Client) Signed(fieldManager string) *Client {
-	return &Client{Client: client.WithFieldOwner(c.Client, fieldManager), watcher: c.watcher}
+	return &Client{Client: client.WithFieldOwner(c.Client, fieldManager), watcher: c.watcher, raw: c.raw}
 }
 
 // IsStranger reports whether the API server refuses the caller's credentials. Asking needs no right.

@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/translate"
 )
 
 const (
@@ -33,11 +35,37 @@ type NotReadyError struct {
 	Saved bool
 }
 
-func (e *NotReadyError) Error() string { return e.Message }
+func (e *NotReadyError) Error() string {
+	if e.Saved {
+		return e.Message + " The change is saved all the same."
+	}
+	return e.Message
+}
+
+// undone has a failure speak of a link or a change that is no longer there.
+func undone(err error) error {
+	if failure, failed := errors.AsType[*NotReadyError](err); failed {
+		failure.Message = translate.Undone(failure.Message)
+	}
+	return err
+}
 
 // Shorten returns a Ready link for a request, and makes one unless an equal one exists. If its own link
-// is not Ready by the end of the context, or cannot become so, it deletes that again.
+// is not Ready by the end of the context, or cannot become so, it deletes that again. The request may name its domain by a host.
 func (c *Client) Shorten(ctx context.Context, request Request) (*v1alpha1.ShortLink, error) {
+	if err := c.ChooseDomain(ctx, &request); err != nil {
+		return nil, err
+	}
+	l, err := c.shorten(ctx, request)
+	// Only the manager knows every host, since the default domain may have no object.
+	if failure, failed := errors.AsType[*NotReadyError](err); failed && translate.DomainMeant(failure.Message) != "" {
+		request.Spec.DomainRef = &v1alpha1.DomainRef{Name: translate.DomainMeant(failure.Message)}
+		return c.shorten(ctx, request)
+	}
+	return l, err
+}
+
+func (c *Client) shorten(ctx context.Context, request Request) (*v1alpha1.ShortLink, error) {
 	wanted, err := request.Object(time.Now())
 	if err != nil {
 		return nil, err
@@ -117,7 +145,7 @@ func (c *Client) await(ctx context.Context, l *v1alpha1.ShortLink, isWanted link
 		failure := &NotReadyError{Reason: ready.Reason, Message: ready.Message}
 		if ready.Reason == "" {
 			failure.Message = "No manager has published the link in time. Check that one runs."
-		} else if Stalled(l) || noDomain && time.Since(started) > domainGrace {
+		} else if Stalled(l) || noDomain && (time.Since(started) > domainGrace || translate.DomainMeant(ready.Message) != "") {
 			failure.Lasting = true
 			return failure
 		}
@@ -151,7 +179,7 @@ func (c *Client) withdraw(ctx context.Context, l *v1alpha1.ShortLink, isWanted l
 	for Ready(l).Status != metav1.ConditionTrue {
 		err := c.Delete(ctx, l, client.Preconditions{ResourceVersion: &l.ResourceVersion})
 		if err == nil || apierrors.IsNotFound(err) {
-			return failure
+			return undone(failure)
 		}
 		if apierrors.IsConflict(err) {
 			err = c.refresh(ctx, l, isWanted)
@@ -164,4 +192,18 @@ func (c *Client) withdraw(ctx context.Context, l *v1alpha1.ShortLink, isWanted l
 		}
 	}
 	return nil
+}
+
+// ChooseDomain gives a request that names no domain the one that its namespace names, if the caller may read that.
+func (c *Client) ChooseDomain(ctx context.Context, request *Request) error {
+	if ref := request.Spec.DomainRef; ref != nil && ref.Name != "" {
+		return nil
+	}
+	var namespace corev1.Namespace
+	err := c.Get(ctx, client.ObjectKey{Name: request.Namespace}, &namespace)
+	request.Spec.DomainRef = &v1alpha1.DomainRef{Name: namespace.Annotations[v1alpha1.DefaultDomainAnnotation]}
+	if apierrors.IsForbidden(err) {
+		return nil
+	}
+	return client.IgnoreNotFound(err)
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/fields"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
@@ -30,7 +31,7 @@ type Scope struct {
 	Namespace string
 	// Widen goes on to all namespaces, if the caller may read them.
 	Widen bool
-	// Domain is empty for any.
+	// Domain is a name or a host; empty for any.
 	Domain string
 }
 
@@ -39,23 +40,37 @@ type search struct {
 	Scope
 	// host is empty for any. path and query are as a browser would send them.
 	host, path, query string
+	// holderOnly passes over subpaths and patterns.
+	holderOnly bool
 	// domains are those that the caller may read.
 	domains []v1alpha1.ShortLinkDomain
 }
 
-// FindCode returns the link that holds a code.
-func (c *Client) FindCode(ctx context.Context, scope Scope, code string) (Match, error) {
-	return c.widening(ctx, search{Scope: scope, path: code}, c.byCode)
+func (c *Client) newSearch(ctx context.Context, scope Scope) (search, error) {
+	// Only a domain knows its additional hosts and its reservations, and not everyone may read it.
+	var domains v1alpha1.ShortLinkDomainList
+	if err := c.List(ctx, &domains); err != nil && !apierrors.IsForbidden(err) {
+		return search{}, err
+	}
+	return search{Scope: scope, domains: domains.Items}, nil
+}
+
+// FindHolder returns the link or the entry that has a code or a slug itself, and none that only answers for it.
+func (c *Client) FindHolder(ctx context.Context, scope Scope, path string) (Match, error) {
+	s, err := c.newSearch(ctx, scope)
+	if err != nil {
+		return Match{}, err
+	}
+	s.path, s.holderOnly = path, true
+	return c.find(ctx, s)
 }
 
 // Find returns the link that a redirector would, for a short URL or for a path alone.
 func (c *Client) Find(ctx context.Context, scope Scope, text string) (Match, error) {
-	// Only a domain knows its additional hosts and its reservations, and not everyone may read it.
-	var domains v1alpha1.ShortLinkDomainList
-	if err := c.List(ctx, &domains); err != nil && !apierrors.IsForbidden(err) {
+	s, err := c.newSearch(ctx, scope)
+	if err != nil {
 		return Match{}, err
 	}
-	s := search{Scope: scope, domains: domains.Items}
 	text, _, _ = strings.Cut(text, "#")
 	s.path, s.query, _ = strings.Cut(text, "?")
 	if strings.Contains(s.path, "://") {
@@ -111,7 +126,7 @@ func (c *Client) widening(ctx context.Context, s search, look func(context.Conte
 }
 
 func (c *Client) byCode(ctx context.Context, s search) (matches []Match, err error) {
-	links, err := c.candidates(ctx, s, client.MatchingFields{"status.code": s.path})
+	links, err := c.candidates(ctx, s, fields.OneTermEqualSelector("status.code", s.path))
 	for _, l := range links {
 		if slices.Contains(translate.HeldPaths(&l.Status), paths.Code(s.path)) {
 			matches = append(matches, Match{ShortLink: l, Path: s.path, Query: s.query})
@@ -121,7 +136,7 @@ func (c *Client) byCode(ctx context.Context, s search) (matches []Match, err err
 }
 
 func (c *Client) byAnyPath(ctx context.Context, s search) (matches []Match, err error) {
-	links, err := c.candidates(ctx, s)
+	links, err := c.candidates(ctx, s, fields.Everything())
 	if err != nil {
 		return nil, err
 	}
@@ -133,7 +148,7 @@ func (c *Client) byAnyPath(ctx context.Context, s search) (matches []Match, err 
 		domains[match.Status.Domain] = true
 	}
 	for _, domain := range slices.Sorted(maps.Keys(domains)) {
-		if match, answers := lookup.In(domain); answers {
+		if match, answers := lookup.In(domain); answers && (!s.holderOnly || match.isHolderOf(s.path)) {
 			match.Query = s.query
 			matches = append(matches, match)
 		}
@@ -160,25 +175,21 @@ func (c *Client) addSets(ctx context.Context, s search, lookup *Lookup) error {
 	return nil
 }
 
-// candidates lists the links that are in the search's namespace and domain, and on its host.
-func (c *Client) candidates(ctx context.Context, s search, options ...client.ListOption) (links []*v1alpha1.ShortLink, err error) {
-	for l, err := range c.Links(ctx, append(options, client.InNamespace(s.Namespace))...) {
-		if err != nil {
-			return nil, err
-		}
-		if len(l.Status.Paths) > 0 && s.covers(l.Status.Domain, l.Status.ShortURL) {
-			links = append(links, l)
-		}
-	}
-	return links, nil
+// candidates lists the links that the search's path could mean, in its namespace and domain and on its host.
+func (c *Client) candidates(ctx context.Context, s search, selector fields.Selector) ([]*v1alpha1.ShortLink, error) {
+	meant := meantBy(s.path)
+	links, err := c.holders(ctx, s.Namespace, selector.String(), func(path string) bool { return meant[paths.Fold(path)] })
+	return slices.DeleteFunc(links, func(l *v1alpha1.ShortLink) bool { return !s.covers(l.Status.Domain, l.Status.ShortURL) }), err
 }
 
 // covers reports whether the search extends to a domain, of which one short URL is known.
 func (s search) covers(domain, shortURL string) bool {
-	if s.Domain != "" && s.Domain != domain {
-		return false
+	i := slices.IndexFunc(s.domains, func(d v1alpha1.ShortLinkDomain) bool { return d.Name == domain })
+	answersAt := func(host string) bool {
+		// Without the domain's object, its name is the best guess at a bare host such as go.
+		return baseOf(shortURL).Host == host || i >= 0 && slices.Contains(s.domains[i].Status.Hosts, host) || len(s.domains) == 0 && host == domain
 	}
-	return s.host == "" || baseOf(shortURL).Host == s.host || slices.ContainsFunc(s.domains, func(d v1alpha1.ShortLinkDomain) bool {
-		return d.Name == domain && slices.Contains(d.Status.Hosts, s.host)
-	})
+	isName := slices.ContainsFunc(s.domains, func(d v1alpha1.ShortLinkDomain) bool { return d.Name == s.Domain })
+	inScope := s.Domain == "" || s.Domain == domain || !isName && answersAt(baseOf("https://"+s.Domain).Host)
+	return inScope && (s.host == "" || answersAt(s.host))
 }

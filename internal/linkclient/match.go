@@ -26,6 +26,12 @@ type Match struct {
 	catchAll bool
 }
 
+func (m Match) isPattern() bool { return m.Set != nil && m.Set.Spec.Links[m.Entry].Pattern != "" }
+
+func (m Match) isHolderOf(path string) bool {
+	return !m.isPattern() && paths.Fold(m.Path) == paths.Fold(path)
+}
+
 // ShortURL returns the address that was asked for or, with none, the link's own.
 func (m Match) ShortURL() string {
 	shortURL := m.Status.ShortURL

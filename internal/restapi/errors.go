@@ -61,19 +61,26 @@ var statusByReason = map[string]int{
 	v1alpha1.ReasonOwnerMismatch:       http.StatusServiceUnavailable,
 }
 
+var fieldNames = strings.NewReplacer(
+	"spec.domainRef.name", "domain", "spec.domainRef", "domain", "spec.url", "url", "spec.slug", "slug", "spec.tags", "tags",
+	"spec.description", "description", "spec.expiresAt", "expiresAt", ", or set spec.code", "", "or force it", "or add ?force=true",
+)
+
+func inCallWords(err error) string { return brief(linkclient.Explain(err, fieldNames)) }
+
 // explain turns an error into an answer.
 func explain(err error) *failure {
-	f := &failure{status: http.StatusServiceUnavailable, Message: brief(err.Error())}
+	f := &failure{status: http.StatusServiceUnavailable, Message: inCallWords(err)}
 	notReady, isNotReady := errors.AsType[*linkclient.NotReadyError](err)
 	refusal, isRefusal := errors.AsType[*apierrors.StatusError](err)
 	switch {
 	case errors.Is(err, linkclient.ErrInvalidURL), apierrors.IsInvalid(err) && strings.Contains(err.Error(), "spec.url:"):
-		return &failure{status: http.StatusBadRequest, Message: invalidURL, Detail: brief(err.Error())}
+		return &failure{status: http.StatusBadRequest, Message: invalidURL, Detail: inCallWords(err)}
 	case errors.Is(err, linkclient.ErrExpired), apierrors.IsInvalid(err):
 		f.status = http.StatusBadRequest
 	case errors.Is(err, linkclient.ErrNotFound):
 		f.status, f.Message = http.StatusNotFound, "Short URL not found"
-	case errors.Is(err, linkclient.ErrAmbiguous):
+	case errors.Is(err, linkclient.ErrAmbiguous), errors.Is(err, linkclient.ErrManaged), errors.Is(err, linkclient.ErrEntry), errors.Is(err, linkclient.ErrOvertaken):
 		f.status = http.StatusConflict
 	case isNotReady && statusByReason[notReady.Reason] != 0:
 		f.status = statusByReason[notReady.Reason]

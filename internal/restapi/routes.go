@@ -2,7 +2,9 @@ package restapi
 
 import (
 	"context"
+	"fmt"
 	"net/http"
+	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
@@ -37,6 +39,7 @@ func routes(links *linkclient.Client, options Options) http.Handler {
 	config.Formats = map[string]huma.Format{"application/json": strictJSON, "json": strictJSON}
 	mux := http.NewServeMux()
 	mux.Handle("GET /swagger/", http.StripPrefix("/swagger", swaggerUI()))
+	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprintln(w, "ok") })
 	api := humago.New(mux, config)
 	api.UseMiddleware(requireToken(api, links))
 
@@ -50,7 +53,12 @@ func routes(links *linkclient.Client, options Options) http.Handler {
 	huma.Register(api, create("shorten", "/api/v1/shorten", "Shorten a URL"), h.shorten)
 	huma.Register(api, create("shorten-to-code", "/api/urls", "Shorten a URL, and get only its code"), h.shortenToCode)
 	huma.Register(api, huma.Operation{OperationID: "list", Method: http.MethodGet, Path: "/api/v1/links", Summary: "List a namespace's links"}, h.list)
-	huma.Register(api, huma.Operation{OperationID: "expand", Method: http.MethodGet, Path: "/api/v1/links/{code}", Summary: "Expand a code"}, h.expand)
+	huma.Register(api, huma.Operation{OperationID: "expand", Method: http.MethodGet, Path: "/api/v1/links/{code}", Summary: "Expand a code or a slug"}, h.expand)
+	huma.Register(api, huma.Operation{OperationID: "stats", Method: http.MethodGet, Path: "/api/v1/links/{code}/stats", Summary: "Get a link's statistics"}, h.stats)
+	huma.Register(api, huma.Operation{
+		OperationID: "change", Method: http.MethodPatch, Path: "/api/v1/links/{code}", Summary: "Change a link, which keeps its code", MaxBodyBytes: maxBodyBytes,
+		Description: "Answers once the change is served. One that the domain refuses is undone.",
+	}, h.patch)
 	huma.Register(api, huma.Operation{OperationID: "delete", Method: http.MethodDelete, Path: "/api/v1/links/{code}", Summary: "Delete a link"}, h.delete)
 
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -59,6 +67,31 @@ func routes(links *linkclient.Client, options Options) http.Handler {
 		r.Header.Set("Content-Type", "application/json") // curl -d calls its JSON a form.
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Cache-Control", "no-store")
-		mux.ServeHTTP(w, r.WithContext(ctx))
+		mux.ServeHTTP(&jsonErrors{ResponseWriter: w}, r.WithContext(ctx))
 	})
 }
+
+// jsonErrors replaces the plain text with which net/http answers an unknown path or method.
+type jsonErrors struct {
+	http.ResponseWriter
+	replaced bool
+}
+
+func (w *jsonErrors) WriteHeader(status int) {
+	if w.replaced = status >= http.StatusBadRequest && strings.HasPrefix(w.Header().Get("Content-Type"), "text/plain"); w.replaced {
+		w.Header().Set("Content-Type", "application/json")
+	}
+	if w.ResponseWriter.WriteHeader(status); w.replaced {
+		_ = jsonv2.MarshalWrite(w.ResponseWriter, failure{Message: http.StatusText(status)}) // The caller has left.
+	}
+}
+
+func (w *jsonErrors) Write(data []byte) (int, error) {
+	if w.replaced {
+		return len(data), nil
+	}
+	return w.ResponseWriter.Write(data)
+}
+
+// Unwrap lets huma set deadlines.
+func (w *jsonErrors) Unwrap() http.ResponseWriter { return w.ResponseWriter }

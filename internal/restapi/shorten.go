@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -22,14 +21,22 @@ type handlers struct {
 // body is how huma is told what a call takes or gives.
 type body[T any] struct{ Body T }
 
+// creation is a call that makes a link.
+type creation[T shortenRequest | codeRequest] struct {
+	Namespace string `query:"namespace" pattern:"^[a-z0-9-]{0,63}$" doc:"The server's default namespace, when left out"`
+	Body      T
+}
+
 type shortenRequest struct {
-	URL        string     `json:"url" doc:"Where the link leads" example:"https://example.com/a/long/page"`
-	ExpireAt   *time.Time `json:"expireAt,omitempty" nullable:"true" doc:"When the link ends, in RFC 3339" example:"2040-06-01T10:00:00Z"`
-	Slug       string     `json:"slug,omitempty" doc:"A chosen path that works beside the code" example:"page"`
-	Password   *string    `json:"password,omitempty" format:"password" doc:"What visitors must give first, in up to 72 bytes. Only its hash is kept, and the link is always a new one"`
-	Domain     string     `json:"domain,omitempty" doc:"The name of a ShortLinkDomain" example:"default"`
-	Namespace  string     `json:"namespace,omitempty" pattern:"^[a-z0-9-]{0,63}$" doc:"The server's default namespace, when left out" example:"default"`
-	Idempotent *bool      `json:"idempotent,omitempty" doc:"false makes a new link even if an equal one exists"`
+	URL        string         `json:"url" doc:"Where the link leads" example:"https://example.com/a/long/page"`
+	ExpiresAt  end            `json:"expiresAt,omitempty" doc:"When the link ends, in RFC 3339"`
+	ExpireAt   end            `json:"expireAt,omitempty" doc:"Another name for expiresAt"`
+	Tags       []v1alpha1.Tag `json:"tags,omitempty" doc:"Up to 20 words by which to find the link"`
+	Slug       string         `json:"slug,omitempty" doc:"A chosen path that works beside the code" example:"page"`
+	Password   *string        `json:"password,omitempty" format:"password" doc:"What visitors must give first, in up to 72 bytes. Only its hash is kept, and the link is always a new one"`
+	Domain     string         `json:"domain,omitempty" doc:"A ShortLinkDomain's name or host. When left out: the one that the namespace names, or else default" example:"default"`
+	Namespace  string         `json:"namespace,omitempty" pattern:"^[a-z0-9-]{0,63}$" doc:"The same as the parameter" example:"default"`
+	Idempotent *bool          `json:"idempotent,omitempty" doc:"false makes a new link even if an equal one exists"`
 }
 
 type shortened struct {
@@ -37,7 +44,10 @@ type shortened struct {
 	ShortURL string `json:"shortUrl" doc:"The address to share" example:"https://s.example.com/3xK9fQa"`
 }
 
-func (h *handlers) shorten(ctx context.Context, in *body[shortenRequest]) (*body[shortened], error) {
+func (h *handlers) shorten(ctx context.Context, in *creation[shortenRequest]) (*body[shortened], error) {
+	if in.Body.Namespace = cmp.Or(in.Body.Namespace, in.Namespace); in.Namespace != "" && in.Namespace != in.Body.Namespace {
+		return nil, &failure{status: http.StatusBadRequest, Message: "The query and the body name different namespaces"}
+	}
 	l, f := h.create(ctx, in.Body)
 	if f != nil {
 		return nil, f
@@ -54,8 +64,8 @@ type code struct {
 	ShortURL string `json:"shortUrl" doc:"The code alone" example:"3xK9fQa"`
 }
 
-func (h *handlers) shortenToCode(ctx context.Context, in *body[codeRequest]) (*body[code], error) {
-	l, f := h.create(ctx, shortenRequest{URL: in.Body.LongURL, Idempotent: in.Body.Idempotent})
+func (h *handlers) shortenToCode(ctx context.Context, in *creation[codeRequest]) (*body[code], error) {
+	l, f := h.create(ctx, shortenRequest{URL: in.Body.LongURL, Idempotent: in.Body.Idempotent, Namespace: in.Namespace})
 	if f != nil {
 		f.Detail = "" // This call's errors have the one field.
 		return nil, f
@@ -66,10 +76,14 @@ func (h *handlers) shortenToCode(ctx context.Context, in *body[codeRequest]) (*b
 func (h *handlers) create(ctx context.Context, in shortenRequest) (*v1alpha1.ShortLink, *failure) {
 	request := linkclient.Request{
 		Namespace: cmp.Or(in.Namespace, h.defaultNamespace), Unique: in.Idempotent != nil && !*in.Idempotent,
-		Spec: v1alpha1.ShortLinkSpec{URL: v1alpha1.URL(in.URL), Slug: v1alpha1.Path(in.Slug), DomainRef: &v1alpha1.DomainRef{Name: in.Domain}},
+		Spec: v1alpha1.ShortLinkSpec{URL: v1alpha1.URL(in.URL), Slug: v1alpha1.Path(in.Slug), Tags: in.Tags, DomainRef: &v1alpha1.DomainRef{Name: in.Domain}},
 	}
-	if in.ExpireAt != nil {
-		request.Spec.ExpiresAt = &metav1.Time{Time: *in.ExpireAt}
+	expiresAt, f := either(in.ExpiresAt, in.ExpireAt)
+	if f != nil {
+		return nil, f
+	}
+	if expiresAt != nil && !expiresAt.IsZero() {
+		request.Spec.ExpiresAt = &metav1.Time{Time: *expiresAt}
 	}
 	if in.Password != nil {
 		hash, err := linkclient.HashPassword([]byte(*in.Password))
@@ -85,7 +99,7 @@ func (h *handlers) create(ctx context.Context, in shortenRequest) (*v1alpha1.Sho
 	// "htp://example.com" and "example.com:8080" have the form of a URL, with a scheme that no domain allows.
 	if refused, ok := errors.AsType[*linkclient.NotReadyError](err); ok && refused.Reason == v1alpha1.ReasonTargetNotAllowed {
 		if target, _ := link.ParseTarget(in.URL); !target.Web() {
-			return nil, &failure{status: http.StatusBadRequest, Message: invalidURL, Detail: err.Error()}
+			return nil, &failure{status: http.StatusBadRequest, Message: invalidURL, Detail: inCallWords(err)}
 		}
 	}
 	return nil, explain(err)

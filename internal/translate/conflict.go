@@ -24,9 +24,9 @@ func conflictProblem(book *ledger.Ledger, want ledger.Want, conflicts []ledger.C
 	if len(conflicts) > maxConflictsNamed {
 		causes = append(causes, "Further paths are taken too.")
 	}
-	remedy := "Choose another, or leave it: the link gets the path once it is free."
+	remedy := "Choose another" + mayWait + "."
 	if holder := conflicts[0].Holder; holder != nil && !holder.Retired() && holder.Link.Namespace() != want.ID.Namespace() && !holder.Link.IsEntry() && !want.ID.IsEntry() {
-		remedy += " Its owner can hand it over with spec.movedTo."
+		remedy += mayHandOver
 	}
 	return Stalled(v1alpha1.ReasonPathConflict, "%s %s", strings.Join(causes, " "), remedy)
 }

@@ -97,6 +97,13 @@ func (d *Domains) absence(name string) *Problem {
 		return Waiting(v1alpha1.ReasonDomainNotFound,
 			"There is no default domain. Create a ShortLinkDomain named %q or, if there never was one, start the manager with --base-url.", name)
 	}
+	if base, err := link.ParseBaseURL("https://" + name); err == nil {
+		for domain, hosts := range d.hosts {
+			if domain != name && slices.Contains(hosts, base.Host) {
+				return Waiting(v1alpha1.ReasonDomainNotFound, hostForName, name, domain)
+			}
+		}
+	}
 	return Waiting(v1alpha1.ReasonDomainNotFound, "There is no ShortLinkDomain %q. Create it, or correct spec.domainRef.", name)
 }
 

@@ -14,8 +14,6 @@ import (
 	"shortlink.dev/shortlink/internal/paths"
 )
 
-const stillLeads = " Meanwhile the link still leads to status.targetURL."
-
 // service is how much of a link is served.
 type service struct {
 	// route is nil if the link is not served.

@@ -17,6 +17,7 @@ import (
 	. "github.com/onsi/gomega"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"shortlink.dev/shortlink/api/v1alpha1"
 	"shortlink.dev/shortlink/test/rig"
 	"shortlink.dev/shortlink/test/rig/browser"
 )
@@ -58,7 +59,7 @@ func (c caller) get(path string) apiAnswer { return c.call(http.MethodGet, path,
 
 // newCaller waits until the API server knows of the caller's rights.
 func newCaller(api *rig.API, on *rig.Cluster, namespace string) caller {
-	c := caller{api, on.NewToken(namespace, "get", "list", "create", "delete")}
+	c := caller{api, on.NewToken(namespace, "get", "list", "create", "patch", "delete")}
 	Eventually(c.get).WithArguments("/api/v1/links?namespace=" + namespace).Should(haveStatus(http.StatusOK))
 	return c
 }
@@ -186,17 +187,84 @@ var _ = Describe("the REST API", func() {
 			{good + `"slug": "a b"`, http.StatusBadRequest, "white space"},
 			{good + `"expireAt": "2100-01-01"`, http.StatusBadRequest, "expireAt"},
 			{good + `"expireAt": "2001-01-01T00:00:00Z"`, http.StatusBadRequest, "has passed"},
-			{good + `"expiresAt": "2100-01-01T00:00:00Z"`, http.StatusBadRequest, "expiresAt"},
+			{good + `"endsAt": "2100-01-01T00:00:00Z"`, http.StatusBadRequest, "endsAt"},
 			{good + `"namespace": "a/b"`, http.StatusBadRequest, "namespace"},
 			{good, http.StatusBadRequest, "invalid character"},
 			{good + `"slug": "` + strings.Repeat("a", 300<<10) + `"`, http.StatusRequestEntityTooLarge, "too large"},
 		} {
 			answer := me.shorten("%s", c.fields)
 			Expect(answer).To(haveStatus(c.status), "%.100s", c.fields)
-			Expect(answer.Error + answer.Detail).To(ContainSubstring(c.cause))
+			Expect(answer.Error + answer.Detail).To(And(ContainSubstring(c.cause), Not(MatchRegexp(`spec\.|leave it|"string"`))))
 			Expect(cluster.Links(ns)).To(BeEmpty())
 		}
 		cluster.Publish(cluster.NewNamespace(), "not-reserved", on(strict, "free", "https://example.org/"))
+	})
+
+	It("changes a link by its code or its slug, which both keep working, and undoes a change that is refused", func() {
+		domain := publishDomain(domainSpec{AllowedTargetHosts: []string{"example.org"}})
+		made := me.shorten(`"url": "https://example.org/1", "slug": "Team/Café", "domain": %q, "tags": ["a"], "expiresAt": "2100-01-01T00:00:00Z"`, hostOf(domain))
+		l, bySlug := &cluster.Links(ns)[0], "/api/v1/links/team%2Fcaf%C3%A9"
+		Expect(l.Spec.DomainRef.Name).To(Equal(domain.Name))
+		Expect(me.call(http.MethodPatch, "/api/v1/links/"+made.ID, `{"url": "https://example.org/2"}`)).To(And(haveStatus(http.StatusOK), HaveField("ID", made.ID)))
+		Expect(visit(hostOf(domain), made.ID)).To(redirectTo("https://example.org/2"))
+		Expect(cluster.Refresh(l).Spec).To(And(HaveField("Tags", HaveLen(1)), HaveField("ExpiresAt", Not(BeNil()))))
+
+		Expect(me.call(http.MethodPatch, bySlug+"?domain="+hostOf(domain), `{"slug": "new", "tags": [], "expiresAt": null}`).ShortURL).To(HaveSuffix("/new"))
+		Expect(cluster.Refresh(l).Spec).To(And(HaveField("Tags", BeEmpty()), HaveField("ExpiresAt", BeNil())))
+		Expect(me.call(http.MethodPatch, bySlug, `{"url": "https://example.net/", "disabled": true}`)).
+			To(And(haveStatus(http.StatusUnprocessableEntity), HaveField("Error", HavePrefix("url leads to example.net"))))
+		Expect(me.send(http.MethodGet, bySlug, "").Body).To(And(ContainSubstring(`"state":"Published"`), ContainSubstring(`"https://example.org/2"`)))
+		Expect(visit(hostOf(domain), "team/caf%C3%A9")).To(redirectTo("https://example.org/2"))
+		for body, status := range map[string]int{`{}`: http.StatusBadRequest, `{"url": "no"}`: http.StatusBadRequest, `{"code": "x"}`: http.StatusBadRequest} {
+			Expect(me.call(http.MethodPatch, bySlug, body)).To(haveStatus(status), body)
+		}
+		Eventually(func() string { return me.send(http.MethodGet, bySlug+"/stats", "").Body }, "30s", "250ms").
+			Should(And(ContainSubstring(`"clicks":2,"lastClick":"`), ContainSubstring(`"months":[{`), ContainSubstring(`"countries":[]`)))
+	})
+
+	It("changes a link from Git only when forced, and never a set's entry or the link above a path", func() {
+		l := cluster.Publish(ns, "link", spec{URL: "https://example.org/1", Slug: v1alpha1.Path(ns), SubpathURL: "https://example.org/{path}"})
+		rig.Run(cluster.Kubectl("label", "-n", ns, "sl/link", "kustomize.toolkit.fluxcd.io/name=links"))
+		cluster.AwaitSet(cluster.CreateSet(ns, "set", v1alpha1.ShortLinkSetSpec{Links: []v1alpha1.Entry{{Slug: ns + "-entry", URL: "https://example.org/"}}}), v1alpha1.ReasonPublished)
+		const change = `{"url": "https://example.org/2"}`
+		path := "/api/v1/links/" + ns
+		Expect(me.call(http.MethodPatch, path, change)).To(And(haveStatus(http.StatusConflict), HaveField("Error", ContainSubstring("force=true"))))
+		Expect(me.get(path + "-entry").URL).To(Equal("https://example.org/"))
+		for _, method := range []string{http.MethodPatch, http.MethodDelete} {
+			Expect(me.call(method, path+"-entry", change)).To(haveStatus(http.StatusConflict))
+			Expect(me.call(method, path+"%2Fbelow?force=true", change)).To(haveStatus(http.StatusNotFound))
+		}
+		Expect(caller{api, cluster.NewToken(ns, "get", "list")}.call(http.MethodPatch, path+"?force=true", change)).To(haveStatus(http.StatusForbidden))
+		Expect(cluster.Refresh(l).Generation).To(BeEquivalentTo(1))
+		Expect(me.call(http.MethodPatch, path+"?force=true", change).URL).To(Equal("https://example.org/2"))
+	})
+
+	It("answers in JSON whatever goes wrong, and gives racing deletes 204 or 404", func() {
+		Expect(me.send(http.MethodPut, "/api/v1/links/x", "")).To(And(haveStatus(http.StatusMethodNotAllowed), HaveField("Body", MatchJSON(`{"error": "Method Not Allowed"}`))))
+		Expect(me.get("/api/v2")).To(And(haveStatus(http.StatusNotFound), HaveField("Error", "Not Found")))
+		made, statuses := me.shorten(`"url": "https://example.org/", "domain": "s.example.com"`), make([]int, 12)
+		var calls sync.WaitGroup
+		for i := range statuses {
+			calls.Go(func() { statuses[i] = me.call(http.MethodDelete, "/api/v1/links/"+made.ID, "").Status })
+		}
+		calls.Wait()
+		Expect(statuses).To(And(ContainElement(http.StatusNoContent), HaveEach(BeElementOf(http.StatusNoContent, http.StatusNotFound))))
+	})
+
+	It("takes the namespace from the query, and the domain from that namespace", func() {
+		domain, other := publishDomain(domainSpec{}), cluster.NewNamespace()
+		them := newCaller(api, cluster, other)
+		rig.Run(cluster.Kubectl("annotate", "namespace", other, v1alpha1.DefaultDomainAnnotation+"="+domain.Name))
+		rig.Run(cluster.Kubectl("apply", "-f", rig.Path("config", "rbac", "user_roles.yaml")))
+		cluster.Grant(other, "shortlink-edit", "Group", "system:serviceaccounts:"+other)
+		shorten := func(body string) apiAnswer {
+			return them.call(http.MethodPost, "/api/v1/shorten?namespace="+other, body)
+		}
+		Eventually(shorten).WithArguments(`{"url": "https://example.org/"}`).Should(HaveField("ShortURL", HavePrefix(domain.Spec.BaseURL)))
+		Expect(shorten(`{"url": "https://example.org/", "domain": "default"}`).ShortURL).To(HavePrefix(rig.BaseURL))
+		Expect(shorten(`{"url": "https://example.org/", "namespace": "default"}`)).To(haveStatus(http.StatusBadRequest))
+		Expect(plugin(cluster.Kubeconfig, "", "create", "-n", other, "https://example.org/plugin").output()).To(HavePrefix(domain.Spec.BaseURL))
+		Expect(plugin(cluster.Kubeconfig, "", "create", "-n", other, "https://example.org/", "--dry-run=server").output()).To(ContainSubstring("name: " + domain.Name))
 	})
 
 	It("lists in pages", func() {
@@ -234,7 +302,7 @@ var _ = Describe("the REST API", func() {
 		evaluate := func(script string) ([]string, error) { return chromedp.Run(tab, chromedp.Evaluate[[]string](script)) }
 		Eventually(func() ([]string, error) {
 			return evaluate(`[...document.querySelectorAll(".opblock-summary-path")].map(e => e.dataset.path)`)
-		}).Should(ConsistOf("/api/urls", "/api/v1/shorten", "/api/v1/links", "/api/v1/links/{code}", "/api/v1/links/{code}"))
+		}).Should(ConsistOf("/api/urls", "/api/v1/shorten", "/api/v1/links", "/api/v1/links/{code}", "/api/v1/links/{code}", "/api/v1/links/{code}", "/api/v1/links/{code}/stats"))
 		Expect(evaluate(`performance.getEntriesByType("resource").map(r => r.name)`)).To(HaveEach(HavePrefix(origin)))
 	})
 })

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"maps"
+	"net/http"
 	"os/exec"
 	"regexp"
 	"slices"
@@ -11,9 +12,12 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/yaml"
 
+	"shortlink.dev/shortlink/api/v1alpha1"
 	"shortlink.dev/shortlink/test/rig"
 )
 
@@ -37,6 +41,15 @@ func objectsIn(manifests string) map[string]*unstructured.Unstructured {
 	}
 }
 
+const withConsole = "console.enabled=true,console.externalURL=https://links.example.com,console.secretName=console," +
+	"console.oidc.issuerURL=https://id.example.com,console.oidc.clientID=console"
+
+func podOf(workload *unstructured.Unstructured) (pod corev1.PodTemplateSpec) {
+	template, _, _ := unstructured.NestedMap(workload.Object, "spec", "template")
+	rig.Check(runtime.DefaultUnstructuredConverter.FromUnstructured(template, &pod))
+	return pod
+}
+
 var _ = Describe("the chart", func() {
 	It("gives what config/default gives, the same every time", func() {
 		rendered := rig.Run(helmTemplate("shortlink-system"))
@@ -50,6 +63,10 @@ var _ = Describe("the chart", func() {
 			Expect(labelled).To(Equal(object.GetKind() != "CustomResourceDefinition"), name)
 			for _, each := range []*unstructured.Unstructured{object, chart[name]} {
 				unstructured.RemoveNestedField(each.Object, "metadata", "labels", "app.kubernetes.io/name")
+				for _, ofRelease := range []string{"app.kubernetes.io/instance", "app.kubernetes.io/version"} {
+					unstructured.RemoveNestedField(each.Object, "metadata", "labels", ofRelease)
+					unstructured.RemoveNestedField(each.Object, "spec", "template", "metadata", "labels", ofRelease)
+				}
 				if len(each.GetLabels()) == 0 {
 					each.SetLabels(nil)
 				}
@@ -72,7 +89,8 @@ var _ = Describe("the chart", func() {
 			"ingress.enabled=true", "ingress.className=nginx", "extraHosts={go.example.com}", "autoscaling.enabled=true", "ownerID=prod",
 			"httpRoute.enabled=true", "httpRoute.parentRefs[0].name=public", "serviceMonitor.enabled=true", "serviceMonitor.labels.release=prometheus",
 			"prometheusRule.enabled=true", "redis.external.secretName=redis", "redis.external.redirectorURLKey=reader", "redis.external.tlsSecretName=ca",
-			"api.enabled=true", "api.tlsSecretName=api-tls", "redirector.accessLog=true", "redirector.trustForwardedHost=true", "redirector.nodeSelector.disk=ssd", "manager.podAnnotations.a=b")))
+			"api.enabled=true", "api.tlsSecretName=api-tls", "api.host=api.example.com", "api.ingress.enabled=true", withConsole, "console.ingress.enabled=true",
+			"defaultDomain.listed=true", "redirector.countryHeader=CF-IPCountry", "commonLabels.team=links", "redirector.accessLog=true", "redirector.trustForwardedHost=true", "redirector.nodeSelector.disk=ssd", "manager.podAnnotations.a=b")))
 		Expect(objects).To(And(HaveKey("Ingress/shortlink-redirector"), HaveKey("HorizontalPodAutoscaler/shortlink-redirector"), Not(HaveKey("StatefulSet/shortlink-redis"))))
 		specOf := func(name string) any { return objects[name].Object["spec"] }
 		Expect(specOf("HTTPRoute/shortlink-redirector")).To(HaveKeyWithValue("hostnames", ConsistOf("localhost", "go.example.com")))
@@ -86,7 +104,68 @@ var _ = Describe("the chart", func() {
 				builtIn.Write(rig.Must(object.MarshalJSON()))
 			}
 		}
-		rig.Run(cluster.Kubectl("create", "--dry-run=server", "--warnings-as-errors", "-f", parts.WriteFile("options.json", builtIn.String())))
+		rig.Run(cluster.Kubectl("apply", "--server-side", "--force-conflicts", "--dry-run=server", "--warnings-as-errors", "-f", parts.WriteFile("options.json", builtIn.String())))
+	})
+
+	It("gives every workload the same settings, with selectors as in the last release", func() {
+		workloads := map[string]string{"manager": "Deployment", "redirector": "Deployment", "api": "Deployment", "console": "Deployment", "redis": "StatefulSet"}
+		values := []string{withConsole, "api.enabled=true,api.tlsEndsInFront=true", "commonLabels.team=links", "crds.install=false", "image.digest=sha256:" + strings.Repeat("a", 64)}
+		for name := range workloads {
+			for _, value := range []string{
+				"affinity.podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution[0].weight=1", "topologySpreadConstraints[0].topologyKey=rack",
+				"priorityClassName=high", "podLabels.cost=web", "podSecurityContext.runAsUser=1234", "securityContext.readOnlyRootFilesystem=false",
+				"extraEnv[0].name=EXTRA", "extraArgs={--extra}",
+			} {
+				values = append(values, name+"."+value)
+			}
+		}
+		objects := objectsIn(rig.Run(helmTemplate(ns, values...)))
+		for name, kind := range workloads {
+			workload := objects[kind+"/shortlink-"+name]
+			pod := podOf(workload)
+			container := pod.Spec.Containers[0]
+			Expect(pod.Labels).To(And(HaveKey("cost"), HaveKey("team"), HaveKeyWithValue("app.kubernetes.io/instance", "shortlink")), name)
+			Expect(pod.Spec).To(And(HaveField("Affinity", Not(BeNil())), HaveField("PriorityClassName", "high"), HaveField("TopologySpreadConstraints", HaveLen(1)),
+				HaveField("SecurityContext.RunAsUser", HaveValue(BeEquivalentTo(1234))), HaveField("SecurityContext.RunAsNonRoot", HaveValue(BeTrue()))), name)
+			Expect(container).To(And(HaveField("Args", ConsistOf("--extra")), HaveField("Env", ContainElement(HaveField("Name", "EXTRA"))),
+				HaveField("SecurityContext.ReadOnlyRootFilesystem", HaveValue(BeFalse())), HaveField("LivenessProbe", Not(BeNil()))), name)
+			if name != "redis" {
+				Expect(container).To(And(HaveField("Image", HavePrefix("shortlink@sha256:")), HaveField("Env", ContainElement(HaveField("Name", "GOMEMLIMIT")))), name)
+			}
+			selector, _, _ := unstructured.NestedStringMap(workload.Object, "spec", "selector", "matchLabels")
+			Expect(selector).To(Equal(map[string]string{"app.kubernetes.io/name": "shortlink", "app.kubernetes.io/component": name}))
+			Expect(objects).To(HaveKey("NetworkPolicy/shortlink-" + name))
+		}
+		for name, object := range objects {
+			Expect(object.GetLabels()).To(And(HaveKeyWithValue("team", "links"), HaveKeyWithValue("app.kubernetes.io/version", "dev")), name)
+		}
+		Expect(objects).NotTo(HaveKey(HavePrefix("CustomResourceDefinition")))
+	})
+
+	It("suits OpenShift, Argo CD and certificate authorities", func() {
+		detected := helmTemplate(ns)
+		detected.Args = append(detected.Args, "--api-versions=security.openshift.io/v1")
+		for _, command := range []*exec.Cmd{detected, helmTemplate(ns, "openshift=true"), cluster.Kubectl("kustomize", rig.Path("config", "openshift"))} {
+			Expect(podOf(objectsIn(rig.Run(command))["StatefulSet/shortlink-redis"]).Spec.SecurityContext).
+				To(And(HaveField("RunAsUser", BeNil()), HaveField("RunAsGroup", BeNil()), HaveField("FSGroup", BeNil())))
+		}
+		objects := objectsIn(rig.Run(helmTemplate(ns, "baseURL=https://s.example.com,extraHosts={go},ingress.enabled=true,httpRoute.enabled=true,httpRoute.parentRefs[0].name=public")))
+		Expect(objects["Ingress/shortlink-redirector"].Object["spec"]).To(And(
+			HaveKeyWithValue("tls", ConsistOf(HaveKeyWithValue("hosts", ConsistOf("s.example.com")))), HaveKeyWithValue("rules", HaveLen(2))))
+		Expect(objects["HTTPRoute/shortlink-redirector"].Object["spec"]).To(HaveKeyWithValue("parentRefs", ConsistOf(And(HaveKey("group"), HaveKeyWithValue("kind", "Gateway")))))
+	})
+
+	It("probes readiness on the serving port, at a path that no link can take", func() {
+		container := podOf(objectsIn(rig.Run(helmTemplate(ns)))["Deployment/shortlink-redirector"]).Spec.Containers[0]
+		probe := container.ReadinessProbe.HTTPGet
+		Expect(probe.Port.IntVal).To(Equal(container.Ports[0].ContainerPort))
+		path := probe.Path[1:]
+		domain := publishDomain(domainSpec{Reservations: []v1alpha1.Reservation{{Path: v1alpha1.Path(path), Namespace: ns}}, NotFoundURL: "https://example.org/"})
+		cluster.AwaitReason(cluster.Create(ns, "link", on(domain, v1alpha1.Path(path), "https://example.org/")), v1alpha1.ReasonPathConflict)
+		Expect(visit(hostOf(domain), path)).To(haveStatus(http.StatusOK))
+		empty := parts.StartRedirector(redis.URL(), "--redis-prefix", ns)
+		DeferCleanup(empty.Kill)
+		Expect(empty.Get(path)).To(haveStatus(http.StatusServiceUnavailable))
 	})
 
 	DescribeTable("refuses values that cannot work", func(value, named string) {
@@ -99,5 +178,8 @@ var _ = Describe("the chart", func() {
 		Entry(nil, "image.repository=", "repository"),
 		Entry(nil, "redirector.replica=3", "replica"),
 		Entry(nil, "httpRoute.enabled=true", "must name a Gateway"),
+		Entry(nil, "api.enabled=true", "needs TLS"),
+		Entry(nil, "console.enabled=true", "console.externalURL"),
+		Entry(nil, "defaultDomain.allowedHosts={a}", "allowedHosts"),
 	)
 })

@@ -45,6 +45,11 @@ func expectRealMetrics(query string) {
 
 var _ = Describe("monitoring", func() {
 	It("has alerts that promtool passes, on real metrics, each with a remedy", func() {
+		cluster.Create(ns, "link", spec{URL: "ftp://example.org/"})
+		cluster.CreateSet(ns, "set", v1alpha1.ShortLinkSetSpec{Links: []v1alpha1.Entry{{Slug: "no-url"}}})
+		for _, metric := range []string{"shortlink_manager_stalled_links", "shortlink_manager_stalled_sets"} {
+			Eventually(func() float64 { return rig.Scrape(manager.MetricsAddr).Sum(metric, `namespace="`+ns+`"`) }).Should(BeEquivalentTo(1))
+		}
 		rig.Run(exec.Command(rig.Tool("promtool"), "check", "rules", rig.Path("config", "monitoring", "alerts.yaml")))
 		rig.Run(exec.Command(rig.Tool("promtool"), "test", "rules", rig.Path("config", "monitoring", "alerts_test.yaml")))
 		var alerts ruleFile

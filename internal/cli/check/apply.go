@@ -24,6 +24,8 @@ type Options struct {
 	BaseURL string
 	// Against is the older files, as they are applied now. It may be nil.
 	Against *Files
+	// Cluster may be empty.
+	Cluster Cluster
 	Now     time.Time
 }
 
@@ -36,6 +38,7 @@ type rehearsal struct {
 // Check returns the findings, by file and line.
 func (f *Files) Check(options Options) []Finding {
 	r := &rehearsal{Options: options, book: ledger.New("")}
+	r.enterCluster()
 	if old := options.Against; old == nil {
 		r.apply(f)
 	} else {
@@ -98,7 +101,7 @@ func (r *rehearsal) apply(f *Files) {
 	}
 }
 
-// domainObjects returns the domains in the files, and a stand-in with the default policy for each that links use besides.
+// domainObjects returns the domains in the files and the cluster, and a stand-in with the default policy for each that may exist besides.
 func (r *rehearsal) domainObjects(f *Files) []v1alpha1.ShortLinkDomain {
 	objects := map[string]v1alpha1.ShortLinkDomain{}
 	standIn := func(name string) {
@@ -112,6 +115,9 @@ func (r *rehearsal) domainObjects(f *Files) []v1alpha1.ShortLinkDomain {
 		}
 		objects[name] = d
 	}
+	for _, d := range r.Cluster.Domains {
+		objects[d.Name] = d
+	}
 	for name, d := range f.domains {
 		if d.object != nil {
 			objects[name] = *d.object
@@ -121,7 +127,7 @@ func (r *rehearsal) domainObjects(f *Files) []v1alpha1.ShortLinkDomain {
 		standIn(link.DefaultDomain)
 	}
 	use := func(at place, name string) {
-		if objects[name].Name == "" {
+		if objects[name].Name == "" && !r.Cluster.AllDomains {
 			standIn(name)
 			f.note(at, "spec.domainRef", "the ShortLinkDomain %q is not in these files, so its hosts and policy are not checked", name)
 		}
@@ -135,7 +141,7 @@ func (r *rehearsal) domainObjects(f *Files) []v1alpha1.ShortLinkDomain {
 		s := f.sets[id]
 		name := translate.Set{Object: s.object}.DomainName()
 		use(s.place, name)
-		if d := objects[name]; f.domains[name].object == nil && d.Spec.CatchAllNamespace == "" && slices.ContainsFunc(s.object.Spec.Links, isCatchAll) {
+		if d := objects[name]; !r.Cluster.AllDomains && f.domains[name].object == nil && d.Spec.CatchAllNamespace == "" && slices.ContainsFunc(s.object.Spec.Links, isCatchAll) {
 			d.Spec.CatchAllNamespace = s.object.Namespace
 			objects[name] = d
 			f.note(s.place, "spec.links", "a pattern with no literal first segment needs the domain %q to have catchAllNamespace: %s", name, s.object.Namespace)
@@ -150,7 +156,7 @@ func (r *rehearsal) applyLink(f *Files, domains *translate.Domains, d declared[v
 	if ref := d.object.Spec.TargetRef; ref != nil {
 		l.Resolved, knownTarget = f.resolve(namespace, ref)
 	}
-	l.NamespaceLabels = f.labelsOf(d.place, namespace, translate.DomainName(&d.object.Spec))
+	l.NamespaceLabels = r.labelsOf(f, d.place, namespace, translate.DomainName(&d.object.Spec))
 	outcome := domains.Rehearse(r.book, l, r.Now)
 	if !knownTarget && outcome.Problem == l.Resolved.Problem {
 		f.note(d.place, "spec.targetRef", "the %s %q is not in these files, so its host is not checked", d.object.Spec.TargetRef.Kind, d.object.Spec.TargetRef.Name)
@@ -160,11 +166,14 @@ func (r *rehearsal) applyLink(f *Files, domains *translate.Domains, d declared[v
 }
 
 // labelsOf returns those of a namespace; nil if they are not known.
-func (f *Files) labelsOf(at place, namespace, domainName string) labels.Labels {
+func (r *rehearsal) labelsOf(f *Files, at place, namespace, domainName string) labels.Labels {
 	if set, known := f.namespaces[namespace]; known {
 		return set
 	}
-	domain := f.domains[domainName].object
+	if set, known := r.Cluster.Namespaces[namespace]; known {
+		return set
+	}
+	domain := r.domain(f, domainName)
 	if domain == nil || domain.Spec.NamespaceSelector == nil {
 		return nil
 	}

@@ -1,0 +1,80 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"time"
+
+	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/client-go/kubernetes"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/test/rig"
+)
+
+// benchScripts times the plugin and the REST API for a caller who names no namespace, beside the API server's own lists.
+func benchScripts(*rig.Rig) {
+	for _, links := range []int{1800, 18_000} {
+		fmt.Printf("-- with %d links\n", links)
+		runPart(func(r *rig.Rig) {
+			in := installForSets(r)
+			in.fillCompany(links)
+			l := in.cluster.Refresh(rig.NewLink(teamOf(7), slugOf(7), v1alpha1.ShortLinkSpec{}))
+			in.timeLists()
+			in.timePlugin(l)
+			in.timeAPI(l)
+		})
+	}
+}
+
+func timeRounds(what string, do func(round int)) {
+	var times series
+	for round := range min(*rounds, 5) {
+		started := time.Now()
+		do(round)
+		times.add(time.Since(started).Seconds())
+	}
+	show(what+", s", times)
+}
+
+func (in *setsInstallation) timeLists() {
+	server := rig.Must(kubernetes.NewForConfig(in.cluster.Config)).RESTClient()
+	for what, version := range map[string]string{"etcd": "", "its cache": "0"} {
+		timeRounds("the API server lists them all from "+what, func(int) {
+			rig.Must(server.Get().AbsPath("/apis", v1alpha1.GroupVersion.String(), "shortlinks").Param("resourceVersion", version).DoRaw(context.Background()))
+		})
+	}
+}
+
+func (in *setsInstallation) timePlugin(l *v1alpha1.ShortLink) {
+	for _, args := range [][]string{
+		{"expand", l.Status.Code}, {"expand", string(l.Spec.Slug)}, {"qr", string(l.Spec.Slug)}, {"set", string(l.Spec.Slug), "--expires-in=7d"}, {"stats"}, {"export"},
+	} {
+		timeRounds(fmt.Sprint("kubectl shortlink ", args), func(int) { rig.Run(in.plugin(append(args, "-A")...)) })
+	}
+	create := func(round int) []string {
+		return []string{"create", targetOf(round), "--slug", fmt.Sprint("plugin-", round)}
+	}
+	timeRounds("kubectl shortlink create --dry-run=server", func(round int) { rig.Run(in.plugin(append(create(round), "--dry-run=server")...)) })
+	timeRounds("kubectl shortlink create", func(round int) { rig.Run(in.plugin(create(round)...)) })
+}
+
+func (in *setsInstallation) timeAPI(l *v1alpha1.ShortLink) {
+	api, token := in.StartAPI(in.cluster), in.cluster.NewToken("default")
+	in.cluster.Grant("", "cluster-admin", rbacv1.GroupKind, "system:serviceaccounts:default")
+	time.Sleep(time.Second) // For the API server to know of that.
+	call := func(method, path, body string) {
+		reply := rig.Must(rig.Send(api.Addr, rig.Request{Method: method, Target: "/api/v1/" + path, Body: body, Header: http.Header{"Authorization": {"Bearer " + token}}}))
+		if reply.Status >= http.StatusBadRequest {
+			quit(fmt.Sprintf("%s %s answers %d: %s", method, path, reply.Status, reply.Body))
+		}
+	}
+	target := func(round int) string { return fmt.Sprintf(`{"url": %q}`, targetOf(round)) }
+	timeRounds("REST: shorten", func(round int) { call(http.MethodPost, "shorten", target(round)) })
+	timeRounds("REST: get by code", func(int) { call(http.MethodGet, "links/"+l.Status.Code, "") })
+	timeRounds("REST: get by slug", func(int) { call(http.MethodGet, "links/"+string(l.Spec.Slug), "") })
+	timeRounds("REST: patch by slug, in its namespace", func(round int) {
+		call(http.MethodPatch, "links/"+string(l.Spec.Slug)+"?namespace="+l.Namespace, target(round))
+	})
+}

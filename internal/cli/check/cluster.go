@@ -1,0 +1,50 @@
+package check
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/labels"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/translate"
+)
+
+// Cluster is as much as could be read of the one that the files are for. What the files declare comes first.
+type Cluster struct {
+	Domains []v1alpha1.ShortLinkDomain
+	// AllDomains is false if they could not be read.
+	AllDomains bool
+	Namespaces map[string]labels.Set
+	Links      []*v1alpha1.ShortLink
+	Sets       []*v1alpha1.ShortLinkSet
+	Retired    []link.Item
+}
+
+// Namespaces returns those that the files have links or sets in.
+func (f *Files) Namespaces() (names []string) {
+	for _, id := range slices.Concat(f.order, f.setOrder) {
+		names = append(names, id.Namespace())
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// enterCluster gives the cluster's links the paths that they hold.
+func (r *rehearsal) enterCluster() {
+	_ = r.book.Load(slices.Values(r.Cluster.Retired), r.Now) // They were decoded before.
+	translate.Restore(r.book, r.Cluster.Links, r.Now)
+	for _, set := range r.Cluster.Sets {
+		translate.RestoreSet(r.book, set, r.Now)
+		r.book.TakeChanges() // They would pile up.
+	}
+}
+
+// domain returns the one in the files, or else in the cluster, or nil.
+func (r *rehearsal) domain(f *Files, name string) *v1alpha1.ShortLinkDomain {
+	i := slices.IndexFunc(r.Cluster.Domains, func(d v1alpha1.ShortLinkDomain) bool { return d.Name == name })
+	if declared := f.domains[name].object; declared != nil || i < 0 {
+		return declared
+	}
+	return &r.Cluster.Domains[i]
+}

@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"os"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/cli/check"
+	"shortlink.dev/shortlink/internal/linkclient"
+)
+
+// readCluster reads all that the caller may of what bears on links in some namespaces, and notes what it may not.
+func readCluster(ctx context.Context, links *linkclient.Client, namespaces []string) (read check.Cluster, err error) {
+	var domains v1alpha1.ShortLinkDomainList
+	listErr := links.List(ctx, &domains)
+	if err := unlessForbidden(listErr, "the ShortLinkDomains"); err != nil {
+		return read, err
+	}
+	read = check.Cluster{Domains: domains.Items, AllDomains: listErr == nil, Namespaces: map[string]labels.Set{}}
+	for _, name := range namespaces {
+		var namespace corev1.Namespace
+		if err := links.Get(ctx, client.ObjectKey{Name: name}, &namespace); err == nil {
+			read.Namespaces[name] = namespace.Labels
+		} else if !apierrors.IsForbidden(err) && !apierrors.IsNotFound(err) {
+			return read, err
+		}
+	}
+	var unseen []string
+	var whole bool
+	if read.Links, whole, err = readWidest(ctx, namespaces, links.Links); err != nil {
+		return read, err
+	} else if !whole {
+		unseen = append(unseen, "other namespaces' links")
+	}
+	if read.Sets, whole, err = readWidest(ctx, namespaces, links.Sets); err != nil {
+		return read, err
+	} else if !whole {
+		unseen = append(unseen, "other namespaces' sets")
+	}
+	remembered, err := findMemory(ctx, links, "")
+	if err != nil {
+		unseen, remembered = append(unseen, "the retired paths"), &memory{}
+	}
+	for _, retired := range remembered.retired {
+		read.Retired = append(read.Retired, retired.Item())
+	}
+	if len(unseen) > 0 {
+		fmt.Fprintf(os.Stderr, "note: a path may yet be taken, since you cannot read %s\n", strings.Join(unseen, ", "))
+	}
+	return read, nil
+}
+
+// readWidest lists the objects of all namespaces or, if that is forbidden, of those among some where it is not.
+func readWidest[T client.Object](ctx context.Context, namespaces []string, list func(context.Context, ...client.ListOption) iter.Seq2[T, error]) (objects []T, whole bool, err error) {
+	for _, namespace := range append([]string{metav1.NamespaceAll}, namespaces...) {
+		forbidden := false
+		for object, err := range list(ctx, client.InNamespace(namespace)) {
+			if forbidden = apierrors.IsForbidden(err); forbidden {
+				break
+			} else if err != nil {
+				return nil, false, err
+			}
+			object.SetManagedFields(nil) // They are larger than the link itself.
+			objects = append(objects, object)
+		}
+		if namespace == metav1.NamespaceAll && !forbidden {
+			return objects, true, nil
+		}
+	}
+	return objects, false, nil
+}

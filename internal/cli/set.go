@@ -1,0 +1,65 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/linkclient"
+)
+
+func setCommand(c *cluster) *cobra.Command {
+	command := &cobra.Command{
+		Use: "set NAME|CODE|SLUG|SHORT-URL", Short: "Change a link, which keeps its code, and print its short URL once the change is served",
+		Long:    "Change a link. What no flag names stays as it is. A change that the domain refuses is undone.",
+		Example: "  kubectl shortlink set handbook --url https://example.com/new\n  kubectl shortlink set sale --expires-in 7d",
+		Args:    cobra.ExactArgs(1), ValidArgsFunction: c.completion(&v1alpha1.ShortLinkList{}, nameOf),
+	}
+	c.addScopeFlags(command)
+	o, flags, end := addOutput(command), command.Flags(), addExpiry(command)
+	url := flags.String("url", "", "the new target")
+	slug := flags.String("slug", "", "a new slug; the old one stays as an alias")
+	description := flags.String("description", "", "what the link is for")
+	tags := flags.StringArray("tag", nil, "a tag, in place of all that it has; may be repeated, or empty for none")
+	disabled := flags.Bool("disabled", false, "turn the link off, or with =false on")
+	force := flags.Bool("force", false, "change even a link that Git manages")
+	timeout := flags.Duration("timeout", 30*time.Second, "how long to wait for the change to be served")
+	command.RunE = func(command *cobra.Command, args []string) (err error) {
+		update := linkclient.Update{
+			URL: ifGiven(command, "url", url), Slug: ifGiven(command, "slug", slug), Description: ifGiven(command, "description", description),
+			Tags: ifGiven(command, "tag", new(tagsOf(*tags))), Disabled: ifGiven(command, "disabled", disabled), Force: *force,
+		}
+		if update.ExpiresAt, err = end.time(); err != nil {
+			return err
+		}
+		if update.IsEmpty() {
+			return errors.New("say what to change, as with --url")
+		}
+		match, err := c.find(command.Context(), args[0], true)
+		if err != nil {
+			return err
+		}
+		links, _, err := c.connect()
+		if err != nil {
+			return err
+		}
+		ctx, cancel := context.WithTimeout(command.Context(), *timeout)
+		defer cancel()
+		l, err := links.Set(ctx, match, update)
+		if err != nil {
+			return inFlagWords(err)
+		}
+		return o.shortURLOrLink(l)
+	}
+	return command
+}
+
+func ifGiven[T any](command *cobra.Command, flag string, value *T) *T {
+	if !command.Flags().Changed(flag) {
+		return nil
+	}
+	return value
+}

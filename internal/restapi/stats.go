@@ -1,0 +1,35 @@
+package restapi
+
+import (
+	"context"
+
+	"shortlink.dev/shortlink/api/v1alpha1"
+)
+
+type statistics struct {
+	ID        string                `json:"id" doc:"The code"`
+	ShortURL  string                `json:"shortUrl"`
+	Clicks    int64                 `json:"clicks"`
+	LastClick string                `json:"lastClick,omitempty" doc:"The UTC day of the latest click"`
+	Days      []v1alpha1.DayCount   `json:"days" nullable:"false" doc:"Those with clicks, among the 30 up to the latest"`
+	Months    []v1alpha1.MonthCount `json:"months" nullable:"false" doc:"The last 15 with clicks"`
+	Countries []v1alpha1.Count      `json:"countries" nullable:"false" doc:"The top five of all time, as are the next three"`
+	Referrers []v1alpha1.Count      `json:"referrers" nullable:"false"`
+	Platforms []v1alpha1.Count      `json:"platforms" nullable:"false"`
+	Paths     []v1alpha1.Count      `json:"paths" nullable:"false"`
+}
+
+func (h *handlers) stats(ctx context.Context, in *LinkQuery) (*body[statistics], error) {
+	match, err := h.find(ctx, in)
+	if err != nil {
+		return nil, explain(err)
+	}
+	status, traffic := &match.Status, &match.Status.Traffic
+	return &body[statistics]{statistics{
+		ID: status.Code, ShortURL: status.ShortURL, Clicks: status.Clicks, LastClick: traffic.LastClickDate(),
+		Days: neverNull(traffic.Days), Months: neverNull(traffic.Months), Countries: neverNull(traffic.Countries),
+		Referrers: neverNull(traffic.Referrers), Platforms: neverNull(traffic.Platforms), Paths: neverNull(traffic.Paths),
+	}}, nil
+}
+
+func neverNull[T any](list []T) []T { return append([]T{}, list...) }

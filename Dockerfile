@@ -1,11 +1,12 @@
 ARG BUILDER=golang:1.26
-FROM ${BUILDER} AS build
+FROM --platform=$BUILDPLATFORM ${BUILDER} AS build
 WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
 ARG VERSION=dev
-RUN CGO_ENABLED=0 go build -trimpath -ldflags "-s -w -X shortlink.dev/shortlink/internal/program.version=${VERSION}" \
+ARG TARGETARCH
+RUN CGO_ENABLED=0 GOARCH=${TARGETARCH} go build -trimpath -ldflags "-s -w -X shortlink.dev/shortlink/internal/program.version=${VERSION}" \
     -o /out/ ./cmd/manager ./cmd/redirector ./cmd/shortlink-api ./cmd/shortlink-console
 
 FROM scratch

@@ -11,6 +11,8 @@ IMAGE ?= shortlink:dev
 RELEASE := 431cefa
 RELEASED_IMAGE ?= shortlink:$(RELEASE)
 REDIS_IMAGE ?= redis:8.2
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+DOWNLOAD_URL ?= https://downloads.example.com/shortlink
 
 # The same settings as in the Dockerfile, so that all builds share one cache.
 STATIC := CGO_ENABLED=0 GOFLAGS="$(shell go env GOFLAGS) -trimpath"
@@ -34,6 +36,10 @@ build: ## Build the programs into bin/
 image: ## Build the container image (IMAGE=shortlink:dev)
 	docker build --build-arg VERSION=$(VERSION) -t $(IMAGE) .
 
+.PHONY: release
+release: $(TOOLS)/kube-apiserver $(TOOLS)/helm ## Write the chart, install.yaml and the plugin's archives to dist/; see CONTRIBUTING.md
+	$(STATIC) VERSION='$(VERSION)' IMAGE='$(IMAGE)' PLATFORMS='$(PLATFORMS)' DOWNLOAD_URL='$(DOWNLOAD_URL)' hack/release.sh
+
 .PHONY: released-image
 released-image: released ## Build the last release's image, from which test-e2e upgrades
 	docker build -t $(RELEASED_IMAGE) .tools/released/src
@@ -56,10 +62,11 @@ test-faults: released $(SERVERS) $(addprefix $(TOOLS)/,redis-server-6 redis-serv
 	$(GO_TEST) -race -tags faults ./test/faults -v -ginkgo.no-color -ginkgo.focus '$(FOCUS)'
 
 .PHONY: test-e2e
-test-e2e: released $(TOOLS)/kube-apiserver $(TOOLS)/helm ## Install on the throwaway cluster in E2E_KUBECONFIG, and test it; see docs/install.md
+test-e2e: PLATFORMS = $(shell go env GOOS)/$(shell go env GOARCH)
+test-e2e: released release $(TOOLS)/caddy ## Install on the throwaway cluster in E2E_KUBECONFIG, and test it; see docs/install.md
 	@test -n '$(E2E_KUBECONFIG)' || { echo "Set E2E_KUBECONFIG to the kubeconfig of a throwaway cluster." >&2; exit 1; }
 	$(STATIC) $(GO_TEST) -tags e2e ./test/e2e -v -ginkgo.v -ginkgo.no-color -ginkgo.focus '$(FOCUS)' \
-		-cluster '$(abspath $(E2E_KUBECONFIG))' -image '$(IMAGE)' -released-image '$(RELEASED_IMAGE)' -redis-image '$(REDIS_IMAGE)'
+		-cluster '$(abspath $(E2E_KUBECONFIG))' -released-image '$(RELEASED_IMAGE)' -redis-image '$(REDIS_IMAGE)'
 
 .PHONY: bench
 bench: build $(SERVERS) ## Measure beside nginx and a bare client; needs nginx and wrk (FOCUS=regexp picks parts)
@@ -73,7 +80,8 @@ fuzz: ## Run each fuzz target for 30 s
 	done
 
 .PHONY: lint
-lint: $(TOOLS)/golangci-lint $(WEB_TOOLS) ## Run go vet and golangci-lint, and check the browser scripts and their types
+lint: $(TOOLS)/golangci-lint $(TOOLS)/actionlint $(WEB_TOOLS) ## Run go vet and golangci-lint, and check the workflow, the browser scripts and their types
+	$(TOOLS)/actionlint .github/workflows/*
 	.tools/web/node_modules/.bin/eslint --config $(WEB_TOOLS) $(SCRIPTS)
 	.tools/web/node_modules/.bin/tsc --noEmit --allowJs --checkJs --strict --target es2022 --module es2022 --lib es2022,dom,dom.iterable $(SCRIPTS)
 	$(STATIC) go vet -tags faults,e2e ./...

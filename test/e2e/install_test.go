@@ -63,7 +63,7 @@ func describeInstall(way way) {
 			kubectl("delete", "--ignore-not-found", "namespace/"+system, "namespace/"+team, "crd/shortlinks.shortlink.dev", "crd/shortlinksets.shortlink.dev", "crd/shortlinkdomains.shortlink.dev")
 		})
 		if way.whole {
-			installChartOf(rig.Released("src"), *releasedImage, 0)
+			installLastRelease()
 		} else {
 			way.install(1)
 		}
@@ -127,11 +127,19 @@ func describeInstall(way way) {
 		Expect(mayDo(manager, "-n", system, "get", "secrets/shortlink-state")).To(BeTrue())
 		Expect(mayDo(manager, "-n", team, "get", "secrets/shortlink-state")).To(BeFalse())
 		Expect(mayDo(manager, "-n", team, "patch", "shortlinks")).To(BeFalse())
+		Expect(mayDo(manager, "patch", "shortlinkdomains/go")).To(BeFalse())
+		Expect(mayDo("system:serviceaccount:"+system+":shortlink-console", "impersonate", "users")).To(BeFalse())
 		Expect(kubectl("exec", "shortlink-redis-0", "--", "redis-cli", "FLUSHALL")).To(ContainSubstring("NOAUTH"))
 	})
 
 	if way.whole {
 		It("serves the REST API from a pod that has no token of its own", func() { shortenThroughAPI(team) })
+		It("lets someone sign in to the console and make a link", func() { console.makeLink(team) })
+		It("gives the longest Location through a proxy with TLS", func() { visitThroughProxy(team) })
+		It("has the default domain's policy, which anyone may read", func() {
+			cluster.Delete(cluster.AwaitReason(cluster.Create(team, "kept", v1alpha1.ShortLinkSpec{URL: "https://example.org/", Slug: "kept"}), v1alpha1.ReasonPathConflict))
+			Expect(kubectl("get", "sld/default", "--as=anyone", "-o=yaml")).To(ContainSubstring("kube-system"))
+		})
 		describeDisruptions(way, func() *v1alpha1.ShortLink { return visited })
 	}
 

@@ -1,6 +1,6 @@
 //go:build e2e
 
-// Package e2e installs the image on a cluster that runs pods.
+// Package e2e installs what is in dist/ on a cluster that runs pods.
 package e2e
 
 import (
@@ -25,12 +25,12 @@ const (
 
 var (
 	kubeconfig    = flag.String("cluster", "", "the kubeconfig of a throwaway cluster")
-	image         = flag.String("image", "", "the product's image, as repository:tag")
 	releasedImage = flag.String("released-image", "", "the last release's image, as repository:tag")
 	redisImage    = flag.String("redis-image", "", "an image of Redis, as repository:tag")
 
 	parts   *rig.Rig
 	cluster *rig.Cluster
+	console consoleSetUp
 )
 
 func TestE2E(t *testing.T) {
@@ -48,6 +48,7 @@ var _ = BeforeSuite(func() {
 	cluster = &rig.Cluster{Config: config, Client: rig.NewClient(config), Kubeconfig: *kubeconfig, CacheDir: parts.Dir}
 	Expect(kubectl("get", "crd/shortlinks.shortlink.dev", "namespace/"+system, "--ignore-not-found")).
 		To(BeEmpty(), "this cluster already has shortlink, and the test would delete it with every link")
+	console = prepareConsole()
 })
 
 func kubectl(args ...string) string {

@@ -10,10 +10,10 @@ import (
 	"shortlink.dev/shortlink/test/rig"
 )
 
-// way is a way to install, as docs/install.md gives it. A new revision changes every pod but Redis's.
+// way is a way to install from dist/, as docs/install.md gives it. A new revision changes every pod but Redis's.
 type way struct {
 	name string
-	// whole adds the upgrade from the last release, the REST API and the disruptions. The two ways give the same pods, so one is enough for those.
+	// whole adds the upgrade from the last release, the front ends and the disruptions. The two ways give the same pods, so one is enough for those.
 	whole     bool
 	install   func(revision int)
 	uninstall func()
@@ -21,44 +21,57 @@ type way struct {
 
 var ways = []way{
 	{"Helm", true, installChart, func() { helm("uninstall", "shortlink") }},
-	{"kustomize", false, func(revision int) { kubectl("apply", "--server-side", "-k", overlay(revision)) }, func() {
-		kubectl("delete", "-k", overlay(0), "-l", ours)
-	}},
+	{"install.yaml", false, installManifests, func() { kubectl("delete", "-k", overlay(0), "-l", ours) }},
 }
 
-func installChart(revision int) { installChartOf(rig.Path(), *image, revision) }
+func inDist(pattern string) string { return rig.Must(filepath.Glob(rig.Path("dist", pattern)))[0] }
 
-// installChartOf installs or upgrades to the chart in a source tree.
-func installChartOf(source, image string, revision int) {
+func installChart(revision int) {
+	createNamespace()
+	upgradeTo(inDist("shortlink-*.tgz"), revision, console.values()+`
+api: {enabled: true, tlsEndsInFront: true}
+defaultDomain: {reservations: [{path: kept, namespace: kube-system}]}
+`)
+}
+
+func installLastRelease() {
+	createNamespace()
+	repository, tag := splitImage(*releasedImage)
+	upgradeTo(filepath.Join(rig.Released("src"), "config", "chart"), 0, fmt.Sprintf("api: {enabled: true}\nimage: {repository: %q, tag: %q}\n", repository, tag))
+}
+
+func createNamespace() {
 	rig.Run(cluster.Kubectl("apply", "-f", rig.Path("config", "default", "namespace.yaml")))
-	repository, tag := splitImage(image)
+}
+
+// upgradeTo also installs.
+func upgradeTo(chart string, revision int, furtherValues string) {
 	redisRepository, redisTag := splitImage(*redisImage)
-	helm("upgrade", "--install", "shortlink", filepath.Join(source, "config", "chart"), "-f", parts.WriteFile("values.yaml", fmt.Sprintf(`
+	helm("upgrade", "--install", "shortlink", chart, "-f", parts.WriteFile("values.yaml", fmt.Sprintf(`
 baseURL: %s
-image: {repository: %q, tag: %q}
 redis: {image: {repository: %q, tag: %q}}
-api: {enabled: true}
 service: {type: NodePort, nodePort: 30080}
 manager: {podAnnotations: {revision: "%d"}}
-redirector: {podAnnotations: {revision: "%[6]d"}}
-`, rig.BaseURL, repository, tag, redisRepository, redisTag, revision)))
+redirector: {podAnnotations: {revision: "%[4]d"}}
+`, rig.BaseURL, redisRepository, redisTag, revision)+furtherValues))
 }
 
+func installManifests(revision int) {
+	kubectl("apply", "--server-side", "-k", overlay(revision))
+	kubectl("wait", "crd/shortlinkdomains.shortlink.dev", "--for=condition=Established")
+	kubectl("apply", "-f", parts.WriteFile("domain.yaml",
+		"apiVersion: shortlink.dev/v1alpha1\nkind: ShortLinkDomain\nmetadata: {name: default}\nspec: {baseURL: '"+rig.BaseURL+"'}\n"))
+}
+
+// overlay fits install.yaml to the test's cluster.
 func overlay(revision int) string {
-	repository, tag := splitImage(*image)
 	redisRepository, redisTag := splitImage(*redisImage)
-	folder := rig.Must(filepath.EvalSymlinks(parts.Dir))
-	rig.Check(os.WriteFile(filepath.Join(folder, "kustomization.yaml"), fmt.Appendf(nil, `
-resources: [%q]
+	parts.WriteFile("overlay/install.yaml", string(rig.Must(os.ReadFile(inDist("install.yaml")))))
+	return filepath.Dir(parts.WriteFile("overlay/kustomization.yaml", fmt.Sprintf(`
+resources: [install.yaml]
 images:
-- {name: shortlink, newName: %q, newTag: %q}
 - {name: redis, newName: %q, newTag: %q}
 patches:
-- patch: |
-    apiVersion: apps/v1
-    kind: Deployment
-    metadata: {name: shortlink-manager, namespace: shortlink-system}
-    spec: {template: {spec: {containers: [{name: manager, env: [{name: SHORTLINK_BASE_URL, value: %q}]}]}}}
 - target: {kind: Deployment}
   patch: |
     - {op: add, path: /spec/template/metadata/annotations, value: {revision: "%d"}}
@@ -66,6 +79,5 @@ patches:
   patch: |
     - {op: add, path: /spec/type, value: NodePort}
     - {op: add, path: /spec/ports/0/nodePort, value: 30080}
-`, rig.Must(filepath.Rel(folder, rig.Path("config", "default"))), repository, tag, redisRepository, redisTag, rig.BaseURL, revision), 0o600))
-	return folder
+`, redisRepository, redisTag, revision)))
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -33,7 +34,7 @@ func (o *creation) rehearse(ctx context.Context) error {
 	}
 	object := manifest.Link(l)
 	if errs := schema.ShortLink().CheckObject(object); len(errs) > 0 {
-		return errors.New(schema.Describe(errs[0]))
+		return apierrors.NewInvalid(object.GroupVersionKind().GroupKind(), l.Name, errs[:1])
 	}
 	if o.chosen() {
 		return o.printer.PrintObj(object, os.Stdout)

@@ -41,14 +41,19 @@ func writeRanking(o *output, r *ranking) error {
 		return err
 	}
 	table := printers.GetNewTabWriter(os.Stdout)
-	_, _ = fmt.Fprintln(table, "CLICKS\tNAMESPACE\tNAME\tSHORT URL\tTARGET\tLAST CLICK")
+	writeRow := func(cells ...string) {
+		if r.unusedFor == 0 {
+			cells = cells[:len(cells)-1]
+		}
+		_, _ = fmt.Fprintln(table, strings.Join(cells, "\t"))
+	}
+	writeRow("CLICKS", "NAMESPACE", "NAME", "SHORT URL", "TARGET", "LAST CLICK")
 	for _, l := range r.links {
 		target := []rune(linkclient.TargetOf(l.ShortLink))
 		if len(target) > targetWidth {
 			target = append(target[:targetWidth-1], '…')
 		}
-		_, _ = fmt.Fprintf(table, "%d\t%s\t%s\t%s\t%s\t%s\n",
-			l.Status.Clicks, l.Namespace, nameWithKind(l), l.Status.ShortURL, string(target), cmp.Or(l.Status.Traffic.LastClickDate(), "never"))
+		writeRow(strconv.FormatInt(l.Status.Clicks, 10), l.Namespace, nameWithKind(l), l.Status.ShortURL, string(target), cmp.Or(l.Status.Traffic.LastClickDate(), "never"))
 	}
 	err := table.Flush()
 	if r.filters() {

@@ -218,8 +218,9 @@ var _ = Describe("the REST API", func() {
 		for body, status := range map[string]int{`{}`: http.StatusBadRequest, `{"url": "no"}`: http.StatusBadRequest, `{"code": "x"}`: http.StatusBadRequest} {
 			Expect(me.call(http.MethodPatch, bySlug, body)).To(haveStatus(status), body)
 		}
+		redirector.Visit(rig.Request{Host: hostOf(domain), Target: "/new"})
 		Eventually(func() string { return me.send(http.MethodGet, bySlug+"/stats", "").Body }, "30s", "250ms").
-			Should(And(ContainSubstring(`"clicks":2,"lastClick":"`), ContainSubstring(`"months":[{`), ContainSubstring(`"countries":[]`)))
+			Should(And(ContainSubstring(`"clicks":1,"lastClick":"`), ContainSubstring(`"months":[{`), ContainSubstring(`"countries":[]`)))
 	})
 
 	It("changes a link from Git only when forced, and never a set's entry or the link above a path", func() {
@@ -255,7 +256,7 @@ var _ = Describe("the REST API", func() {
 		domain, other := publishDomain(domainSpec{}), cluster.NewNamespace()
 		them := newCaller(api, cluster, other)
 		rig.Run(cluster.Kubectl("annotate", "namespace", other, v1alpha1.DefaultDomainAnnotation+"="+domain.Name))
-		rig.Run(cluster.Kubectl("apply", "-f", rig.Path("config", "rbac", "user_roles.yaml")))
+		installUserRoles()
 		cluster.Grant(other, "shortlink-edit", "Group", "system:serviceaccounts:"+other)
 		shorten := func(body string) apiAnswer {
 			return them.call(http.MethodPost, "/api/v1/shorten?namespace="+other, body)

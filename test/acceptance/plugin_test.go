@@ -108,7 +108,7 @@ var _ = Describe("kubectl shortlink", func() {
 		Expect(run("create", "example.org")).To(failWith("start with a scheme"))
 		Expect(run("create", "https://example.org/2", "-o", "table")).To(failWith("output format"))
 		Expect(run("create", "https://example.org/2", "-n", "default")).To(failWith("forbidden"))
-		Expect(plugin("", "", "create", "https://example.org/", "--slug", "a?b", "--dry-run=client")).To(failWith("spec.slug"))
+		Expect(plugin("", "", "create", "https://example.org/", "--slug", "a?b", "--dry-run=client")).To(failWith("--slug: must not hold"))
 		Expect(cluster.Links(ns)).To(HaveLen(1))
 	})
 

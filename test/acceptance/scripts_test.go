@@ -13,6 +13,13 @@ import (
 	"shortlink.dev/shortlink/test/rig"
 )
 
+// installUserRoles does so for one spec, since others are about users who may not read domains.
+func installUserRoles() {
+	roles := rig.Path("config", "rbac", "user_roles.yaml")
+	rig.Run(cluster.Kubectl("apply", "-f", roles))
+	DeferCleanup(func() { rig.Run(cluster.Kubectl("delete", "-f", roles)) })
+}
+
 var _ = Describe("a script with rights in one namespace", func() {
 	var (
 		domain     *v1alpha1.ShortLinkDomain
@@ -20,7 +27,7 @@ var _ = Describe("a script with rights in one namespace", func() {
 	)
 	run := func(args ...string) outcome { return plugin(kubeconfig, "", args...) }
 	BeforeEach(func() {
-		rig.Run(cluster.Kubectl("apply", "-f", rig.Path("config", "rbac", "user_roles.yaml")))
+		installUserRoles()
 		domain = publishDomain(domainSpec{AdditionalHosts: []string{"bare-" + ns}, AllowedTargetHosts: []string{"example.org"}})
 		kubeconfig = kubeconfigFor("get", "list", "create", "patch", "delete")
 	})

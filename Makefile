@@ -75,7 +75,7 @@ bench: build $(SERVERS) ## Measure beside nginx and a bare client; needs nginx a
 
 .PHONY: fuzz
 fuzz: ## Run each fuzz target for 30 s
-	@for package in ./internal/link ./redirector; do \
+	@for package in ./internal/link ./redirector ./redirector/table; do \
 		for target in $$(go test -list ^Fuzz $$package | grep ^Fuzz); do go test -run '^$$' -fuzz "^$$target$$" -fuzztime 30s $$package || exit; done; \
 	done
 

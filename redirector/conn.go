@@ -3,8 +3,8 @@ package redirector
 import (
 	"bytes"
 	"errors"
+	"io"
 	"net"
-	"sync/atomic"
 	"time"
 
 	"github.com/valyala/fasthttp"
@@ -15,20 +15,26 @@ import (
 const (
 	// transferLimit is how long a request may take to arrive, and an answer to leave.
 	transferLimit = 10 * time.Second
+	// loanTime is how long fasthttp keeps a connection, so that a run of requests that wait is not handed to and fro.
+	loanTime = time.Second
 	// maxHeaders is far above what browsers and proxies send. Each costs time and memory beyond its bytes.
 	maxHeaders = 200
 )
 
 var errTooManyHeaders = errors.New("the request has too many headers")
 
-// conn moves its deadlines at most once a second while requests arrive whole. fasthttp's own timeouts
+// conn is a connection in fasthttp's server. It moves its deadlines at most once a second while requests arrive whole. fasthttp's own timeouts
 // would move three for each request.
 type conn struct {
 	net.Conn
-	listener *listener
-	// These two are for the listener. lastUsed is an uptime.
-	idle     atomic.Bool
-	lastUsed atomic.Int64
+	usage
+	roster *roster
+	// left is what an event loop has left of its turn.
+	left turn
+	// giveBack returns the connection to the loops, and reports whether they have it. It is nil if there are none.
+	giveBack func() bool
+	// dueBack is an uptime.
+	dueBack time.Duration
 
 	// readLimit is what the connection's state allows, and setLimit what the read deadline was made from.
 	readLimit, setLimit time.Duration
@@ -38,6 +44,14 @@ type conn struct {
 	betweenRequests bool
 }
 
+func newConn(socket net.Conn, all *roster) *conn {
+	c := &conn{Conn: socket, roster: all, readLimit: transferLimit, betweenRequests: true, dueBack: program.Uptime() + loanTime}
+	all.add(c)
+	return c
+}
+
+func (c *conn) interrupt() { _ = c.Conn.Close() }
+
 // trackState is fasthttp's ConnState hook.
 func trackState(tracked net.Conn, state fasthttp.ConnState) {
 	c := tracked.(*conn)
@@ -46,21 +60,39 @@ func trackState(tracked net.Conn, state fasthttp.ConnState) {
 		c.readLimit, c.betweenRequests = transferLimit, false
 		c.idle.Store(false)
 	case fasthttp.StateIdle:
-		c.readLimit, c.betweenRequests = c.listener.idleLimit, true
+		c.readLimit, c.betweenRequests = c.roster.idleLimit, true
 		c.idle.Store(true)
 	}
 }
 
 func (c *conn) Read(buffer []byte) (int, error) {
-	if c.setLimit != c.readLimit {
-		c.setLimit = c.readLimit
-		_ = c.SetReadDeadline(time.Now().Add(c.readLimit)) // It fails only if the read will.
-	}
-	count, err := c.Conn.Read(buffer)
+	count, err := c.read(buffer)
 	if c.betweenRequests && hasTooManyHeaders(buffer[:count]) {
 		return 0, errTooManyHeaders
 	}
 	return count, err
+}
+
+// read first finishes what the loop has left.
+func (c *conn) read(buffer []byte) (int, error) {
+	if unsent := c.left.answers; len(unsent) > 0 {
+		c.left.answers = nil
+		if _, err := c.Write(unsent); err != nil {
+			return 0, io.EOF
+		}
+	}
+	switch {
+	case len(c.left.rest) > 0:
+		count := copy(buffer, c.left.rest)
+		c.left.rest = c.left.rest[count:]
+		return count, nil
+	case c.left.last, c.idle.Load() && c.giveBack != nil && program.Uptime() > c.dueBack && c.giveBack():
+		return 0, io.EOF
+	case c.setLimit != c.readLimit:
+		c.setLimit = c.readLimit
+		_ = c.SetReadDeadline(time.Now().Add(c.readLimit)) // It fails only if the read will.
+	}
+	return c.Conn.Read(buffer)
 }
 
 // hasTooManyHeaders spares the parser the worst requests. The handler refuses those that come in pieces.
@@ -84,6 +116,6 @@ func (c *conn) Write(data []byte) (int, error) {
 }
 
 func (c *conn) Close() error {
-	c.listener.remove(c)
+	c.roster.remove(c)
 	return c.Conn.Close()
 }

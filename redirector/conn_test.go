@@ -3,7 +3,9 @@ package redirector
 import (
 	"bufio"
 	"errors"
+	"fmt"
 	"io"
+	"math/rand/v2"
 	"net"
 	"net/http"
 	"os"
@@ -27,13 +29,18 @@ type client struct {
 
 var roomy = Options{IdleTimeout: time.Minute, MaxConnections: 100}
 
-// serve returns the address of a server with one link.
+// serve returns the address of a server with two links.
 func serve(t *testing.T, options Options) string {
 	t.Parallel()
-	server := handlerWith(linkItem("a/1", link.Record{Code: "aB3", Route: &link.Route{URL: longTarget}})).newServer()
-	socket := rig.Must(net.Listen("tcp", "127.0.0.1:0"))
-	t.Cleanup(func() { _ = socket.Close() })
-	go func() { _ = server.Serve(newListener(socket, options)) }()
+	h := handlerWith(
+		linkItem("a/1", link.Record{Code: "aB3", Route: &link.Route{URL: longTarget}}),
+		linkItem("a/2", link.Record{Code: "any", Route: &link.Route{URL: "https://example.org/", Status: http.StatusTemporaryRedirect}}),
+	)
+	h.options = options
+	socket := rig.Must(net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)}))
+	server := rig.Must(newServer(socket, h))
+	go func() { _ = server.serve() }()
+	t.Cleanup(func() { _ = server.shutdown(t.Context()) }) // The context has ended, so it waits for no request.
 	return socket.Addr().String()
 }
 
@@ -154,4 +161,63 @@ func TestTooManyHeadersAreRefusedButNoBodyIsTakenForThem(t *testing.T) {
 	c.send(start + strings.Repeat("a: b\r\n", maxHeaders-2) + "Content-Length: 100000\r\n\r\n" + strings.Repeat("x\n", 50000))
 	c.expect(http.StatusFound, longTarget)
 	c.visit()
+}
+
+func TestRequestsOfBothLanesAreAnsweredInOrderHoweverTheyAreSplit(t *testing.T) {
+	addr, random := serve(t, roomy), rand.New(rand.NewPCG(1, 0))
+	kinds := []struct {
+		request, location string
+		status            int
+	}{
+		{wholeRequest, longTarget, http.StatusFound},
+		{"GET /none HTTP/1.1\r\nHost: a\r\n\r\n", "", http.StatusNotFound},
+		{"GET /aB3+ HTTP/1.1\r\nHost: a\r\n\r\n", "", http.StatusOK},
+		{"GET /aB3 HTTP/1.0\r\nConnection: keep-alive\r\n\r\n", longTarget, http.StatusFound},
+		// A body that looks like a request must not be taken for one.
+		{fmt.Sprintf("GET /any HTTP/1.1\r\nHost: a\r\nContent-Length: %d\r\n\r\n%s", len(wholeRequest), wholeRequest), "https://example.org/", http.StatusTemporaryRedirect},
+		{fmt.Sprintf("GET /any HTTP/1.1\r\nHost: a\r\nTransfer-Encoding: chunked\r\n\r\n%x\r\n%s\r\n0\r\n\r\n", len(wholeRequest), wholeRequest), "https://example.org/", http.StatusTemporaryRedirect},
+		{"POST /any HTTP/1.1\r\nHost: a\r\nContent-Length: 2\r\n\r\nab", "https://example.org/", http.StatusTemporaryRedirect},
+	}
+	for range 200 {
+		c, chosen, stream := dial(t, addr), make([]int, 1+random.IntN(5)), ""
+		for i := range chosen {
+			chosen[i] = random.IntN(len(kinds)) * random.IntN(2)
+			stream += kinds[chosen[i]].request
+		}
+		stream += "GET /aB3 HTTP/1.1\r\nHost: a\r\nConnection: close\r\n\r\n"
+		for stream != "" {
+			cut := min(len(stream), 1+random.IntN(200))
+			c.send(stream[:cut])
+			stream = stream[cut:]
+			time.Sleep(time.Duration(random.IntN(2)) * time.Millisecond) // So that the parts may arrive apart.
+		}
+		for _, kind := range append(chosen, 0) {
+			c.expect(kinds[kind].status, kinds[kind].location)
+		}
+		c.expectClosed()
+	}
+}
+
+func TestAConnectionGoesOnAfterItsLoan(t *testing.T) {
+	c := connect(t)
+	for end := time.Now().Add(3 * loanTime); time.Now().Before(end); c.visit().visit() {
+		c.send("POST /any HTTP/1.1\r\nHost: a\r\nContent-Length: 0\r\n\r\n")
+		c.expect(http.StatusTemporaryRedirect, "https://example.org/")
+	}
+}
+
+func TestASilentConnectionIsClosed(t *testing.T) {
+	if _, err := io.ReadAll(connect(t)); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestAMalformedRequestIsRefusedAfterThoseBeforeIt(t *testing.T) {
+	addr := serve(t, roomy)
+	for _, request := range []string{"GET /aB3 HTTP/1.1\r\n\r\n", "GET /aB3 HTTP/1.1\r\nHost: a b\r\n\r\n", "GET /aB3 HTTP/1.1\r\nHost: a\r\nContent-Length: x\r\n\r\n"} {
+		c := dial(t, addr)
+		c.send(wholeRequest + request)
+		c.expect(http.StatusFound, longTarget)
+		c.expect(http.StatusBadRequest, "")
+	}
 }

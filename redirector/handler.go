@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"math/rand/v2"
 	"runtime/debug"
 	"sync/atomic"
 	"time"
@@ -20,8 +21,6 @@ import (
 )
 
 const (
-	// maxHeaderBytes leaves room for the cookies of a shared parent domain.
-	maxHeaderBytes = 32 << 10
 	// maxBodyBytes is how much of an upload is read and dropped, so that its sender gets to see the answer.
 	maxBodyBytes = 16 << 20
 	// latencySampling times one request in this many, since the clock costs as much as the lookup.
@@ -31,6 +30,7 @@ const (
 // finder looks requests up, and fails if it has no table to trust.
 type finder interface {
 	Find(host, path []byte) (table.Found, bool)
+	FindNow(host, path []byte) (table.Found, bool)
 	Ready() bool
 }
 
@@ -56,42 +56,57 @@ func newHandler(links finder, redis *store.Store, options Options) *handler {
 	}
 }
 
-func (h *handler) newServer() *fasthttp.Server {
-	return &fasthttp.Server{
-		Handler:                      h.serve,
-		ReadBufferSize:               maxHeaderBytes,
-		ConnState:                    trackState,
-		StreamRequestBody:            true,
-		MaxRequestBodySize:           4 << 10,
-		DisablePreParseMultipartForm: true,
-		NoDefaultServerHeader:        true,
-		NoDefaultContentType:         true,
-		SecureErrorLogMessage:        true,
-		CloseOnShutdown:              true,
-		LazyRequestTime:              true,
-		Logger:                       slog.NewLogLogger(slog.Default().Handler(), slog.LevelDebug),
+// serve is for fasthttp's server.
+func (h *handler) serve(ctx *fasthttp.RequestCtx) {
+	h.answer(ctx, ctx.URI(), true)
+	if ctx.Request.Header.ContentLength() != 0 && ctx.RequestBodyStream() != nil {
+		_, _ = io.CopyN(io.Discard, ctx.RequestBodyStream(), maxBodyBytes)
 	}
 }
 
-func (h *handler) serve(ctx *fasthttp.RequestCtx) {
-	defer h.recoverRequest(ctx)
-	if hasManyHeaders(&ctx.Request.Header) {
+// answer fills in the response. Unless it may wait, it does nothing for a request that could make it, and says so.
+func (h *handler) answer(ctx *fasthttp.RequestCtx, uri *fasthttp.URI, mayWait bool) (answered bool) {
+	defer h.recoverRequest(ctx, &answered)
+	switch {
+	case hasManyHeaders(&ctx.Request.Header):
 		ctx.Error("Too many headers", fasthttp.StatusRequestHeaderFieldsTooLarge)
 		ctx.SetConnectionClose() // That frees the memory that they took.
-		return
-	}
-	if string(ctx.Request.Header.RequestURI()) == "/"+link.ReadyPath {
+	case string(uri.PathOriginal()) == "/"+link.ReadyPath:
 		h.answerProbe(ctx)
-		return
+	case !h.answerVisitor(ctx, uri, mayWait):
+		return false
 	}
-	if (ctx.ConnID()+ctx.ConnRequestNum())%latencySampling == 0 {
+	if h.draining.Load() {
+		ctx.SetConnectionClose()
+	}
+	return true
+}
+
+// couldWait reports whether an answer needs Redis, or has to take its turn for costly work.
+func couldWait(answer *resolve.Answer, found *table.Found) bool {
+	switch answer.Result {
+	case resolve.Busy, resolve.Previewed, resolve.QRCode:
+		return true
+	default:
+		return answer.Locked || answer.Click && found.Route.MaxClicks != 0
+	}
+}
+
+func (h *handler) answerVisitor(ctx *fasthttp.RequestCtx, uri *fasthttp.URI, mayWait bool) bool {
+	if rand.Uint32()%latencySampling == 0 {
 		defer observeLatency(time.Now())
 	}
-	request := h.read(ctx)
+	request := h.read(ctx, uri)
 	answer := resolve.Answer{Result: resolve.Unavailable}
-	found, trusted := h.links.Find(request.Host, request.Path)
+	found, trusted := h.links.FindNow(request.Host, request.Path)
+	if !trusted && mayWait {
+		found, trusted = h.links.Find(request.Host, request.Path)
+	}
 	if trusted {
 		answer = resolve.Decide(&request, &found.Match, time.Now)
+	}
+	if !mayWait && (!trusted || couldWait(&answer, &found)) {
+		return false
 	}
 	if answer.Result == resolve.Busy {
 		found, answer = h.patterns.finish(request, found)
@@ -116,13 +131,7 @@ func (h *handler) serve(ctx *fasthttp.RequestCtx) {
 		slog.Info("request", "method", string(request.Method), "host", string(request.Host), "path", "/"+string(request.Path),
 			"status", ctx.Response.StatusCode(), "result", answer.Result.String())
 	}
-
-	if ctx.Request.Header.ContentLength() != 0 && ctx.RequestBodyStream() != nil {
-		_, _ = io.CopyN(io.Discard, ctx.RequestBodyStream(), maxBodyBytes)
-	}
-	if h.draining.Load() {
-		ctx.SetConnectionClose()
-	}
+	return true
 }
 
 func (h *handler) whyUnready() error {
@@ -170,8 +179,8 @@ func (h *handler) click(request *resolve.Request, found *table.Found, redirect r
 	return redirect
 }
 
-func (h *handler) read(ctx *fasthttp.RequestCtx) resolve.Request {
-	uri, header := ctx.URI(), &ctx.Request.Header
+func (h *handler) read(ctx *fasthttp.RequestCtx, uri *fasthttp.URI) resolve.Request {
+	header := &ctx.Request.Header
 	r := resolve.Request{
 		Method: header.Method(), Host: uri.Host(), UserAgent: header.UserAgent(), Headers: header, Classify: classify,
 		// Path() would decode %2F and collapse //.
@@ -200,9 +209,10 @@ func hasManyHeaders(header *fasthttp.RequestHeader) bool {
 var purposeHeaders = [][]byte{[]byte("Sec-Purpose"), []byte("Purpose"), []byte("X-Purpose"), []byte("X-Moz")}
 
 // recoverRequest keeps one request's panic from ending the process.
-func (h *handler) recoverRequest(ctx *fasthttp.RequestCtx) {
+func (h *handler) recoverRequest(ctx *fasthttp.RequestCtx, answered *bool) {
 	if cause := recover(); cause != nil {
 		h.fail(ctx, fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
+		*answered = true
 	}
 }
 

@@ -31,6 +31,8 @@ func (f fixedTable) Find(host, path []byte) (table.Found, bool) {
 	return f.links.Find(host, path), true
 }
 
+func (f fixedTable) FindNow(host, path []byte) (table.Found, bool) { return f.Find(host, path) }
+
 func (fixedTable) Ready() bool { return true }
 
 func browse(target string) *fasthttp.RequestCtx {

@@ -20,7 +20,7 @@ func (h *handler) respond(ctx *fasthttp.RequestCtx, found *table.Found, answer *
 	case resolve.Redirected, resolve.DivertedByDomain, resolve.FellBack:
 		// ctx.Redirect would rewrite the target.
 		header.SetStatusCode(answer.Status)
-		header.Set(fasthttp.HeaderLocation, answer.Location)
+		header.SetCanonical([]byte(fasthttp.HeaderLocation), []byte(answer.Location))
 		if answer.Cacheable {
 			header.Set(fasthttp.HeaderCacheControl, "max-age=60")
 			return nil
@@ -51,7 +51,7 @@ func (h *handler) respond(ctx *fasthttp.RequestCtx, found *table.Found, answer *
 	default:
 		writeNotice(ctx, answer.Result)
 	}
-	header.Set(fasthttp.HeaderCacheControl, "no-store")
+	header.SetCanonical([]byte(fasthttp.HeaderCacheControl), []byte("no-store"))
 	return err
 }
 

@@ -41,7 +41,10 @@ func Run(ctx context.Context, redis *store.Store, options Options) error {
 	if options.IdleTimeout <= 0 || options.MaxConnections <= 0 {
 		return errors.New("--idle-timeout and --max-connections must be above zero")
 	}
-	public, err := new(net.ListenConfig).Listen(ctx, "tcp", options.Listen)
+	// Go would offer Multipath TCP, which costs each new connection a detour in the kernel.
+	var plain net.ListenConfig
+	plain.SetMultipathTCP(false)
+	public, err := plain.Listen(ctx, "tcp", options.Listen)
 	if err != nil {
 		return fmt.Errorf("--listen: %w", err)
 	}
@@ -69,11 +72,14 @@ func Run(ctx context.Context, redis *store.Store, options Options) error {
 		links.Leave(deadline)
 	}()
 
-	server := h.newServer()
+	server, err := newServer(public.(*net.TCPListener), h)
+	if err != nil {
+		return err
+	}
 	admin := &http.Server{Handler: program.AdminRoutes(h.whyUnready), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute}
 	defer func() { _ = admin.Close() }()
 	failed := make(chan error, 2)
-	go func() { failed <- server.Serve(newListener(public, options)) }()
+	go func() { failed <- server.serve() }()
 	go func() { failed <- admin.Serve(private) }()
 	slog.Info("listening", "public", public.Addr().String(), "admin", private.Addr().String())
 
@@ -87,7 +93,7 @@ func Run(ctx context.Context, redis *store.Store, options Options) error {
 	time.Sleep(options.DrainDelay)
 	deadline, cancel := context.WithTimeout(background, shutdownTimeout)
 	defer cancel()
-	if err := server.ShutdownWithContext(deadline); err != nil {
+	if err := server.shutdown(deadline); err != nil {
 		slog.Warn("some connections were still open at the deadline", "error", err)
 	}
 	return nil

@@ -24,6 +24,8 @@ var parts = []struct {
 	run  func(*rig.Rig)
 }{
 	{"redirects", benchRedirects},
+	{"features", benchFeatures},
+	{"patterns", benchPatterns},
 	{"load", benchLoad},
 	{"propagation", benchPropagation},
 	{"connections", benchConnections},
@@ -41,9 +43,7 @@ var parts = []struct {
 }
 
 func main() {
-	if flag.Parse(); *floorAddr != "" {
-		serveFloor()
-	}
+	flag.Parse()
 	if runtime.GOOS != "linux" || runtime.NumCPU() < 2 {
 		quit("The benchmark needs Linux and two cores.")
 	}

@@ -69,7 +69,11 @@ func benchCreates(*rig.Rig) {
 	}
 	withManager := func(links int) func(*rig.Rig, *rig.Cluster) func() {
 		return func(r *rig.Rig, cluster *rig.Cluster) func() {
-			manager := r.StartManager(cluster, r.StartRedis().URL())
+			redis := r.StartRedis()
+			manager := r.StartManager(cluster, redis.URL())
+			for range 2 {
+				r.StartRedirector(redis.URL()).AwaitReady()
+			}
 			cluster.Publish("default", "first", v1alpha1.ShortLinkSpec{URL: "https://example.org/"})
 			return func() { publishLinks(cluster, manager, 1, links+1) }
 		}
@@ -117,6 +121,11 @@ func benchRestart(r *rig.Rig) {
 	small, large := figures[0], figures[1]
 	compare("20,000 links: restart until all are reconciled, s", large.seconds, "2,000", small.seconds)
 	compare("20,000 links: the manager's peak memory, MiB", large.memory, "2,000", small.memory)
+	var perLink series
+	for i := range large.memory {
+		perLink.add((large.memory[i] - small.memory[i]) * 1024 / 18_000)
+	}
+	show("the manager's peak memory for each further link, KiB", perLink)
 	compare("20,000 links: refilling an emptied Redis, s", large.refill, "2,000", small.refill)
 	show("20,000 links: writes to links in a restart and a refill", large.writes)
 	stored := rig.Must(json.Marshal(cluster.Refresh(rig.NewLink("default", "link-0000000", v1alpha1.ShortLinkSpec{}))))

@@ -2,29 +2,63 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"net/http"
+	"syscall"
 	"time"
 
 	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/test/rig"
 )
 
-// benchLoad times a redirector from its start until it is ready.
+// benchLoad times a redirector and nginx from their start until they answer, and then has the redirector serve.
 func benchLoad(r *rig.Rig) {
-	tables := []*table{newTable(r, 100_000), newTable(r, 1_000_000)}
+	large := newTable(r, 1_000_000)
+	nginx := newNginx(r, large).write()
 	var seconds, memory [2]series
-	for range *rounds {
-		for i, t := range tables {
+	for range min(*rounds, 5) {
+		for i, start := range []func() server{func() server { return redirectorFor(r, large) }, nginx.start} {
 			started := time.Now()
-			redirector := startRedirector(r, t.redis)
+			s := start()
 			seconds[i].add(time.Since(started).Seconds())
-			t.verify(redirector.Addr)
-			memory[i].add(peakMiB(redirector.Process))
-			redirector.Kill()
+			large.verify(s.addr)
+			memory[i].add(peakMiB(s.process))
+			s.process.Kill()
 		}
 	}
-	compare("1,000,000 links: ready after, s", seconds[1], "100,000", seconds[0])
-	compare("1,000,000 links: peak memory when ready, MiB", memory[1], "100,000", memory[0])
+	compare("1,000,000 links: ready after, s", seconds[0], "nginx", seconds[1])
+	compare("1,000,000 links: peak memory when ready, MiB", memory[0], "nginx", memory[1])
+
+	small := newTable(r, 100_000)
+	million := &trial{server: redirectorFor(r, large), workload: newWorkload(r, "million", large.codes)}
+	tenth := &trial{server: redirectorFor(r, small), workload: newWorkload(r, "spread", small.codes)}
+	takeTurns(million, tenth)
+	million.compare("1,000,000 links", "100,000", tenth)
+	show("1,000,000 links: peak memory under that load, MiB", series{peakMiB(million.process)})
+}
+
+// timeReloads times nginx from the signal until it serves one changed line among many.
+func timeReloads(r *rig.Rig, links, times int) (seconds series) {
+	nginx := newNginx(r, &table{codes: newCodes(links)})
+	nginx.master = "on"
+	server := nginx.write().start()
+	defer server.process.Stop()
+	for i := range times {
+		target := fmt.Sprint("https://example.org/edited/", i)
+		nginx.further = fmt.Sprintf("    /changed %q;\n", target)
+		nginx.write()
+		started := time.Now()
+		server.process.Signal(syscall.SIGHUP)
+		rig.Await("the reload", func() error {
+			reply, err := rig.Send(nginx.addr, rig.Request{Target: "/changed"})
+			if err == nil && reply.Location != target {
+				return fmt.Errorf("it leads to %q", reply.Location)
+			}
+			return err
+		})
+		seconds.add(time.Since(started).Seconds())
+	}
+	return seconds
 }
 
 // benchPropagation times new links from before their write until a redirector under full load serves them.

@@ -8,10 +8,11 @@ import (
 	"shortlink.dev/shortlink/test/rig"
 )
 
-// One worker, with no log, no counting and no limit on a connection's requests.
+// One worker, which defers accepting as the redirector does, with no log, no counting and no limit on a connection's requests.
 const nginxConfig = `
 daemon off;
-master_process off;
+master_process %[4]s;
+pcre_jit on;
 pid %[1]s/nginx.pid;
 events { worker_connections 1024; }
 http {
@@ -23,18 +24,35 @@ http {
   map $uri $target {
 %[2]s  }
   server {
-    listen %[3]s;
+    listen %[3]s deferred;
     if ($target) { return 302 $target; }
     return 404;
   }
 }`
 
-func startNginx(r *rig.Rig, t *table) server {
+// nginx is a configuration, with a map from a table's codes and from further lines.
+type nginx struct {
+	*rig.Rig
+	table   *table
+	addr    string
+	further string
+	// master is "on" for a server that can reload. Otherwise it is one process, whose time and memory are easy to read.
+	master string
+}
+
+func newNginx(r *rig.Rig, t *table) *nginx {
+	return &nginx{Rig: r, table: t, addr: rig.Loopback(rig.FreePort()), master: "off"}
+}
+
+func (n *nginx) write() *nginx {
 	var entries strings.Builder
-	for i, code := range t.codes {
+	for i, code := range n.table.codes {
 		fmt.Fprintf(&entries, "    /%s %q;\n", code, targetOf(i))
 	}
-	addr := rig.Loopback(rig.FreePort())
-	config := r.WriteFile("nginx.conf", fmt.Sprintf(nginxConfig, r.Dir, &entries, addr))
-	return startServer(r, addr, t, "nginx", "-c", config, "-e", filepath.Join(r.Dir, "nginx.log"))
+	n.WriteFile("nginx.conf", fmt.Sprintf(nginxConfig, n.Dir, entries.String()+n.further, n.addr, n.master))
+	return n
+}
+
+func (n *nginx) start() server {
+	return startServer(n.Rig, n.addr, n.table, "nginx", "-c", filepath.Join(n.Dir, "nginx.conf"), "-e", filepath.Join(n.Dir, "nginx.log"))
 }

@@ -23,7 +23,7 @@ func pin(p *rig.Process, core string) {
 func startRedirector(r *rig.Rig, redis *rig.Redis) *rig.Redirector {
 	r.Launcher = []string{"taskset", "-c", serverCore}
 	defer func() { r.Launcher = nil }()
-	return r.StartRedirector(redis.URL()).AwaitReady()
+	return r.StartRedirector(redis.URL(), "--country-header=CF-IPCountry").AwaitReady()
 }
 
 // cpuTime adds up a process's threads, in user and kernel mode.

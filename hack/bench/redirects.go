@@ -59,39 +59,38 @@ func redisCalls(redis *rig.Redis) float64 {
 	return rig.Must(strconv.ParseFloat(callsPattern.FindStringSubmatch(redis.Do("INFO", "stats"))[1], 64))
 }
 
-func benchRedirects(r *rig.Rig) {
-	small, large := newTable(r, 100_000), newTable(r, 1_000_000)
-	nginx, ours, oursLarge := startNginx(r, small), redirectorFor(r, small), redirectorFor(r, large)
-	unknown := newWorkload(r, "unknown", newCodes(200_000)[100_000:])
-	unknown.misses = true
-	names := []string{"100,000 links", "unknown codes", "one hot link"}
-	var trials []*trial
-	for _, w := range []workload{newWorkload(r, "spread", small.codes), unknown, newWorkload(r, "hot", small.codes[:1])} {
-		trials = append(trials, &trial{server: nginx, workload: w}, &trial{server: ours, workload: w})
-	}
-	million := &trial{server: oursLarge, workload: newWorkload(r, "million", large.codes)}
-	floor := &trial{server: startFloor(r, small), workload: trials[4].workload}
-	order := slices.Concat(trials[:2], []*trial{million}, trials[2:], []*trial{floor})
+// takeTurns runs the trials in one order and then in the other, so that a drift in the machine's speed affects all.
+func takeTurns(trials ...*trial) {
+	trials = slices.Clone(trials)
 	for range *rounds {
-		for _, t := range order {
+		for _, t := range trials {
 			t.round(*duration)
 		}
-		slices.Reverse(order)
+		slices.Reverse(trials)
 	}
+}
 
-	for i, name := range names {
-		baseline, t := trials[2*i], trials[2*i+1]
-		compare(name+": answers a second", t.rate, "nginx", baseline.rate)
-		compare(name+": CPU an answer, µs", t.cpu, "nginx", baseline.cpu)
-		compare(name+": p99, ms", t.p99, "nginx", baseline.p99)
-		show(name+": Redis commands a second", t.redisCalls)
+func (t *trial) compare(name, baselineName string, baseline *trial) {
+	compare(name+": answers a second", t.rate, baselineName, baseline.rate)
+	compare(name+": CPU an answer, µs", t.cpu, baselineName, baseline.cpu)
+	show(name+": answers for the same CPU, ratio", baseline.cpu.over(t.cpu))
+	compare(name+": p99, ms", t.p99, baselineName, baseline.p99)
+}
+
+func benchRedirects(r *rig.Rig) {
+	links := newTable(r, 100_000)
+	nginx, ours := newNginx(r, links).write().start(), redirectorFor(r, links)
+	spread, unknown := newWorkload(r, "spread", links.codes), newWorkload(r, "unknown", newCodes(200_000)[100_000:])
+	once := spread
+	unknown.misses, once.headers = true, []string{"Connection: close"}
+	var trials []*trial
+	for _, w := range []workload{spread, once, unknown} {
+		trials = append(trials, &trial{server: nginx, workload: w}, &trial{server: ours, workload: w})
 	}
-	compare("bare fasthttp, one answer: answers a second", floor.rate, "nginx", trials[4].rate)
-	compare("bare fasthttp, one answer: CPU an answer, µs", floor.cpu, "nginx", trials[4].cpu)
-	compare("bare fasthttp, one answer: p99, ms", floor.p99, "nginx", trials[4].p99)
-	compare("1,000,000 links: answers a second", million.rate, "100,000", trials[1].rate)
-	compare("1,000,000 links: CPU an answer, µs", million.cpu, "100,000", trials[1].cpu)
-	compare("1,000,000 links: p99, ms", million.p99, "100,000", trials[1].p99)
+	takeTurns(trials...)
+	for i, name := range []string{"100,000 links", "a new connection each time", "unknown codes"} {
+		trials[2*i+1].compare(name, "nginx", trials[2*i])
+		show(name+": Redis commands a second", trials[2*i+1].redisCalls)
+	}
 	compare("100,000 links: peak memory, MiB", series{peakMiB(ours.process)}, "nginx", series{peakMiB(nginx.process)})
-	compare("1,000,000 links: peak memory, MiB", series{peakMiB(oursLarge.process)}, "100,000", series{peakMiB(ours.process)})
 }

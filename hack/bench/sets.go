@@ -127,7 +127,7 @@ func (in *setsInstallation) storedObjects() (last *v1alpha1.ShortLinkSet, mebiby
 }
 
 func (in *setsInstallation) timeEdits(set *v1alpha1.ShortLinkSet) {
-	var edits, links series
+	var edits, links, changes series
 	team := in.cluster.NewNamespace()
 	for i := range 11 {
 		target, started := fmt.Sprint("https://example.org/edited/", i), time.Now()
@@ -138,13 +138,22 @@ func (in *setsInstallation) timeEdits(set *v1alpha1.ShortLinkSet) {
 
 		slug := fmt.Sprint("new-", i)
 		started = time.Now()
-		in.cluster.Create(team, slug, v1alpha1.ShortLinkSpec{URL: v1alpha1.URL(target), Slug: v1alpha1.Path(slug)})
+		l := in.cluster.Create(team, slug, v1alpha1.ShortLinkSpec{URL: v1alpha1.URL(target), Slug: v1alpha1.Path(slug)})
 		in.awaitLocation(slug, target)
 		links.add(time.Since(started).Seconds())
+
+		in.cluster.AwaitReason(l, v1alpha1.ReasonPublished).Spec.URL += "/changed"
+		started = time.Now()
+		rig.Check(in.cluster.Client.Update(context.Background(), l))
+		in.awaitLocation(slug, string(l.Spec.URL))
+		changes.add(time.Since(started).Seconds())
 	}
 	in.cluster.AwaitSet(set, v1alpha1.ReasonPublished)
 	show("then one edited entry: served after, s", edits)
 	show("a new ShortLink in another namespace: served after, s", links)
+	reloads := timeReloads(in.Rig, 1_000_000, len(changes))
+	compare("nginx reloads one change, s", reloads, "a changed ShortLink", changes)
+	compare("nginx reloads one change, s", reloads, "an edited entry", edits)
 }
 
 func (in *setsInstallation) awaitLocation(path, target string) {

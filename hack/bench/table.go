@@ -52,7 +52,8 @@ func linkItem(i int, code string) link.Item {
 	return link.Item{Key: link.Key{Kind: link.KindLink, Name: fmt.Sprintf("marketing/link-%07d", i)}, Data: record.Encode()}
 }
 
-func newTable(r *rig.Rig, links int) *table {
+// newTable has a number of plain links, and any further items.
+func newTable(r *rig.Rig, links int, further ...link.Item) *table {
 	ctx := context.Background()
 	t := &table{redis: r.StartRedis(), codes: newCodes(links)}
 	t.store = rig.Must(store.Open(t.redis.URL(), "shortlink"))
@@ -60,6 +61,7 @@ func newTable(r *rig.Rig, links int) *table {
 	t.writer = rig.Must(t.store.Begin(ctx, 1, owner))
 	domain := link.Domain{BaseURL: "https://" + host, Hosts: []string{host}}
 	items := []link.Item{{Key: link.Key{Kind: link.KindDomain, Name: link.DefaultDomain}, Data: domain.Encode()}}
+	items = append(items, further...)
 	for i, code := range t.codes {
 		items = append(items, linkItem(i, code))
 	}
@@ -85,7 +87,9 @@ func (t *table) takeClicks(want int64) {
 	rig.Await("the clicks", func() error {
 		for _, batch := range rig.Must(t.store.Inbox(context.Background(), time.Second)) {
 			for row := range link.ClickRows(batch.Rows) {
-				got += row.Count
+				if _, isMiss := row.Link.MissedIn(); !isMiss {
+					got += row.Count
+				}
 			}
 			rig.Check(t.store.MoveToJournal(context.Background(), t.writer.Position().Epoch, nil, batch.Position))
 		}

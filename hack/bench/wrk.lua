@@ -3,7 +3,8 @@ local requests, at = {}, 0
 
 function init(args)
   local rest = " HTTP/1.1\r\nHost: " .. args[2] .. "\r\nAccept: text/html,application/xhtml+xml,*/*;q=0.8\r\n" ..
-    "User-Agent: Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Safari/537.36\r\n"
+    "User-Agent: Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Safari/537.36\r\n" ..
+    "CF-IPCountry: FR\r\n"
   for name, value in pairs(wrk.headers) do
     if name ~= "Host" then rest = rest .. name .. ": " .. value .. "\r\n" end
   end

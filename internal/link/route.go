@@ -153,9 +153,19 @@ func (r *Route) Locations() iter.Seq[string] {
 	}
 }
 
+// FitsHeader reports whether an address has only characters that a Location can carry.
+func FitsHeader(location string) bool {
+	for i := range len(location) {
+		if location[i] <= ' ' || location[i] > '~' {
+			return false
+		}
+	}
+	return true
+}
+
 func checkLocations(locations ...string) error {
 	for _, location := range locations {
-		if strings.ContainsFunc(location, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		if !FitsHeader(location) {
 			return errors.New("an address holds a character that a header cannot carry")
 		}
 	}

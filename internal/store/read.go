@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"runtime"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -65,21 +66,26 @@ func (s *Store) Scan(ctx context.Context, visit func(link.Item)) error {
 	})
 }
 
-func (s *Store) scanHash(ctx context.Context, key string, visit func(field, data string)) error {
-	for cursor := uint64(0); ; {
-		pageCtx, cancel := context.WithTimeout(ctx, bulkTimeout)
-		pairs, next, err := s.client.HScan(pageCtx, key, cursor, "", scanPage).Result()
-		cancel()
-		if err != nil {
-			return s.failed(ctx, err)
+// scanHash reads the next page while one is visited, since Redis takes about as long as the visit.
+func (s *Store) scanHash(ctx context.Context, key string, visit func(field, data string)) (err error) {
+	pages := make(chan []string, 1)
+	go func() {
+		defer close(pages)
+		for cursor, more := uint64(0), true; more && err == nil; more = cursor != 0 {
+			var pairs []string
+			pageCtx, cancel := context.WithTimeout(ctx, bulkTimeout)
+			pairs, cursor, err = s.client.HScan(pageCtx, key, cursor, "", scanPage).Result()
+			cancel()
+			pages <- pairs
 		}
+	}()
+	for pairs := range pages {
+		runtime.Gosched() // On one core, the request for the next page would otherwise wait for this visit.
 		for i := 0; i+1 < len(pairs); i += 2 {
 			visit(pairs[i], pairs[i+1])
 		}
-		if cursor = next; cursor == 0 {
-			return nil
-		}
 	}
+	return s.failed(ctx, err)
 }
 
 // Items returns those of some items that the table has.

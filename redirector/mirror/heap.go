@@ -12,7 +12,7 @@ const (
 	// gcPercent is low since the heap is nearly all table and redirects allocate nothing: Go's default would double it for no gain.
 	gcPercent = 30
 	// heapPerLink is about what the heap reaches with a plain link in it.
-	heapPerLink = 260
+	heapPerLink = 200
 )
 
 // pacedLoad is a table that is being loaded. Decoding makes much garbage, and at gcPercent alone, collecting it would take

@@ -23,6 +23,8 @@ const (
 	retryWait = 100 * time.Millisecond
 	// catchUpWait is how long a miss may be held while the table is behind.
 	catchUpWait = 3 * time.Second
+	// maxExpected keeps a garbled size from taking all memory.
+	maxExpected = 1 << 22
 	// reportInterval spaces out requests for a repair, and logs of failures.
 	reportInterval = 10 * time.Second
 )
@@ -169,6 +171,7 @@ func (m *Mirror) load(ctx context.Context, start store.Head) error {
 	m.trustedUntil.Store(0)
 	started := time.Now()
 	loaded := table.New(m.table.Load())
+	loaded.Expect(min(start.Size, maxExpected))
 	head, err := m.store.Snapshot(ctx, start, &pacedLoad{Table: loaded, expected: start.Size})
 	collectFrom(0)
 	if err != nil {
@@ -222,15 +225,21 @@ func (m *Mirror) trusted() bool {
 	return program.Uptime() < time.Duration(m.trustedUntil.Load())
 }
 
-// Find looks a request up, and fails if there is no table to trust. While the table is known to be behind,
-// a miss may be a link that is already Ready, so it waits for the mirror rather than answer a false 404.
-func (m *Mirror) Find(host, path []byte) (f table.Found, ok bool) {
+// FindNow looks a request up. It fails if there is no table, or on a miss while the table is known to be behind:
+// that may be a link which is already Ready.
+func (m *Mirror) FindNow(host, path []byte) (f table.Found, ok bool) {
 	t := m.table.Load()
 	if t == nil {
 		return f, false
 	}
-	if f = t.Find(host, path); f.Held || m.trusted() && m.table.Load() == t {
-		return f, true
+	f = t.Find(host, path)
+	return f, f.Held || m.trusted() && m.table.Load() == t
+}
+
+// Find is FindNow, but waits a while for the mirror to catch up.
+func (m *Mirror) Find(host, path []byte) (f table.Found, ok bool) {
+	if f, ok = m.FindNow(host, path); ok || !m.Ready() {
+		return f, ok
 	}
 	for deadline := time.Now().Add(catchUpWait); !m.trusted(); time.Sleep(5 * time.Millisecond) {
 		if time.Now().After(deadline) {

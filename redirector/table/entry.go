@@ -1,117 +1,84 @@
 package table
 
 import (
-	"hash/maphash"
 	"iter"
 	"math"
-	"reflect"
 	"slices"
 	"strings"
-	"unsafe"
 
 	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/internal/paths"
 )
 
-// Entry is a link or a retired path as the table keeps it: a record cut down to one allocation, since there may be millions.
+// Entry is a link or a retired path as the table keeps it: a record cut down to 32 bytes and a text, since there may be millions.
 type Entry struct {
-	// text is the id, the target and the domain, and then the code and the slugs on a line each.
-	text                          string
-	idEnd, locationEnd, domainEnd uint32
+	// text is the code and the slugs on a line each, and then the target and the id.
+	text string
+	// options is shared by all entries that differ only in their text.
+	options *options
 	// ClickRow is a hint that the click counter keeps, under its own lock. Nothing else in an entry ever changes.
-	ClickRow uint32
-	// digest is of the stored form, so that a new table can reuse the entry.
-	digest uint64
-	// extras is nil for most links.
-	extras *extras
+	ClickRow           uint32
+	pathsEnd, idLength uint16
 }
 
-type extras struct {
+type options struct {
+	domain string
+	// route has no URL.
 	route    *link.Route
 	subpaths bool
 	// retiredIn is the namespace that retired the path; empty for a link.
 	retiredIn string
 	// keys has one for each place, unless the lines of the entry's text will do.
 	keys []string
+	// digest is of the stored form that they came from, so that a new table can keep an entry that is unchanged.
+	digest uint64
 }
 
 var plainRoute = &link.Route{}
 
-func digestOf(data string) uint64 { return maphash.String(hashSeed, data) }
-
-// newRetiredEntry returns an entry for one retired path. Its id is the name of its item.
-func newRetiredEntry(name string, retired *link.Retired, digest uint64) *Entry {
-	record := &link.Record{Domain: retired.Domain, Subpaths: retired.Subpaths}
-	record.Add(retired.Path)
-	e := newEntry(link.ID(name), record, digest)
-	if e.extras == nil {
-		e.extras = &extras{route: plainRoute}
+func optionsOf(record *link.Record, digest uint64) *options {
+	o := &options{domain: record.Domain, route: plainRoute, subpaths: record.Subpaths, digest: digest}
+	if record.Route != nil && !record.Route.Plain() {
+		o.route = new(*record.Route)
+		o.route.URL = ""
 	}
-	e.extras.retiredIn = strings.Clone(retired.Link.Namespace())
-	return e
+	return o
 }
 
-func newEntry(id link.ID, record *link.Record, digest uint64) *Entry {
-	var location string
-	more := extras{route: plainRoute, subpaths: record.Subpaths}
-	if record.Route != nil {
-		location = record.Route.URL
-		if !record.Route.Plain() {
-			more.route = record.Route
+// newEntry copies the texts that it is given.
+func newEntry(id, code string, slugs []string, location string, o *options) *Entry {
+	pathsLength := len(code) + len(slugs)
+	for _, slug := range slugs {
+		pathsLength += len(slug)
+	}
+	var text strings.Builder
+	text.Grow(pathsLength + len(location) + len(id))
+	text.WriteString(code)
+	for _, slug := range slugs {
+		text.WriteByte('\n')
+		text.WriteString(slug)
+	}
+	text.WriteString(location)
+	text.WriteString(id)
+	if slices.ContainsFunc(slugs, func(slug string) bool { return paths.Fold(slug) != slug }) {
+		o = new(*o)
+		o.keys = []string{text.String()[:len(code)]}
+		for _, slug := range slugs {
+			o.keys = append(o.keys, strings.Clone(paths.Fold(slug)))
 		}
 	}
-	if slices.ContainsFunc(record.Slugs, func(slug string) bool { return paths.Fold(slug) != slug }) {
-		more.keys = []string{record.Code}
-		for _, slug := range record.Slugs {
-			more.keys = append(more.keys, paths.Fold(slug))
-		}
-	}
-	lines := strings.Join(append([]string{record.Code}, record.Slugs...), "\n")
-	e := allocateEntry(string(id) + location + record.Domain + lines)
-	e.digest, e.idEnd = digest, uint32(len(id))
-	e.locationEnd = e.idEnd + uint32(len(location))
-	e.domainEnd = e.locationEnd + uint32(len(record.Domain))
-	if more.route != plainRoute || more.subpaths || more.keys != nil {
-		e.extras = new(more)
-	}
-	return e
+	return &Entry{text: text.String(), options: o, pathsEnd: uint16(pathsLength), idLength: uint16(len(id))}
 }
 
-// roomyEntries has the types of an entry that is followed by room for 0, 16, 32 and so on bytes.
-var roomyEntries = func() (types [29]reflect.Type) {
-	for i := range types {
-		types[i] = reflect.StructOf([]reflect.StructField{
-			{Name: "Entry", Type: reflect.TypeFor[Entry]()}, {Name: "Room", Type: reflect.ArrayOf(16*i, reflect.TypeFor[byte]())},
-		})
-	}
-	return types
-}()
-
-// allocateEntry puts a text of ordinary length right behind its entry, which spares each visit a miss in the processor's cache.
-func allocateEntry(text string) *Entry {
-	size := (len(text) + 15) / 16
-	if size >= len(roomyEntries) {
-		return &Entry{text: text}
-	}
-	both := reflect.New(roomyEntries[size]).Elem()
-	e, room := both.Field(0).Addr().Interface().(*Entry), both.Field(1).Bytes()
-	e.text = unsafe.String(unsafe.SliceData(room), copy(room, text))
-	return e
+func (e *Entry) equals(other *Entry) bool {
+	return e.text == other.text && e.pathsEnd == other.pathsEnd && e.options.digest == other.options.digest
 }
 
 // ID returns the link's identity.
-func (e *Entry) ID() link.ID { return link.ID(e.text[:e.idEnd]) }
+func (e *Entry) ID() link.ID { return link.ID(e.text[len(e.text)-int(e.idLength):]) }
 
 // location returns the target; empty if the link is not served.
-func (e *Entry) location() string { return e.text[e.idEnd:e.locationEnd] }
-
-// route returns the link's options. Its URL is not set for a plain link: use location.
-func (e *Entry) route() *link.Route {
-	if e.extras == nil {
-		return plainRoute
-	}
-	return e.extras.route
-}
+func (e *Entry) location() string { return e.text[e.pathsEnd : len(e.text)-int(e.idLength)] }
 
 // Holding is one path of an entry, in 16 bytes.
 type Holding struct {
@@ -132,11 +99,8 @@ const firstPattern = 1 << 8
 // holdings yields each of the entry's paths.
 func (e *Entry) holdings() iter.Seq[Holding] {
 	return func(yield func(Holding) bool) {
-		h := Holding{Entry: e}
-		if e.extras != nil {
-			h.subpaths, h.retired = e.extras.subpaths, e.extras.retiredIn != ""
-		}
-		for text := range strings.SplitSeq(e.text[e.domainEnd:], "\n") {
+		h := Holding{Entry: e, subpaths: e.options.subpaths, retired: e.options.retiredIn != ""}
+		for text := range strings.SplitSeq(e.text[:e.pathsEnd], "\n") {
 			if text != "" && !yield(h) {
 				return
 			}
@@ -145,12 +109,10 @@ func (e *Entry) holdings() iter.Seq[Holding] {
 	}
 }
 
-func (e *Entry) domain() string { return e.text[e.locationEnd:e.domainEnd] }
-
 // Namespace implements resolve.Holder.
 func (h Holding) Namespace() string {
 	if h.retired {
-		return h.Entry.extras.retiredIn
+		return h.Entry.options.retiredIn
 	}
 	return h.Entry.ID().Namespace()
 }
@@ -159,7 +121,7 @@ func (h Holding) Namespace() string {
 func (h Holding) Retired() bool { return h.retired }
 
 // Served implements resolve.Holder.
-func (h Holding) Served() (string, *link.Route) { return h.Entry.location(), h.Entry.route() }
+func (h Holding) Served() (string, *link.Route) { return h.Entry.location(), h.Entry.options.route }
 
 // IsPattern reports whether the holding is one of a prefix's patterns.
 func (h Holding) IsPattern() bool { return h.place >= firstPattern }
@@ -175,11 +137,11 @@ func (e *Entry) ClickedAt(place uint16) (link.ID, string) {
 	if place < firstPattern {
 		return e.ID(), e.pathAt(place)
 	}
-	return link.PatternID(e.ID().Namespace(), e.domain(), e.route().Patterns[place-firstPattern].Pattern.String()), ""
+	return link.PatternID(e.ID().Namespace(), e.options.domain, e.options.route.Patterns[place-firstPattern].Pattern.String()), ""
 }
 
 func (e *Entry) pathAt(place uint16) string {
-	line, rest, _ := strings.Cut(e.text[e.domainEnd:], "\n")
+	line, rest, _ := strings.Cut(e.text[:e.pathsEnd], "\n")
 	for range place {
 		line, rest, _ = strings.Cut(rest, "\n")
 	}
@@ -187,11 +149,11 @@ func (e *Entry) pathAt(place uint16) string {
 }
 
 func (h Holding) key() string {
-	switch extras := h.Entry.extras; {
+	switch keys := h.Entry.options.keys; {
 	case h.place == byID:
 		return string(h.Entry.ID())
-	case extras != nil && extras.keys != nil:
-		return extras.keys[h.place]
+	case keys != nil:
+		return keys[h.place]
 	}
 	return h.Path()
 }

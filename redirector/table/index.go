@@ -23,7 +23,7 @@ func (x *index) get(key []byte) Holding {
 // put replaces any holding with the same key.
 func (x *index) put(h Holding) {
 	if x.count >= len(x.slots)*3/4 {
-		x.grow()
+		x.resize(len(x.slots)*3/2 + 8)
 	}
 	at, hash := x.seek([]byte(h.key()))
 	if x.slots[at].Entry == nil {
@@ -62,9 +62,9 @@ func (x *index) seek(key []byte) (at int, hash uint32) {
 	}
 }
 
-func (x *index) grow() {
+func (x *index) resize(slots int) {
 	old := x.slots
-	x.slots = make([]Holding, len(old)*3/2+8)
+	x.slots = make([]Holding, slots)
 	for _, h := range old {
 		if h.Entry != nil {
 			x.place(h)

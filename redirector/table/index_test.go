@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"testing"
-
-	"shortlink.dev/shortlink/internal/link"
 )
 
 func TestTheIndexAgreesWithAMap(t *testing.T) {
@@ -43,7 +41,7 @@ func TestKeysWithOneHashStayApart(t *testing.T) {
 
 func someEntries(count int) (entries []*Entry) {
 	for i := range count {
-		entries = append(entries, newEntry(link.ID(fmt.Sprint("a/", i)), &link.Record{Code: fmt.Sprint("c", i)}, 0))
+		entries = append(entries, newEntry(fmt.Sprint("a/", i), fmt.Sprint("c", i), nil, "", &options{}))
 	}
 	return entries
 }

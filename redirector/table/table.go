@@ -2,7 +2,6 @@
 package table
 
 import (
-	"cmp"
 	"log/slog"
 	"strings"
 	"sync"
@@ -25,6 +24,7 @@ type Table struct {
 	domains map[string]*link.Domain
 	hosts   resolve.Hosts[*site]
 
+	decoder decoder
 	// previous is the table to take unchanged and undecodable items from.
 	previous *Table
 	// Damaged is set when an item could not be decoded.
@@ -42,6 +42,9 @@ func New(previous *Table) *Table {
 	}
 	return t
 }
+
+// Expect makes room for about so many links.
+func (t *Table) Expect(links int) { t.links.resize(links*4/3 + 8) }
 
 // Detach lets go of the previous table.
 func (t *Table) Detach() { t.previous = t }
@@ -89,7 +92,7 @@ func (t *Table) Apply(change store.Change) {
 }
 
 // putEntry replaces an entry in one of the indexes by name. Previous is that index in the previous table.
-func (t *Table) putEntry(byName, previous *index, item link.Item) (err error) {
+func (t *Table) putEntry(byName, previous *index, item link.Item) error {
 	e := previous.get([]byte(item.Name)).Entry
 	if old := byName.get([]byte(item.Name)); old.Entry != nil {
 		byName.remove(old)
@@ -100,13 +103,12 @@ func (t *Table) putEntry(byName, previous *index, item link.Item) (err error) {
 	if item.Data == "" {
 		return nil
 	}
-	if digest := digestOf(item.Data); e == nil || e.digest != digest {
-		var decoded *Entry
-		decoded, err = decodeEntry(item, digest)
-		e = cmp.Or(decoded, e)
-	}
-	if e == nil {
-		e = newEntry(link.ID(item.Name), &link.Record{}, 0) // It has no path, but is counted.
+	decoded, err := t.decoder.decode(item)
+	switch {
+	case err == nil && (e == nil || !e.equals(decoded)):
+		e = decoded
+	case e == nil:
+		e = newEntry(item.Name, "", nil, "", &options{route: plainRoute}) // It has no path, but is counted.
 	}
 	byName.put(Holding{Entry: e, place: byID})
 	for h := range e.holdings() {
@@ -115,23 +117,8 @@ func (t *Table) putEntry(byName, previous *index, item link.Item) (err error) {
 	return err
 }
 
-func decodeEntry(item link.Item, digest uint64) (*Entry, error) {
-	if item.Kind == link.KindRetired {
-		retired, err := link.DecodeRetired(item.Data)
-		if err != nil {
-			return nil, err
-		}
-		return newRetiredEntry(item.Name, retired, digest), nil
-	}
-	record, err := link.DecodeRecord(item.Data)
-	if err != nil {
-		return nil, err
-	}
-	return newEntry(link.ID(item.Name), record, digest), nil
-}
-
 func (t *Table) indexOf(h Holding) *index {
-	s := t.site(h.Entry.domain())
+	s := t.site(h.Entry.options.domain)
 	if h.retired {
 		return s.retired.of(h.place == 0)
 	}

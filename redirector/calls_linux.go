@@ -1,0 +1,40 @@
+package redirector
+
+import (
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// These system calls never block, so they need not tell Go's scheduler, which would hand the core to another thread
+// whenever one takes a little long. docs/performance.md has the gain.
+
+func pollNow(epoll int, events []unix.EpollEvent) int {
+	count, _, errno := unix.RawSyscall6(unix.SYS_EPOLL_PWAIT, uintptr(epoll), uintptr(unsafe.Pointer(&events[0])), uintptr(len(events)), 0, 0, 0)
+	if errno != 0 {
+		return 0
+	}
+	return int(count)
+}
+
+func acceptNow(socket int) (int, unix.Errno) {
+	fd, _, errno := unix.RawSyscall6(unix.SYS_ACCEPT4, uintptr(socket), 0, 0, unix.SOCK_NONBLOCK|unix.SOCK_CLOEXEC, 0, 0)
+	return int(fd), errno
+}
+
+func receiveNow(fd int, buffer []byte) (int, unix.Errno) {
+	count, _, errno := unix.RawSyscall6(unix.SYS_RECVFROM, uintptr(fd), uintptr(unsafe.Pointer(&buffer[0])), uintptr(len(buffer)), 0, 0, 0)
+	return int(count), errno
+}
+
+// sendNow holds back the last data of a connection, so that it leaves in one packet with the close.
+func sendNow(fd int, data []byte, last bool) (int, unix.Errno) {
+	flags := uintptr(unix.MSG_NOSIGNAL)
+	if last {
+		flags |= unix.MSG_MORE
+	}
+	count, _, errno := unix.RawSyscall6(unix.SYS_SENDTO, uintptr(fd), uintptr(unsafe.Pointer(&data[0])), uintptr(len(data)), flags, 0, 0)
+	return int(count), errno
+}
+
+func closeNow(fd int) { _, _, _ = unix.RawSyscall(unix.SYS_CLOSE, uintptr(fd), 0, 0) }

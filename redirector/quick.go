@@ -1,0 +1,81 @@
+package redirector
+
+import (
+	"bufio"
+	"bytes"
+
+	"github.com/valyala/fasthttp"
+)
+
+// maxQuickBytes bounds the answers that one connection gets in one turn, and that wait for it to read them.
+const maxQuickBytes = 64 << 10
+
+// quickLane answers the requests that need no waiting. It has the memory for one event loop.
+type quickLane struct {
+	handler *handler
+	ctx     fasthttp.RequestCtx
+	uri     fasthttp.URI
+	arrived bytes.Reader
+	reader  *bufio.Reader
+	answers bytes.Buffer
+	writer  *bufio.Writer
+}
+
+func newQuickLane(h *handler) *quickLane {
+	q := &quickLane{handler: h}
+	q.reader, q.writer = bufio.NewReaderSize(&q.arrived, maxHeaderBytes), bufio.NewWriter(&q.answers)
+	return q
+}
+
+// turn is what has come of some bytes from a visitor. It is valid until the next.
+type turn struct {
+	answers []byte
+	// rest starts with the first request that was not answered.
+	rest []byte
+	// last is true if the connection ends after the answers.
+	last bool
+}
+
+// answer takes up to maxHeaderBytes, from the start of a request.
+func (q *quickLane) answer(arrived []byte) turn {
+	t := turn{rest: arrived}
+	q.answers.Reset()
+	q.arrived.Reset(arrived)
+	q.reader.Reset(&q.arrived)
+	for len(t.rest) > 0 && q.answers.Len() < maxQuickBytes && !hasTooManyHeaders(t.rest) && q.answerNext() {
+		t.rest = arrived[len(arrived)-q.reader.Buffered():]
+		if t.last = q.ctx.Response.ConnectionClose(); t.last {
+			t.rest = nil
+		}
+	}
+	t.answers = q.answers.Bytes()
+	return t
+}
+
+// answerNext has no effect unless it answers. Whatever is wrong with a request is left for fasthttp's server to say.
+func (q *quickLane) answerNext() bool {
+	request, response := &q.ctx.Request.Header, &q.ctx.Response
+	if request.Read(q.reader) != nil || !isSimple(request) || q.uri.Parse(request.Host(), request.RequestURI()) != nil {
+		return false
+	}
+	response.Reset()
+	if !q.handler.answer(&q.ctx, &q.uri, false) {
+		return false
+	}
+	if request.ConnectionClose() {
+		response.SetConnectionClose()
+	}
+	response.SkipBody = request.IsHead()
+	response.Header.SetNoDefaultContentType(true)
+	_ = response.Write(q.writer) // A buffer takes every write.
+	_ = q.writer.Flush()
+	return true
+}
+
+// noLength is fasthttp's Content-Length for a request that has neither that nor chunks.
+const noLength = -2
+
+func isSimple(request *fasthttp.RequestHeader) bool {
+	hasBody := request.ContentLength() != 0 && request.ContentLength() != noLength
+	return (request.IsGet() || request.IsHead()) && !hasBody && (request.IsHTTP11() || request.ConnectionClose())
+}

@@ -1,7 +1,0 @@
-//go:build !linux
-
-package redirector
-
-import "net"
-
-func newSocket(accepted net.Conn) net.Conn { return accepted }

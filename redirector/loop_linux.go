@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -14,8 +15,8 @@ import (
 )
 
 const (
-	eventsPerRound  = 128
-	acceptsPerRound = 16
+	eventsPerRound = 128
+	batchSize      = 16
 	// sweepInterval is how late a connection may be closed for its silence.
 	sweepInterval = time.Second
 	// acceptPause is how long the loop rests when the process has no descriptor left.
@@ -36,8 +37,10 @@ type loop struct {
 	*loops
 	epoll int
 	// parking is the epoll instance as Go's poller knows it. Waiting there leaves the core to other goroutines at once.
-	parking  *os.File
-	lane     *quickLane
+	parking *os.File
+	lane    *quickLane
+	// A batch has as many new connections as old ones at most. Little of the room for their requests is ever touched.
+	batch    [2 * batchSize]exchange
 	arrived  []byte
 	stopping atomic.Bool
 	// now is an uptime, read once for each round.
@@ -58,7 +61,7 @@ func newLoop(ls *loops, h *handler) (*loop, error) {
 		return nil, err
 	}
 	return &loop{
-		loops: ls, epoll: epoll, parking: os.NewFile(uintptr(epoll), "epoll"), lane: newQuickLane(h), arrived: make([]byte, maxHeaderBytes),
+		loops: ls, epoll: epoll, parking: os.NewFile(uintptr(epoll), "epoll"), lane: newQuickLane(h), arrived: make([]byte, 2*batchSize*maxHeaderBytes),
 		watched: map[int]*waiting{},
 	}, nil
 }
@@ -84,12 +87,8 @@ func (l *loop) run() {
 		count = 0
 		_ = parking.Read(poll) // It fails only at the deadline.
 		l.now = program.Uptime()
-		for _, event := range events[:count] {
-			if fd := int(event.Fd); fd == l.socket {
-				l.accept()
-			} else {
-				l.serveWatched(fd, event.Events&unix.EPOLLRDHUP != 0)
-			}
+		for batch := range slices.Chunk(events[:count], batchSize) {
+			l.serveBatch(batch)
 		}
 	}
 }
@@ -99,82 +98,109 @@ func (l *loop) stop() {
 	_ = l.parking.SetReadDeadline(time.Now())
 }
 
-// accept tries each new connection at once. Its request has arrived, and is often its last.
-func (l *loop) accept() {
-	for range acceptsPerRound {
-		fd, errno := acceptNow(l.socket)
-		if errno != 0 {
-			if errno == unix.EMFILE || errno == unix.ENFILE {
-				time.Sleep(acceptPause)
-			}
-			return
-		}
-		switch outcome, left := l.serve(fd); outcome {
-		case silent, answered:
-			l.loops.keep(fd, outcome == answered)
-		case ended:
-			closeNow(fd)
-		case unfinished:
-			l.lend(fd, left)
-		}
-	}
+// exchange is one connection's part in a batch.
+type exchange struct {
+	fd int
+	// watched is nil for a connection that was just accepted.
+	watched *waiting
+	// hungUp is true if the visitor will send no more. No further event would say so.
+	hungUp bool
+	// silent is true if nothing had arrived.
+	silent bool
+	turn
 }
 
-func (l *loop) serveWatched(fd int, hungUp bool) {
+// serveBatch reads from all, answers all and writes to all, so that each step finds its code in the processor's caches.
+func (l *loop) serveBatch(events []unix.EpollEvent) {
+	batch, arrivals := l.batch[:0], false
 	l.mu.Lock()
-	w := l.watched[fd]
-	l.mu.Unlock()
-	outcome, left := l.serve(fd)
-	if hungUp && outcome == answered {
-		outcome = ended // No further event would say so.
+	for _, event := range events {
+		if fd := int(event.Fd); fd == l.socket {
+			arrivals = true
+		} else {
+			batch = append(batch, exchange{fd: fd, watched: l.watched[fd], hungUp: event.Events&unix.EPOLLRDHUP != 0})
+		}
 	}
-	switch outcome {
-	case silent:
-	case answered:
-		w.idle.Store(true)
-		w.lastUsed.Store(int64(l.now))
-	case ended:
-		l.forget(w)
-		closeNow(fd)
-	case unfinished:
-		l.forget(w)
-		l.lend(fd, left)
+	l.mu.Unlock()
+	if arrivals {
+		batch = l.accept(batch)
+	}
+	room := l.arrived
+	for i := range batch {
+		batch[i].receive(room[:maxHeaderBytes])
+		room = room[len(batch[i].rest):]
+	}
+	l.lane.reset()
+	for i := range batch {
+		// After a full buffer there may be more, of which no event would tell.
+		if x := &batch[i]; len(x.rest) > 0 && len(x.rest) < maxHeaderBytes {
+			x.turn = l.lane.answer(x.rest)
+		}
+	}
+	for i := range batch {
+		batch[i].send()
+		l.settle(&batch[i])
 	}
 }
 
-type outcome uint8
-
-const (
-	silent outcome = iota
-	answered
-	ended
-	// unfinished has a request that the quick lane cannot take, or answers that the visitor has no room for yet.
-	unfinished
-)
-
-func (l *loop) serve(fd int) (outcome, turn) {
-	count, errno := receiveNow(fd, l.arrived)
-	switch {
-	case errno == unix.EAGAIN:
-		return silent, turn{}
-	case errno != 0 || count == 0:
-		return ended, turn{}
-	case count == len(l.arrived):
-		return unfinished, turn{rest: l.arrived} // There may be more, of which no event would tell.
-	}
-	t := l.lane.answer(l.arrived[:count])
-	if len(t.answers) > 0 {
-		if count, errno = sendNow(fd, t.answers, t.last); errno == 0 {
-			t.answers = t.answers[count:]
+// accept adds new connections to a batch. Their requests have arrived, and are often their last.
+func (l *loop) accept(batch []exchange) []exchange {
+	for range batchSize {
+		fd, errno := acceptNow(l.socket)
+		if errno == unix.EMFILE || errno == unix.ENFILE {
+			time.Sleep(acceptPause)
 		}
+		if errno != 0 {
+			break
+		}
+		batch = append(batch, exchange{fd: fd})
+	}
+	return batch
+}
+
+func (x *exchange) receive(buffer []byte) {
+	switch count, errno := receiveNow(x.fd, buffer); {
+	case errno == unix.EAGAIN:
+		x.silent = true
+	case errno != 0 || count == 0:
+		x.last = true
+	default:
+		x.rest = buffer[:count]
+	}
+}
+
+func (x *exchange) send() {
+	if len(x.answers) == 0 {
+		return
+	}
+	switch count, errno := sendNow(x.fd, x.answers, x.last); errno {
+	case 0:
+		x.answers = x.answers[count:]
+	case unix.EAGAIN:
+	default:
+		x.turn = turn{last: true}
+	}
+}
+
+// settle has a connection watched, closed or lent.
+func (l *loop) settle(x *exchange) {
+	// It has a request that the quick lane cannot take, or answers that the visitor has no room for yet.
+	unfinished := len(x.answers) > 0 || len(x.rest) > 0
+	stays := !unfinished && !x.last && !x.hungUp
+	if x.watched != nil && !stays {
+		l.forget(x.watched)
 	}
 	switch {
-	case len(t.answers) > 0 || len(t.rest) > 0:
-		return unfinished, t
-	case t.last:
-		return ended, turn{}
+	case unfinished:
+		l.lend(x.fd, x.turn)
+	case !stays:
+		closeNow(x.fd)
+	case x.watched == nil:
+		l.loops.keep(x.fd, !x.silent)
+	case !x.silent:
+		x.watched.idle.Store(true)
+		x.watched.lastUsed.Store(int64(l.now))
 	}
-	return answered, turn{}
 }
 
 // keep has the loop watch a connection. Any goroutine may call it.

@@ -27,7 +27,7 @@ func newQuickLane(h *handler) *quickLane {
 	return q
 }
 
-// turn is what has come of some bytes from a visitor. It is valid until the next.
+// turn is what has come of some bytes from a visitor. It is valid until the lane is reset.
 type turn struct {
 	answers []byte
 	// rest starts with the first request that was not answered.
@@ -36,19 +36,21 @@ type turn struct {
 	last bool
 }
 
+func (q *quickLane) reset() { q.answers.Reset() }
+
 // answer takes up to maxHeaderBytes, from the start of a request.
 func (q *quickLane) answer(arrived []byte) turn {
 	t := turn{rest: arrived}
-	q.answers.Reset()
+	start := q.answers.Len()
 	q.arrived.Reset(arrived)
 	q.reader.Reset(&q.arrived)
-	for len(t.rest) > 0 && q.answers.Len() < maxQuickBytes && !hasTooManyHeaders(t.rest) && q.answerNext() {
+	for len(t.rest) > 0 && q.answers.Len()-start < maxQuickBytes && !hasTooManyHeaders(t.rest) && q.answerNext() {
 		t.rest = arrived[len(arrived)-q.reader.Buffered():]
 		if t.last = q.ctx.Response.ConnectionClose(); t.last {
 			t.rest = nil
 		}
 	}
-	t.answers = q.answers.Bytes()
+	t.answers = q.answers.Bytes()[start:]
 	return t
 }
 

@@ -49,9 +49,9 @@ var asciiTrailers = func() (set [utf8.RuneSelf]bool) {
 	return set
 }()
 
-// without returns the text itself if it has none of some characters.
+// without returns the text itself if it has none of some unseen characters.
 func without(text []byte, dropped func(rune) bool) []byte {
-	if !bytes.ContainsFunc(text, dropped) {
+	if isVisibleASCII(text) || !bytes.ContainsFunc(text, dropped) {
 		return text
 	}
 	return bytes.Map(func(r rune) rune {
@@ -60,6 +60,15 @@ func without(text []byte, dropped func(rune) bool) []byte {
 		}
 		return r
 	}, text)
+}
+
+func isVisibleASCII[Text string | []byte](text Text) bool {
+	for i := range len(text) {
+		if text[i] < ' ' || text[i] > '~' {
+			return false
+		}
+	}
+	return true
 }
 
 // nextParameter returns where the first "&name=" at or after an offset starts, or -1. That is tracking which

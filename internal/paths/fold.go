@@ -13,7 +13,7 @@ import (
 
 // Fold maps spellings that differ only in case or Unicode composition to one text.
 func Fold(text string) string {
-	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
+	if isVisibleASCII(text) {
 		return strings.ToLower(text)
 	}
 	folded, _ := (&folder{allowance: math.MaxInt}).append(nil, []byte(text))

@@ -4,7 +4,6 @@ import (
 	"encoding/hex"
 	"slices"
 	"strings"
-	"unicode/utf8"
 )
 
 // MaxSubjectBytes is the longest path, as sent, that patterns are tried on.
@@ -44,7 +43,7 @@ func NewSubject(sent []byte, effort Effort) *Subject {
 	if s.decoded = s.sent; strings.Contains(s.sent, "%") {
 		s.decode(sent)
 	}
-	if !strings.ContainsFunc(s.decoded, func(r rune) bool { return r >= utf8.RuneSelf }) {
+	if isVisibleASCII(s.decoded) {
 		s.lower = strings.ToLower(s.decoded)
 	}
 	return s
@@ -79,8 +78,11 @@ func (s *Subject) skip(depth int, prefix string) (end int, below bool) {
 		segment, _, _ := strings.Cut(s.decoded[end+1:], "/")
 		end += len("/") + len(segment)
 	}
-	written := without([]byte(strings.TrimPrefix(s.decoded[:end], "/")), isStray)
-	if len(written) > maxSentRunes*4 || Fold(string(written)) != prefix {
+	written := strings.TrimPrefix(s.decoded[:end], "/")
+	if !isVisibleASCII(written) {
+		written = string(without([]byte(written), isStray))
+	}
+	if len(written) > maxSentRunes*4 || Fold(written) != prefix {
 		return 0, false
 	}
 	s.prefix, s.prefixEnd = prefix, end

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"iter"
 	"regexp"
+	"runtime"
 	"sync"
 	"time"
 
@@ -16,6 +17,8 @@ const (
 	// maxClickKinds bounds the counter's memory. Past it, a click keeps its link and loses its details.
 	maxClickKinds = 1 << 18
 	maxReferrers  = 4096
+	// rowsPerTurn is how many are drained before visitors get the core again.
+	rowsPerTurn = 64
 )
 
 var siteName = regexp.MustCompile(`^[a-z0-9._-]{1,100}$`)
@@ -176,7 +179,10 @@ func (s *clickSet) drain(now time.Time) iter.Seq[link.Clicks] {
 		for site, number := range s.referrers {
 			sites[number] = site
 		}
-		for _, row := range s.rows {
+		for i, row := range s.rows {
+			if i%rowsPerTurn == 0 {
+				runtime.Gosched()
+			}
 			id, path := row.entry.ClickedAt(row.place)
 			clicks := link.Clicks{Link: id, Count: row.count, Day: link.DayOf(now), Spent: row.spent}
 			if row.day != 0 {

@@ -8,31 +8,41 @@ import (
 	"shortlink.dev/shortlink/redirector/table"
 )
 
+// The heap is nearly all table, which Go's default would double for no gain. docs/performance.md has what this pacing gains.
 const (
-	// gcPercent is low since the heap is nearly all table and redirects allocate nothing: Go's default would double it for no gain.
-	gcPercent = 30
-	// heapPerLink is about what the heap reaches with a plain link in it.
-	heapPerLink = 200
+	// These are how far the heap may grow between collections. Only a load makes much garbage.
+	servingGCPercent = 20
+	loadingGCPercent = 5
+	// minHeap keeps a small table from being collected all the time.
+	minHeap = 16 << 20
+	// heapPerLink is about what a plain link takes.
+	heapPerLink = 185
 )
 
-// pacedLoad is a table that is being loaded. Decoding makes much garbage, and at gcPercent alone, collecting it would take
-// half the time. So the collector waits until the heap is as large as the whole table will make it anyway.
+// pacer tells the collector when to run.
+type pacer struct{ percent int }
+
+// pace has the collector leave a smaller heap alone, as far as it can tell from the last collection.
+func (p *pacer) pace(heap uint64, leastPercent int) {
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	if percent := max(leastPercent, int(100*max(heap, minHeap)/max(live[0].Value.Uint64(), 4<<20))-100); percent != p.percent {
+		p.percent = percent
+		program.SetGCPercent(percent)
+	}
+}
+
+// pacedLoad is a table that is being loaded. The collector waits until the heap is as large as the whole table will make it anyway.
 type pacedLoad struct {
 	*table.Table
+	*pacer
 	expected, puts int
 }
 
 // Put implements store.Sink.
 func (l *pacedLoad) Put(item link.Item) {
 	if l.puts++; l.puts%1024 == 0 {
-		collectFrom(uint64(l.expected) * heapPerLink)
+		l.pace(uint64(l.expected)*heapPerLink, loadingGCPercent)
 	}
 	l.Table.Put(item)
-}
-
-// collectFrom has the collector leave a smaller heap alone, as far as it can tell from the last collection.
-func collectFrom(bytes uint64) {
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	program.SetGCPercent(max(gcPercent, int(100*bytes/max(live[0].Value.Uint64(), 4<<20))-100))
 }

@@ -44,6 +44,7 @@ type Mirror struct {
 
 	// head is where the table stands.
 	head        store.Head
+	pacer       pacer
 	failures    int
 	lastReport  time.Time
 	loggedCause string
@@ -145,6 +146,7 @@ func (m *Mirror) follow(ctx context.Context, head store.Head) error {
 			m.head.Position = change.Position
 		}
 		m.reportDamage(ctx)
+		m.pacer.pace(0, servingGCPercent)
 		if len(changes) == 0 {
 			if head.Position.After(m.head.Position) {
 				return m.reload(ctx)
@@ -172,8 +174,8 @@ func (m *Mirror) load(ctx context.Context, start store.Head) error {
 	started := time.Now()
 	loaded := table.New(m.table.Load())
 	loaded.Expect(min(start.Size, maxExpected))
-	head, err := m.store.Snapshot(ctx, start, &pacedLoad{Table: loaded, expected: start.Size})
-	collectFrom(0)
+	head, err := m.store.Snapshot(ctx, start, &pacedLoad{Table: loaded, pacer: &m.pacer, expected: start.Size})
+	m.pacer.pace(0, servingGCPercent)
 	if err != nil {
 		return err
 	}

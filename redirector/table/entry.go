@@ -47,27 +47,20 @@ func optionsOf(record *link.Record, digest uint64) *options {
 
 // newEntry copies the texts that it is given.
 func newEntry(id, code string, slugs []string, location string, o *options) *Entry {
-	pathsLength := len(code) + len(slugs)
+	text := append(make([]byte, 0, 512), code...)
 	for _, slug := range slugs {
-		pathsLength += len(slug)
+		text = append(append(text, '\n'), slug...)
 	}
-	var text strings.Builder
-	text.Grow(pathsLength + len(location) + len(id))
-	text.WriteString(code)
-	for _, slug := range slugs {
-		text.WriteByte('\n')
-		text.WriteString(slug)
-	}
-	text.WriteString(location)
-	text.WriteString(id)
+	e := allocateEntry(append(append(text, location...), id...))
+	e.options, e.pathsEnd, e.idLength = o, uint16(len(text)), uint16(len(id))
 	if slices.ContainsFunc(slugs, func(slug string) bool { return paths.Fold(slug) != slug }) {
-		o = new(*o)
-		o.keys = []string{text.String()[:len(code)]}
-		for _, slug := range slugs {
-			o.keys = append(o.keys, strings.Clone(paths.Fold(slug)))
+		e.options = new(*o)
+		e.options.keys = []string{e.pathAt(0)}
+		for place := range slugs {
+			e.options.keys = append(e.options.keys, paths.Fold(e.pathAt(uint16(place+1))))
 		}
 	}
-	return &Entry{text: text.String(), options: o, pathsEnd: uint16(pathsLength), idLength: uint16(len(id))}
+	return e
 }
 
 func (e *Entry) equals(other *Entry) bool {

@@ -16,7 +16,7 @@ const (
 	// minHeap keeps a small table from being collected all the time.
 	minHeap = 16 << 20
 	// heapPerLink is about what a plain link takes.
-	heapPerLink = 185
+	heapPerLink = 170
 )
 
 // pacer tells the collector when to run.

@@ -51,8 +51,7 @@ func newEntry(id, code string, slugs []string, location string, o *options) *Ent
 	for _, slug := range slugs {
 		text = append(append(text, '\n'), slug...)
 	}
-	e := allocateEntry(append(append(text, location...), id...))
-	e.options, e.pathsEnd, e.idLength = o, uint16(len(text)), uint16(len(id))
+	e := &Entry{text: string(append(append(text, location...), id...)), options: o, pathsEnd: uint16(len(text)), idLength: uint16(len(id))}
 	if slices.ContainsFunc(slugs, func(slug string) bool { return paths.Fold(slug) != slug }) {
 		e.options = new(*o)
 		e.options.keys = []string{e.pathAt(0)}

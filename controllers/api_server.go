@@ -14,11 +14,9 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/rest"
-	toolscache "k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
@@ -73,15 +71,8 @@ func missingKind(served []metav1.APIResource) string {
 	return ""
 }
 
-// newPatientInformer waits out an absent API server inside each call. The informer's own backoff
+// patiently waits out an absent API server inside each call of an informer. The informer's own backoff
 // cannot be set, and would leave it blind for up to a minute after the server's return.
-func newPatientInformer(source toolscache.ListerWatcher, example runtime.Object, resync time.Duration, indexers toolscache.Indexers) toolscache.SharedIndexInformer {
-	inner := toolscache.ToListerWatcherWithContext(source)
-	return toolscache.NewSharedIndexInformer(&toolscache.ListWatch{
-		ListWithContextFunc: patiently(inner.ListWithContext), WatchFuncWithContext: patiently(inner.WatchWithContext),
-	}, example, resync, indexers)
-}
-
 func patiently[T any](call func(context.Context, metav1.ListOptions) (T, error)) func(context.Context, metav1.ListOptions) (T, error) {
 	return func(ctx context.Context, options metav1.ListOptions) (result T, err error) {
 		_ = wait.PollUntilContextCancel(ctx, retryInterval, true, func(ctx context.Context) (bool, error) {

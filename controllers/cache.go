@@ -1,17 +1,25 @@
 package controllers
 
 import (
+	"context"
+	"encoding/json"
+	"time"
+
 	corev1 "k8s.io/api/core/v1"
+	metainternalversion "k8s.io/apimachinery/pkg/apis/meta/internalversion"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/rest"
+	toolscache "k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
 	"shortlink.dev/shortlink/internal/durable"
+	"shortlink.dev/shortlink/internal/linkclient"
 )
 
 // NewScheme returns the types that the controllers use.
@@ -23,20 +31,44 @@ func NewScheme() *runtime.Scheme {
 }
 
 // CacheOptions keeps the cache small, and quick to resume. The namespace is the manager's own.
-func CacheOptions(namespace string) cache.Options {
+func CacheOptions(config *rest.Config, namespace string) (cache.Options, error) {
+	links, err := linkclient.NewClient(config)
 	orders := cache.ByObject{
 		Namespaces: map[string]cache.Config{namespace: {}},
 		Label:      labels.SelectorFromSet(labels.Set{durable.RoleLabel: durable.RoleRelease}),
 	}
 	return cache.Options{
-		NewInformer: newPatientInformer,
-		ByObject:    map[client.Object]cache.ByObject{&corev1.ConfigMap{}: orders},
+		NewInformer: func(source toolscache.ListerWatcher, example runtime.Object, resync time.Duration, indexers toolscache.Indexers) toolscache.SharedIndexInformer {
+			inner := toolscache.ToListerWatcherWithContext(source)
+			list := inner.ListWithContext
+			if _, isLink := example.(*v1alpha1.ShortLink); isLink {
+				list = slimList(links)
+			}
+			return toolscache.NewSharedIndexInformer(&toolscache.ListWatch{
+				ListWithContextFunc: patiently(list), WatchFuncWithContext: patiently(inner.WatchWithContext),
+			}, example, resync, indexers)
+		},
+		ByObject: map[client.Object]cache.ByObject{&corev1.ConfigMap{}: orders},
 		DefaultTransform: func(cached any) (any, error) {
 			if object, ok := cached.(metav1.Object); ok {
 				slim(object)
 			}
 			return cached, nil
 		},
+	}, err
+}
+
+// slimList slims each link as it arrives. The cache would do so only once it has them all, at three times the memory.
+func slimList(links *linkclient.Client) toolscache.ListWithContextFunc {
+	return func(ctx context.Context, options metav1.ListOptions) (_ runtime.Object, err error) {
+		list := &metainternalversion.List{}
+		list.ListMeta, err = links.StreamLinks(ctx, metav1.NamespaceAll, options, func(item []byte) error {
+			l := &v1alpha1.ShortLink{}
+			list.Items = append(list.Items, l)
+			defer slim(l)
+			return json.Unmarshal(item, l)
+		})
+		return list, err
 	}
 }
 

@@ -44,6 +44,7 @@ type linkReconciler struct {
 	targets   *targets
 	domains   *domainSource
 	clock     clock.PassiveClock
+	store     toolscache.Store
 }
 
 // +kubebuilder:rbac:groups=shortlink.dev,resources=shortlinks,verbs=get;list;watch
@@ -63,11 +64,11 @@ func (r *linkReconciler) setup(ctx context.Context, mgr ctrl.Manager) (err error
 	if err != nil {
 		return err
 	}
-	// The queue asks this under its lock, so it reads the store and neither waits nor copies.
+	r.store = informer.(toolscache.SharedIndexInformer).GetStore()
+	// The queue asks this under its lock.
 	isEdit := func(request ctrl.Request) bool {
-		cached, _, _ := informer.(toolscache.SharedIndexInformer).GetStore().GetByKey(request.String())
-		object, exists := cached.(*v1alpha1.ShortLink)
-		return !exists || object.Status.ObservedGeneration != object.Generation
+		object := r.cached(request.NamespacedName)
+		return object == nil || object.Status.ObservedGeneration != object.Generation
 	}
 	newQueue := func(name string, limiter workqueue.TypedRateLimiter[ctrl.Request]) queue {
 		return newFairQueue(name, limiter, isEdit)
@@ -80,6 +81,13 @@ func (r *linkReconciler) setup(ctx context.Context, mgr ctrl.Manager) (err error
 		WithOptions(controller.Options{MaxConcurrentReconciles: linkWorkers, RateLimiter: quickRetries(), NewQueue: newQueue}).
 		Build(r)
 	return err
+}
+
+// cached returns the cache's own copy of a link, or nil. It neither waits nor copies.
+func (r *linkReconciler) cached(key client.ObjectKey) *v1alpha1.ShortLink {
+	item, _, _ := r.store.GetByKey(key.String())
+	object, _ := item.(*v1alpha1.ShortLink)
+	return object
 }
 
 // Reconcile publishes one link and writes its status if that has changed.

@@ -2,12 +2,10 @@ package controllers
 
 import (
 	"context"
-	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
@@ -30,7 +28,7 @@ var (
 
 // linkMetrics counts links at each scrape.
 type linkMetrics struct {
-	cache     client.Reader
+	links     *linkReconciler
 	publisher *publish.Publisher
 	tallies   *stats.Tallies
 }
@@ -82,15 +80,10 @@ func (c *linkMetrics) Collect(samples chan<- prometheus.Metric) {
 	gauge(entriesMetric, served, "served")
 	gauge(entriesMetric, total-served, "unserved")
 
-	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
-	defer cancel()
-	var list v1alpha1.ShortLinkList
-	if c.cache.List(ctx, &list, client.UnsafeDisableDeepCopy) != nil {
-		return // The cache is still filling.
-	}
 	links := newStateCounts()
-	for i := range list.Items {
-		links.add(list.Items[i].Namespace, list.Items[i].Status.Conditions)
+	for _, cached := range c.links.store.List() { // The cache's own List would copy each link.
+		object := cached.(*v1alpha1.ShortLink)
+		links.add(object.Namespace, object.Status.Conditions)
 	}
 	report(links, linksMetric, stalledLinksMetric)
 }

@@ -44,7 +44,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, options Options) error {
 	evictions := &evictionEvents{events: events, limit: options.MaxRetiredPaths, clock: wall, last: map[string]time.Time{}}
 	publisher := publish.New(publish.Options{
 		BaseURL: options.BaseURL, Tallies: tallies, Clock: wall, WakeLink: links.wakeups.addLink, WakeSets: sets.wake, WakeDomains: domains.wake,
-		Log: mgr.GetLogger().WithName("paths"), MaxRetiredPaths: options.MaxRetiredPaths, Evicted: evictions.record,
+		Log: mgr.GetLogger().WithName("paths"), MaxRetiredPaths: options.MaxRetiredPaths, Evicted: evictions.record, CachedLink: links.cached,
 	})
 	links.publisher, sets.publisher, domains.publisher = publisher, publisher, publisher
 	source := &domainSource{uncached: mgr.GetAPIReader(), publisher: publisher}
@@ -59,7 +59,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, options Options) error {
 			Store: options.Store, Senders: durable.Senders{API: api}, Tallies: tallies, Links: publisher, Epoch: secret.Epoch, Clock: wall,
 		}),
 		mgr.Add(&orphanReport{api: api, publisher: publisher, name: types.NamespacedName{Namespace: options.Namespace, Name: orphansName}}),
-		mgr.Add(&linkMetrics{cache: mgr.GetCache(), publisher: publisher, tallies: tallies}),
+		mgr.Add(&linkMetrics{links: links, publisher: publisher, tallies: tallies}),
 		links.setup(ctx, mgr),
 		sets.setup(mgr),
 		domains.setup(mgr),

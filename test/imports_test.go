@@ -54,7 +54,7 @@ var mayImport = map[string][]string{
 	"cmd/kubectl-shortlink": {"internal/cli"},
 	"internal/durable":      {"internal/link"},
 	"internal/publish":      {"api/v1alpha1", "internal/link", "internal/code", "internal/ledger", "internal/translate", "internal/durable", "internal/stats", "internal/store"},
-	"controllers":           {"api/v1alpha1", "internal/link", "internal/code", "internal/translate", "internal/publish", "internal/durable", "internal/stats", "internal/store"},
+	"controllers":           {"internal/linkclient", "api/v1alpha1", "internal/link", "internal/code", "internal/translate", "internal/publish", "internal/durable", "internal/stats", "internal/store"},
 	"redirector":            {"internal/qr", "redirector/table", "redirector/mirror", "redirector/clicks", "redirector/pages", "internal/link", "internal/resolve", "internal/store", "internal/program"},
 	"cmd/manager":           {"controllers", "internal/link", "internal/program", "internal/store"},
 	"cmd/redirector":        {"redirector", "internal/program", "internal/store"},

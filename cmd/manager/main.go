@@ -87,9 +87,13 @@ func run(ctx context.Context) error {
 		return controllers.ApplyDefaultDomain(ctx, config, *defaultDomain)
 	}
 	options.Namespace = *namespace
+	caching, err := controllers.CacheOptions(config, options.Namespace)
+	if err != nil {
+		return err
+	}
 	mgr, err := ctrl.NewManager(config, ctrl.Options{
 		Scheme:                        controllers.NewScheme(),
-		Cache:                         controllers.CacheOptions(options.Namespace),
+		Cache:                         caching,
 		Metrics:                       metricsserver.Options{BindAddress: *metricsAddr},
 		LeaderElection:                *leaderElect,
 		LeaderElectionConfig:          leaseConfig,

@@ -3,11 +3,11 @@ package linkclient
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"slices"
 
 	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
@@ -22,27 +22,33 @@ func (c *Client) holders(ctx context.Context, namespace, selector string, wanted
 	if err := c.List(ctx, &first, client.InNamespace(namespace), client.Limit(1)); err != nil {
 		return nil, err
 	}
-	request := c.raw.Get().Resource("shortlinks").NamespaceIfScoped(namespace, namespace != "").Param("fieldSelector", selector)
+	options := metav1.ListOptions{FieldSelector: selector}
 	cached := first.RemainingItemCount != nil && *first.RemainingItemCount > linksPerPage
 	if cached {
-		request.Param("resourceVersion", "0")
+		options.ResourceVersion = "0"
 	}
-	body, err := request.Stream(ctx)
-	if err != nil {
-		return nil, err
+	_, err = c.StreamLinks(ctx, namespace, options, func(item []byte) error {
+		var outline struct {
+			Status struct {
+				Paths []string `json:"paths"`
+			} `json:"status"`
+		}
+		if err := jsonv2.Unmarshal(item, &outline, jsontext.AllowDuplicateNames(true)); err != nil || !slices.ContainsFunc(outline.Status.Paths, wanted) {
+			return err
+		}
+		links = append(links, &v1alpha1.ShortLink{})
+		return json.Unmarshal(item, links[len(links)-1])
+	})
+	if err != nil || !cached {
+		return links, err
 	}
-	defer func() { _ = body.Close() }()
-	list := struct {
-		Items sieve `json:"items"`
-	}{sieve{wanted: wanted}}
-	if err := jsonv2.UnmarshalRead(body, &list); err != nil {
-		return nil, fmt.Errorf("reading the links: %w", err)
-	}
-	if !cached {
-		return list.Items.kept, nil
-	}
-	for _, l := range list.Items.kept {
-		var fresh v1alpha1.ShortLinkList // A list, so that the caller needs no further right.
+	return c.readAfresh(ctx, links)
+}
+
+// readAfresh lists each link, so that the caller needs no further right.
+func (c *Client) readAfresh(ctx context.Context, stale []*v1alpha1.ShortLink) (links []*v1alpha1.ShortLink, err error) {
+	for _, l := range stale {
+		var fresh v1alpha1.ShortLinkList
 		if err := c.List(ctx, &fresh, client.InNamespace(l.Namespace), client.MatchingFields{"metadata.name": l.Name}); err != nil {
 			return nil, err
 		}
@@ -51,39 +57,4 @@ func (c *Client) holders(ctx context.Context, namespace, selector string, wanted
 		}
 	}
 	return links, nil
-}
-
-// sieve reads a list of links as it arrives, and decodes in full only those that hold a wanted path.
-type sieve struct {
-	wanted func(path string) bool
-	kept   []*v1alpha1.ShortLink
-}
-
-// UnmarshalJSONFrom implements jsonv2.UnmarshalerFrom.
-func (s *sieve) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
-	if _, err := decoder.ReadToken(); err != nil {
-		return err
-	}
-	for decoder.PeekKind() != ']' {
-		item, err := decoder.ReadValue()
-		if err != nil {
-			return err
-		}
-		var outline struct {
-			Status struct {
-				Paths []string `json:"paths"`
-			} `json:"status"`
-		}
-		if err := jsonv2.Unmarshal(item, &outline, jsontext.AllowDuplicateNames(true)); err != nil {
-			return err
-		}
-		if slices.ContainsFunc(outline.Status.Paths, s.wanted) {
-			s.kept = append(s.kept, &v1alpha1.ShortLink{})
-			if err := json.Unmarshal(item, s.kept[len(s.kept)-1]); err != nil {
-				return err
-			}
-		}
-	}
-	_, err := decoder.ReadToken()
-	return err
 }

@@ -21,7 +21,7 @@ import (
 	"shortlink.dev/shortlink/internal/translate"
 )
 
-const linksPerPage, setsPerPage = 2000, 10
+const linksPerPage, setsPerPage = 1000, 10
 
 // loader builds a new leader's ledger from Redis, the archive and the links' statuses.
 type loader struct {
@@ -158,9 +158,13 @@ func (l *loader) listLinks(ctx context.Context) ([]*v1alpha1.ShortLink, error) {
 		if err := l.reader.List(ctx, &page, client.Limit(linksPerPage), client.Continue(next)); err != nil {
 			return nil, fmt.Errorf("listing ShortLinks: %w", err)
 		}
-		for i := range page.Items {
-			page.Items[i].ManagedFields, page.Items[i].Annotations = nil, nil // They are larger than the link itself.
-			objects = append(objects, &page.Items[i])
+		for _, listed := range page.Items {
+			object := l.CachedLink(client.ObjectKeyFromObject(&listed))
+			if object == nil || object.ResourceVersion != listed.ResourceVersion {
+				listed.ManagedFields, listed.Annotations = nil, nil // They are larger than the link itself.
+				object = &listed
+			}
+			objects = append(objects, object)
 		}
 		if next = page.Continue; next == "" {
 			return objects, nil

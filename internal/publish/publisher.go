@@ -14,6 +14,8 @@ import (
 	"github.com/go-logr/logr"
 	"k8s.io/utils/clock"
 
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
 	"shortlink.dev/shortlink/api/v1alpha1"
 	"shortlink.dev/shortlink/internal/ledger"
 	"shortlink.dev/shortlink/internal/link"
@@ -29,7 +31,9 @@ type Options struct {
 	// BaseURL defines the default domain; nil if there is none.
 	BaseURL *link.Target
 	Tallies *stats.Tallies
-	Clock   clock.Clock
+	// CachedLink returns the copy of a link that is in memory anyway, or nil. It must not be changed.
+	CachedLink func(client.ObjectKey) *v1alpha1.ShortLink
+	Clock      clock.Clock
 	// MaxRetiredPaths bounds those of each namespace; zero for no bound. Evicted is told of each that it frees.
 	MaxRetiredPaths int
 	Evicted         func(id link.ID, path string)

@@ -13,10 +13,14 @@ const (
 	// These are how far the heap may grow between collections. Only a load makes much garbage.
 	servingGCPercent = 20
 	loadingGCPercent = 5
+	// maxGCPercent bounds the error of an estimate from a heap that is still small.
+	maxGCPercent = 300
 	// minHeap keeps a small table from being collected all the time.
 	minHeap = 16 << 20
 	// heapPerLink is about what a plain link takes.
 	heapPerLink = 170
+	// The table gets its full size once it has one item in this many.
+	sampleShare = 32
 )
 
 // pacer tells the collector when to run.
@@ -26,7 +30,8 @@ type pacer struct{ percent int }
 func (p *pacer) pace(heap uint64, leastPercent int) {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	if percent := max(leastPercent, int(100*max(heap, minHeap)/max(live[0].Value.Uint64(), 4<<20))-100); percent != p.percent {
+	growth := int(100*max(heap, minHeap)/max(live[0].Value.Uint64(), 4<<20)) - 100
+	if percent := min(max(leastPercent, growth), maxGCPercent); percent != p.percent {
 		p.percent = percent
 		program.SetGCPercent(percent)
 	}
@@ -45,4 +50,8 @@ func (l *pacedLoad) Put(item link.Item) {
 		l.pace(uint64(l.expected)*heapPerLink, loadingGCPercent)
 	}
 	l.Table.Put(item)
+	// Redis gives the items in no order, so the first are a fair sample. Growing step by step would leave holes in the heap.
+	if l.puts == l.expected/sampleShare {
+		l.Scale(sampleShare)
+	}
 }

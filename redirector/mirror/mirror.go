@@ -23,8 +23,6 @@ const (
 	retryWait = 100 * time.Millisecond
 	// catchUpWait is how long a miss may be held while the table is behind.
 	catchUpWait = 3 * time.Second
-	// maxExpected keeps a garbled size from taking all memory.
-	maxExpected = 1 << 22
 	// reportInterval spaces out requests for a repair, and logs of failures.
 	reportInterval = 10 * time.Second
 )
@@ -173,7 +171,6 @@ func (m *Mirror) load(ctx context.Context, start store.Head) error {
 	m.trustedUntil.Store(0)
 	started := time.Now()
 	loaded := table.New(m.table.Load())
-	loaded.Expect(min(start.Size, maxExpected))
 	head, err := m.store.Snapshot(ctx, start, &pacedLoad{Table: loaded, pacer: &m.pacer, expected: start.Size})
 	m.pacer.pace(0, servingGCPercent)
 	if err != nil {

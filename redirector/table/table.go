@@ -43,8 +43,16 @@ func New(previous *Table) *Table {
 	return t
 }
 
-// Expect makes room for about so many links.
-func (t *Table) Expect(links int) { t.links.resize(links*4/3 + 8) }
+// Scale makes room for so many times the items of each kind that are there.
+func (t *Table) Scale(times int) {
+	indexes := []*index{&t.links, &t.retired}
+	for _, s := range t.sites {
+		indexes = append(indexes, &s.live.codes, &s.live.slugs, &s.retired.codes, &s.retired.slugs)
+	}
+	for _, x := range indexes {
+		x.resize(x.count*times*7/5 + 8)
+	}
+}
 
 // Detach lets go of the previous table.
 func (t *Table) Detach() { t.previous = t }

@@ -1,0 +1,49 @@
+package linkclient
+
+import (
+	"context"
+	"fmt"
+
+	jsonv2 "github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// StreamLinks lists the links of a namespace, or with "" of all, and visits the JSON of each as it arrives. That is
+// valid during the visit. An ordinary list would hold the whole answer, and all that it decodes to, at once.
+func (c *Client) StreamLinks(ctx context.Context, namespace string, options metav1.ListOptions, visit func(item []byte) error) (metav1.ListMeta, error) {
+	request := c.raw.Get().Resource("shortlinks").NamespaceIfScoped(namespace, namespace != "")
+	body, err := request.SpecificallyVersionedParams(&options, metav1.ParameterCodec, metav1.SchemeGroupVersion).Stream(ctx)
+	if err != nil {
+		return metav1.ListMeta{}, err
+	}
+	defer func() { _ = body.Close() }()
+	list := struct {
+		Metadata metav1.ListMeta `json:"metadata"`
+		Items    streamedItems   `json:"items"`
+	}{Items: streamedItems{visit}}
+	if err := jsonv2.UnmarshalRead(body, &list, jsontext.AllowDuplicateNames(true)); err != nil {
+		return metav1.ListMeta{}, fmt.Errorf("reading the links: %w", err)
+	}
+	return list.Metadata, nil
+}
+
+type streamedItems struct{ visit func(item []byte) error }
+
+// UnmarshalJSONFrom implements jsonv2.UnmarshalerFrom.
+func (s *streamedItems) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	if _, err := decoder.ReadToken(); err != nil {
+		return err
+	}
+	for decoder.PeekKind() != ']' {
+		item, err := decoder.ReadValue()
+		if err != nil {
+			return err
+		}
+		if err := s.visit(item); err != nil {
+			return err
+		}
+	}
+	_, err := decoder.ReadToken()
+	return err
+}

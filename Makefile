@@ -55,7 +55,9 @@ released: .tools/released/$(RELEASE)
 
 .PHONY: test
 test: $(SERVERS) $(addprefix $(TOOLS)/,chromium helm nginx promtool) $(WEB_TOOLS) ## Run the unit and acceptance tests, with the race detector
-	$(GO_TEST) -race ./...
+	@# The long property test shares nothing between goroutines, and the detector would make it ten times slower.
+	$(STATIC) $(GO_TEST) ./internal/translate
+	$(GO_TEST) -race $$(go list ./... | grep -v /internal/translate$$)
 
 .PHONY: test-faults
 test-faults: released $(SERVERS) $(addprefix $(TOOLS)/,redis-server-6 redis-server-7 valkey-server kube-controller-manager) ## Run the fault drills (FOCUS=regexp picks some)

@@ -1,7 +1,6 @@
 package redirector
 
 import (
-	"errors"
 	"os"
 	"runtime"
 	"slices"
@@ -57,7 +56,7 @@ func newLoop(ls *loops, h *handler) (*loop, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := errors.Join(unix.SetNonblock(epoll, true), watch(epoll, ls.socket, unix.EPOLLIN)); err != nil {
+	if err := unix.SetNonblock(epoll, true); err != nil {
 		return nil, err
 	}
 	return &loop{

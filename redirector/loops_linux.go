@@ -16,6 +16,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// maxLoops keeps a pod with no CPU limit from starting one for each of a large node's cores.
+const maxLoops = 8
+
 // loops is an event loop for each core, and the listener from which fasthttp's server takes the connections that they lend it.
 type loops struct {
 	addr net.Addr
@@ -42,12 +45,16 @@ func startLoops(socket *net.TCPListener, all *roster, h *handler) (lent net.List
 	if err != nil {
 		return nil, nil, fmt.Errorf("setting up the socket: %w", err)
 	}
-	for range runtime.GOMAXPROCS(0) {
+	for range min(runtime.GOMAXPROCS(0), maxLoops) {
 		l, err := newLoop(ls, h)
 		if err != nil {
 			return nil, nil, fmt.Errorf("starting an event loop: %w", err)
 		}
 		ls.each = append(ls.each, l)
+	}
+	// Only one accepts, or each new connection would wake them all.
+	if err := watch(ls.each[0].epoll, ls.socket, unix.EPOLLIN); err != nil {
+		return nil, nil, fmt.Errorf("watching the socket: %w", err)
 	}
 	var running sync.WaitGroup
 	for _, l := range ls.each {

@@ -68,7 +68,7 @@ func (r *linkReconciler) authorOfTarget(ctx context.Context, object *v1alpha1.Sh
 
 func ownsTarget(entry metav1.ManagedFieldsEntry) bool {
 	// Rules and patterns are atomic lists, so the only url among a link's managed fields is the spec's own.
-	fields := cmp.Or(entry.FieldsV1, &metav1.FieldsV1{}).Raw
+	fields := entry.FieldsV1.GetRawBytes()
 	return entry.Subresource == "" && (bytes.Contains(fields, []byte(`"f:url"`)) || bytes.Contains(fields, []byte(`"f:targetRef"`)))
 }
 

@@ -13,7 +13,7 @@ func (r *linkReconciler) describe(object *v1alpha1.ShortLink, outcome translate.
 	status := &object.Status
 	counted := status.CountedClicks()
 	if clicks := r.tallies.Reported(translate.Link{Object: object}.ID()); clicks != nil {
-		counted, status.Traffic = clicks.Clicks, *clicks.Traffic.DeepCopy()
+		counted, status.Traffic = clicks.Clicks, *clicks.Traffic.DeepCopy() //nolint:staticcheck // Named, since only the traffic is copied.
 	}
 	status.Clicks, status.Traffic.Prior = counted+object.Spec.PriorClicks, object.Spec.PriorClicks
 }

@@ -22,7 +22,7 @@ const (
 // OwnerAnnotation has the e-mail address of the person whose link it is.
 const OwnerAnnotation = "shortlink.dev/owner"
 
-// DefaultDomainAnnotation, on a namespace, names the domain that the plugin, the REST API and the console write into its new links.
+// DefaultDomainAnnotation on a namespace names the domain that the plugin, the REST API and the console write into its new links.
 const DefaultDomainAnnotation = "shortlink.dev/default-domain"
 
 // ConsoleManagerPrefix comes before a person's e-mail address in the field manager of what the console writes for them.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"strings"
 
 	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/internal/paths"
@@ -80,7 +81,7 @@ func benchPatterns(r *rig.Rig) {
 	}
 	var items []link.Item
 	var visits, locations []string
-	var lines string
+	var lines strings.Builder
 	for i := range 1000 {
 		shape, start, target := shapes[i%len(shapes)], slugOf(i), fmt.Sprintf("https://www.example.org/%d/", i)
 		pattern := rig.Must(paths.ParsePattern("/" + start + shape.pattern))
@@ -89,12 +90,12 @@ func benchPatterns(r *rig.Rig) {
 			Patterns: []link.Pattern{{Pattern: pattern, Set: "map", Route: &link.Route{URL: target + "{x}"}}},
 		}}
 		items = append(items, link.Item{Key: link.EntryID("web", link.DefaultDomain, prefix).Key(), Data: record.Encode()})
-		lines += fmt.Sprintf("    \"~^/%s%s$\" %s$1;\n", start, shape.expression, target)
+		fmt.Fprintf(&lines, "    \"~^/%s%s$\" %s$1;\n", start, shape.expression, target)
 		visits, locations = append(visits, start+shape.visit), append(locations, target+shape.captured)
 	}
 	t := newTable(r, 0, items...)
 	config, load := newNginx(r, t), newWorkload(r, "patterns", visits)
-	config.further = lines
+	config.further = lines.String()
 	nginx, ours := &trial{server: config.write().start(), workload: load}, &trial{server: redirectorFor(r, t), workload: load}
 	for i, visit := range visits {
 		expectLocation(nginx.addr, visit, locations[i])

@@ -47,7 +47,7 @@ func (v *visit) trace(s *subject) *trace {
 		return t
 	}
 	address, _, _ := strings.Cut(t.Path, "#")
-	if strings.Contains(address, "://") && !strings.Contains(address[:strings.Index(address, "://")], "/") {
+	if scheme, _, found := strings.Cut(address, "://"); found && !strings.Contains(scheme, "/") {
 		address = catalog.PathOf(address)
 	}
 	path, query, _ := strings.Cut(link.EscapeForHeader(strings.TrimPrefix(address, "/")), "?")

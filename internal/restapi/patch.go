@@ -49,8 +49,8 @@ type changes struct {
 	Slug        *string         `json:"slug,omitempty" nullable:"false" doc:"A new slug. The old one stays as an alias"`
 	Description *string         `json:"description,omitempty" nullable:"false"`
 	Tags        *[]v1alpha1.Tag `json:"tags,omitempty" nullable:"false" doc:"In place of all that the link has"`
-	ExpiresAt   end             `json:"expiresAt,omitempty" doc:"When the link ends, in RFC 3339; null for never"`
-	ExpireAt    end             `json:"expireAt,omitempty" doc:"Another name for expiresAt"`
+	ExpiresAt   end             `json:"expiresAt,omitzero" doc:"When the link ends, in RFC 3339; null for never"`
+	ExpireAt    end             `json:"expireAt,omitzero" doc:"Another name for expiresAt"`
 	Disabled    *bool           `json:"disabled,omitempty" nullable:"false"`
 	Force       bool            `json:"force,omitempty" doc:"The same as the parameter"`
 }

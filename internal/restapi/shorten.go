@@ -29,8 +29,8 @@ type creation[T shortenRequest | codeRequest] struct {
 
 type shortenRequest struct {
 	URL        string         `json:"url" doc:"Where the link leads" example:"https://example.com/a/long/page"`
-	ExpiresAt  end            `json:"expiresAt,omitempty" doc:"When the link ends, in RFC 3339"`
-	ExpireAt   end            `json:"expireAt,omitempty" doc:"Another name for expiresAt"`
+	ExpiresAt  end            `json:"expiresAt,omitzero" doc:"When the link ends, in RFC 3339"`
+	ExpireAt   end            `json:"expireAt,omitzero" doc:"Another name for expiresAt"`
 	Tags       []v1alpha1.Tag `json:"tags,omitempty" doc:"Up to 20 words by which to find the link"`
 	Slug       string         `json:"slug,omitempty" doc:"A chosen path that works beside the code" example:"page"`
 	Password   *string        `json:"password,omitempty" format:"password" doc:"What visitors must give first, in up to 72 bytes. Only its hash is kept, and the link is always a new one"`

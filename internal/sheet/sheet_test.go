@@ -7,7 +7,8 @@ import (
 
 func TestNoCellStartsAFormula(t *testing.T) {
 	for cell, want := range map[string]string{
-		"=1+1": "'=1+1", "+a": "'+a", "-a": "'-a", "@a": "'@a", " =a": "' =a", "＝a": "'＝a", "a;=b": "a;'=b", "\t=a": "'\t=a",
+		" =a":  "' =a", //nolint:gocritic // The space is the case under test.
+		"=1+1": "'=1+1", "+a": "'+a", "-a": "'-a", "@a": "'@a", "＝a": "'＝a", "a;=b": "a;'=b", "\t=a": "'\t=a",
 		"a-b": "a-b", "12": "12", "https://example.com/?a=b": "https://example.com/?a=b",
 	} {
 		var written strings.Builder

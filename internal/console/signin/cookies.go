@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/go-jose/go-jose/v4"
@@ -89,13 +90,13 @@ func (j jar[T]) seal(value T) (string, error) {
 
 // get fails for a value that is absent, forged or expired.
 func (j jar[T]) get(r *http.Request, name string) (value T, valid bool) {
-	var text string
+	var text strings.Builder
 	for part := range maxCookies {
 		if cookie, err := r.Cookie(j.cookie(name, part).Name); err == nil {
-			text += cookie.Value
+			text.WriteString(cookie.Value)
 		}
 	}
-	encrypted, err := jose.ParseEncryptedCompact(text, []jose.KeyAlgorithm{jose.DIRECT}, []jose.ContentEncryption{jose.A256GCM})
+	encrypted, err := jose.ParseEncryptedCompact(text.String(), []jose.KeyAlgorithm{jose.DIRECT}, []jose.ContentEncryption{jose.A256GCM})
 	if err != nil {
 		return value, false
 	}

@@ -49,7 +49,7 @@ var chooser = template.Must(template.New("").Parse(`<!doctype html>
 func Start(r *rig.Rig, addr string, accounts ...Account) *Provider {
 	p := &Provider{MockOIDC: rig.Must(mockoidc.NewServer(nil)), accounts: accounts}
 	rig.Check(p.AddMiddleware(p.choosing))
-	rig.Check(p.MockOIDC.Start(rig.Must(net.Listen("tcp", addr)), nil))
+	rig.Check(p.Start(rig.Must(net.Listen("tcp", addr)), nil))
 	r.Defer(func() { _ = p.Server.Close() })
 	return p
 }

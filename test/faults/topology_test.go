@@ -25,7 +25,7 @@ const quickSync = "repl-diskless-sync-delay 0"
 func documentedUsers() []string {
 	manual := string(rig.Must(os.ReadFile(rig.Path("docs", "redis.md"))))
 	users := regexp.MustCompile(`(?m)^user shortlink-.*$`).FindAllString(strings.ReplaceAll(manual, ">PASSWORD", ">secret"), -1)
-	Expect(users).To(HaveLen(2))
+	Expect(users).To(HaveLen(3))
 	return users
 }
 

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
@@ -31,19 +30,12 @@ func (c *Cluster) Publish(namespace, name string, spec v1alpha1.ShortLinkSpec) *
 
 // Refresh reads a link again, in place.
 func (c *Cluster) Refresh(l *v1alpha1.ShortLink) *v1alpha1.ShortLink {
-	var fresh v1alpha1.ShortLink
-	Check(c.Client.Get(context.Background(), client.ObjectKeyFromObject(l), &fresh))
-	*l = fresh
-	return l
+	return refresh(c, l)
 }
 
 // Edit changes a link's spec.
 func (c *Cluster) Edit(l *v1alpha1.ShortLink, change func(*v1alpha1.ShortLinkSpec)) *v1alpha1.ShortLink {
-	Check(retry.RetryOnConflict(retry.DefaultRetry, func() error {
-		change(&c.Refresh(l).Spec)
-		return c.Client.Update(context.Background(), l)
-	}))
-	return l
+	return edit(c, l, func() { change(&l.Spec) })
 }
 
 // Delete deletes an object.

@@ -5,8 +5,6 @@ import (
 	"fmt"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/util/retry"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
 	"shortlink.dev/shortlink/internal/linkclient"
@@ -21,19 +19,12 @@ func (c *Cluster) CreateSet(namespace, name string, spec v1alpha1.ShortLinkSetSp
 
 // RefreshSet reads a set again, in place.
 func (c *Cluster) RefreshSet(set *v1alpha1.ShortLinkSet) *v1alpha1.ShortLinkSet {
-	var fresh v1alpha1.ShortLinkSet
-	Check(c.Client.Get(context.Background(), client.ObjectKeyFromObject(set), &fresh))
-	*set = fresh
-	return set
+	return refresh(c, set)
 }
 
 // EditSet changes a set's spec.
 func (c *Cluster) EditSet(set *v1alpha1.ShortLinkSet, change func(*v1alpha1.ShortLinkSetSpec)) *v1alpha1.ShortLinkSet {
-	Check(retry.RetryOnConflict(retry.DefaultRetry, func() error {
-		change(&c.RefreshSet(set).Spec)
-		return c.Client.Update(context.Background(), set)
-	}))
-	return set
+	return edit(c, set, func() { change(&set.Spec) })
 }
 
 // AwaitSet waits until the Ready condition gives a reason for the set's present spec.

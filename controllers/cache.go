@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"time"
+	"unique"
 
 	corev1 "k8s.io/api/core/v1"
 	metainternalversion "k8s.io/apimachinery/pkg/apis/meta/internalversion"
@@ -79,5 +80,25 @@ func slim(object metav1.Object) {
 	}
 	if annotations := object.GetAnnotations(); annotations[corev1.LastAppliedConfigAnnotation] != "" {
 		delete(annotations, corev1.LastAppliedConfigAnnotation)
+	}
+	if l, isLink := object.(*v1alpha1.ShortLink); isLink {
+		shareStrings(l)
+	}
+}
+
+// shareStrings has a link use one copy of the texts that it repeats, or that most links have in common.
+func shareStrings(l *v1alpha1.ShortLink) {
+	l.TypeMeta = metav1.TypeMeta{}
+	status := &l.Status
+	if status.TargetURL == string(l.Spec.URL) {
+		status.TargetURL = string(l.Spec.URL)
+	}
+	common := []*string{&l.Namespace, &status.Domain}
+	for i := range status.Conditions {
+		condition := &status.Conditions[i]
+		common = append(common, &condition.Type, &condition.Reason, &condition.Message)
+	}
+	for _, text := range common {
+		*text = unique.Make(*text).Value()
 	}
 }

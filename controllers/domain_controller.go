@@ -5,7 +5,6 @@ import (
 	"errors"
 	"time"
 
-	"k8s.io/client-go/tools/events"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
@@ -19,11 +18,12 @@ import (
 // emptyingInterval is how often a deleted domain is checked for whether its last link has left.
 const emptyingInterval = 2 * time.Second
 
+var domainPublished = translate.Readiness{Reason: v1alpha1.ReasonPublished, Message: "The domain is published."}
+
 // domainReconciler publishes ShortLinkDomains. They compete for hosts, so it settles all of them at once.
 type domainReconciler struct {
 	wakeups   wakeups
-	client    client.Client
-	events    events.EventRecorder
+	statuses  statusWriter
 	publisher *publish.Publisher
 	source    *domainSource
 }
@@ -61,15 +61,16 @@ func (r *domainReconciler) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.
 	}
 	var failures []error
 	for _, object := range objects {
-		updated := object.DeepCopy()
+		status := object.Status.DeepCopy()
 		if outage != nil {
-			setOutage(&updated.Status.Observed, object.Generation, publish.OutageFor(outage))
+			setOutage(&status.Observed, object.Generation, publish.OutageFor(outage))
 		} else {
 			var problem *translate.Problem
-			updated.Status.Hosts, problem = domains.Standing(object.Name)
-			translate.SetConditions(&updated.Status.Observed, object.Generation, problem, translate.Readiness{Reason: v1alpha1.ReasonPublished, Message: "The domain is published."})
+			status.Hosts, problem = domains.Standing(object.Name)
+			translate.SetConditions(&status.Observed, object.Generation, problem, domainPublished)
 		}
-		failures = append(failures, patchStatus(ctx, r.client, r.events, &object, updated, object.Status.Conditions, updated.Status.Conditions))
+		_, err := r.statuses.write(ctx, &object, &object.Status, status)
+		failures = append(failures, err)
 	}
 	if err := errors.Join(failures...); err != nil {
 		return ctrl.Result{}, err

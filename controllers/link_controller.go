@@ -3,6 +3,8 @@ package controllers
 import (
 	"context"
 	"errors"
+	"fmt"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -37,6 +39,7 @@ type linkReconciler struct {
 	wakeups   wakeups
 	client    client.Client
 	uncached  client.Reader
+	statuses  statusWriter
 	events    events.EventRecorder
 	publisher *publish.Publisher
 	codes     *publish.Codes
@@ -44,7 +47,8 @@ type linkReconciler struct {
 	targets   *targets
 	domains   *domainSource
 	clock     clock.PassiveClock
-	store     toolscache.Store
+	// store has the cache's own copies, which must not be changed.
+	store toolscache.Indexer
 }
 
 // +kubebuilder:rbac:groups=shortlink.dev,resources=shortlinks,verbs=get;list;watch
@@ -56,15 +60,12 @@ func (r *linkReconciler) setup(ctx context.Context, mgr ctrl.Manager) (err error
 	if err := mgr.GetFieldIndexer().IndexField(ctx, &v1alpha1.ShortLink{}, targetIndex, indexByTarget); err != nil {
 		return err
 	}
-	inhabitants := handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, namespace client.Object) []ctrl.Request {
-		return linkRequests(ctx, r.client, client.InNamespace(namespace.GetName()))
-	})
 	r.targets = &targets{cache: mgr.GetCache(), mapper: mgr.GetRESTMapper(), watched: map[string]bool{}}
 	informer, err := mgr.GetCache().GetInformer(ctx, &v1alpha1.ShortLink{}, cache.BlockUntilSynced(false))
 	if err != nil {
 		return err
 	}
-	r.store = informer.(toolscache.SharedIndexInformer).GetStore()
+	r.store = informer.(toolscache.SharedIndexInformer).GetIndexer()
 	// The queue asks this under its lock.
 	isEdit := func(request ctrl.Request) bool {
 		object := r.cached(request.NamespacedName)
@@ -76,7 +77,7 @@ func (r *linkReconciler) setup(ctx context.Context, mgr ctrl.Manager) (err error
 	// Links have no generation predicate: a restore writes status.code in a call of its own.
 	r.targets.controller, err = ctrl.NewControllerManagedBy(mgr).
 		For(&v1alpha1.ShortLink{}, builder.WithPredicates(predicate.NewPredicateFuncs(r.domains.noteLink))).
-		Watches(&corev1.Namespace{}, inhabitants, builder.WithPredicates(predicate.LabelChangedPredicate{})).
+		Watches(&corev1.Namespace{}, handler.EnqueueRequestsFromMapFunc(r.linksIn), builder.WithPredicates(predicate.LabelChangedPredicate{})).
 		WatchesRawSource(&r.wakeups).
 		WithOptions(controller.Options{MaxConcurrentReconciles: linkWorkers, RateLimiter: quickRetries(), NewQueue: newQueue}).
 		Build(r)
@@ -90,24 +91,36 @@ func (r *linkReconciler) cached(key client.ObjectKey) *v1alpha1.ShortLink {
 	return object
 }
 
+// linksIn returns a request for each link in a namespace. The cache's own List would copy them all.
+func (r *linkReconciler) linksIn(_ context.Context, namespace client.Object) []ctrl.Request {
+	keys, _ := r.store.IndexKeys(toolscache.NamespaceIndex, namespace.GetName()) // Every informer has that index.
+	requests := make([]ctrl.Request, len(keys))
+	for i, key := range keys {
+		requests[i].Namespace, requests[i].Name, _ = strings.Cut(key, "/")
+	}
+	return requests
+}
+
 // Reconcile publishes one link and writes its status if that has changed.
 func (r *linkReconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
-	object := &v1alpha1.ShortLink{}
-	if err := r.client.Get(ctx, request.NamespacedName, object); apierrors.IsNotFound(err) {
+	object := r.cached(request.NamespacedName)
+	if object == nil {
 		return r.retire(ctx, request)
-	} else if err != nil {
-		return ctrl.Result{}, err
 	}
 	if object.Status.ObservedGeneration != object.Generation {
 		if err := r.domains.catchUp(ctx, object); err != nil {
 			return ctrl.Result{}, err
 		}
 	}
-	l, err := r.surroundings(ctx, object)
+	l, err := r.withDependencies(ctx, object)
 	if err != nil {
 		return ctrl.Result{}, err
 	}
-	updated, result, retargeted := object.DeepCopy(), ctrl.Result{}, false
+	// Only the status is changed, so the rest need not be copied.
+	updated := new(*object)
+	updated.Status = *object.Status.DeepCopy()
+	var result ctrl.Result
+	retargeted := false
 	outcome, err := r.publish(ctx, l)
 	switch {
 	case ctx.Err() != nil || errors.Is(err, publish.ErrPending) || errors.Is(err, durable.ErrDeposed):
@@ -122,29 +135,38 @@ func (r *linkReconciler) Reconcile(ctx context.Context, request ctrl.Request) (c
 	default:
 		now := r.clock.Now()
 		r.describe(updated, outcome, now)
-		result.RequeueAfter = lasts(outcome, now)
+		result.RequeueAfter = nextReconcile(outcome, now)
 		if retargeted, err = r.recordHistory(ctx, object, updated, now); err != nil {
 			return ctrl.Result{}, err
 		}
 	}
-	if err := patchStatus(ctx, r.client, r.events, object, updated, object.Status.Conditions, updated.Status.Conditions); err != nil {
+	version, err := r.statuses.write(ctx, object, &object.Status, &updated.Status)
+	if err != nil {
 		return ctrl.Result{}, err
 	}
-	if written := updated.ResourceVersion != object.ResourceVersion; written && retargeted {
+	if version != "" && retargeted {
 		r.announceNewTarget(updated)
 	}
 	return result, nil
 }
 
-// surroundings gathers what a link depends on in other objects.
-func (r *linkReconciler) surroundings(ctx context.Context, object *v1alpha1.ShortLink) (translate.Link, error) {
+// withDependencies gathers what a link depends on in other objects.
+func (r *linkReconciler) withDependencies(ctx context.Context, object *v1alpha1.ShortLink) (translate.Link, error) {
 	var namespace corev1.Namespace
-	err := r.client.Get(ctx, client.ObjectKey{Name: object.Namespace}, &namespace)
-	l := translate.Link{Object: object, NamespaceLabels: labels.Set(namespace.Labels)}
-	if ref := object.Spec.TargetRef; err == nil && ref != nil {
-		l.Resolved, err = r.targets.resolve(ctx, object.Namespace, ref)
+	if err := r.client.Get(ctx, client.ObjectKey{Name: object.Namespace}, &namespace); err != nil {
+		return translate.Link{}, fmt.Errorf("reading the link's namespace: %w", err)
 	}
-	return l, err
+	l := translate.Link{Object: object, NamespaceLabels: labels.Set(namespace.Labels)}
+	ref := object.Spec.TargetRef
+	if ref == nil {
+		return l, nil
+	}
+	resolved, err := r.targets.resolve(ctx, object.Namespace, ref)
+	if err != nil {
+		return l, fmt.Errorf("reading the %s %s: %w", ref.Kind, ref.Name, err)
+	}
+	l.Resolved = resolved
+	return l, nil
 }
 
 // retire retires a link that the cache lacks, once the API server confirms that it is gone.
@@ -152,7 +174,7 @@ func (r *linkReconciler) retire(ctx context.Context, request ctrl.Request) (ctrl
 	if err := r.uncached.Get(ctx, request.NamespacedName, &v1alpha1.ShortLink{}); err == nil {
 		return ctrl.Result{RequeueAfter: time.Second}, nil
 	} else if !apierrors.IsNotFound(err) {
-		return ctrl.Result{}, err
+		return ctrl.Result{}, fmt.Errorf("confirming that the link is deleted: %w", err)
 	}
 	r.publisher.Retire(link.NewID(request.Namespace, request.Name))
 	return ctrl.Result{}, nil

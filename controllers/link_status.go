@@ -18,8 +18,8 @@ func (r *linkReconciler) describe(object *v1alpha1.ShortLink, outcome translate.
 	status.Clicks, status.Traffic.Prior = counted+object.Spec.PriorClicks, object.Spec.PriorClicks
 }
 
-// lasts returns how long an outcome holds if no event comes; zero, for ever.
-func lasts(outcome translate.Outcome, now time.Time) time.Duration {
+// nextReconcile returns how long an outcome holds if no event comes; zero, for ever.
+func nextReconcile(outcome translate.Outcome, now time.Time) time.Duration {
 	if outcome.Problem != nil && outcome.Problem.Reason == v1alpha1.ReasonGatewayAPIMissing {
 		return gatewayAPIInterval
 	}

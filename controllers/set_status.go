@@ -107,12 +107,11 @@ func (r *setReconciler) reportOutage(ctx context.Context, namespace string, outa
 }
 
 func (r *setReconciler) write(ctx context.Context, report *setReport, status v1alpha1.ShortLinkSetStatus) error {
-	updated := report.stored.DeepCopy()
-	updated.Status = *status.DeepCopy()
-	err := patchStatus(ctx, r.client, r.events, report.stored, updated, report.stored.Status.Conditions, status.Conditions)
-	if err == nil && updated.ResourceVersion != report.stored.ResourceVersion {
-		r.publisher.NoteSetStatus(updated)
-		report.stored = newSetReport(updated).stored
+	version, err := r.statuses.write(ctx, report.stored, &report.stored.Status, &status)
+	if version != "" {
+		report.stored.ResourceVersion = version
+		report.stored.Status = status
+		r.publisher.NoteSetStatus(report.stored)
 	}
 	return err
 }

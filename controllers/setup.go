@@ -38,9 +38,10 @@ func Setup(ctx context.Context, mgr ctrl.Manager, options Options) error {
 	secret := durable.NewSecret(api, options.OwnerID, wall)
 	tallies := stats.NewTallies()
 
-	links := &linkReconciler{client: mgr.GetClient(), uncached: mgr.GetAPIReader(), events: events, tallies: tallies, clock: wall}
-	domains := &domainReconciler{client: mgr.GetClient(), events: events}
-	sets := &setReconciler{client: mgr.GetClient(), uncached: mgr.GetAPIReader(), events: events}
+	statuses := statusWriter{client: mgr.GetClient(), events: events}
+	links := &linkReconciler{client: mgr.GetClient(), uncached: mgr.GetAPIReader(), statuses: statuses, events: events, tallies: tallies, clock: wall}
+	domains := &domainReconciler{statuses: statuses}
+	sets := &setReconciler{client: mgr.GetClient(), uncached: mgr.GetAPIReader(), statuses: statuses}
 	evictions := &evictionEvents{events: events, limit: options.MaxRetiredPaths, clock: wall, last: map[string]time.Time{}}
 	publisher := publish.New(publish.Options{
 		BaseURL: options.BaseURL, Tallies: tallies, Clock: wall, WakeLink: links.wakeups.addLink, WakeSets: sets.wake, WakeDomains: domains.wake,

@@ -1,6 +1,9 @@
 package v1alpha1
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
 
 // Observed is the part of a status that says whether the object is ready.
 type Observed struct {
@@ -15,6 +18,11 @@ type Observed struct {
 	// +kubebuilder:validation:MaxItems=8
 	// +kubebuilder:validation:XValidation:rule=`self.all(c, c.lastTransitionTime.getFullYear() > 0)`,message="lastTransitionTime must be an RFC 3339 time"
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
+}
+
+// Condition returns the one of a type, or nil.
+func (o *Observed) Condition(conditionType string) *metav1.Condition {
+	return meta.FindStatusCondition(o.Conditions, conditionType)
 }
 
 // Condition types.

@@ -75,6 +75,9 @@ func ParseTarget(raw string) (Target, error) {
 		written = target.Host
 	}
 	target.Location = match[1] + "://" + written + port + EscapeForHeader(rest)
+	if target.Location == raw {
+		target.Location = raw // The manager keeps both, and this way they share their memory.
+	}
 	return target, nil
 }
 

@@ -100,6 +100,9 @@ func (p *Pages) adopt(ctx context.Context, configMap *corev1.ConfigMap) (adopted
 	return adopted
 }
 
+// Len counts the items.
+func (p *Pages) Len() int { return len(p.homes) }
+
 // All yields every item.
 func (p *Pages) All() iter.Seq[link.Item] {
 	return func(yield func(link.Item) bool) {

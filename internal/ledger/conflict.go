@@ -17,11 +17,15 @@ type Conflict struct {
 // Conflict returns what keeps a link from a path, or nil.
 func (l *Ledger) Conflict(want Want, path paths.Path) *Conflict {
 	asked := want.holding(path)
-	own, reservation := l.liveHolder(want.Domain, path), l.reservation(asked)
+	reservation := l.reservation(asked)
 	reserved := reservation != nil && reservation.Namespace != want.ID.Namespace()
-	if own != nil && own.Link == want.ID && (own.Subpaths || !asked.Subpaths) && (!reserved || !reservation.IsWellKnown()) {
-		// A link keeps what it holds, even if it could not get it today. Only a new spelling can clash.
-		return l.clash(want, asked, own.Text)
+	// A link keeps what it holds, even if it could not get it today. Only a new spelling can clash.
+	if !reserved || !reservation.IsWellKnown() {
+		for held := range l.Record(want.ID).Holdings() {
+			if held.Domain == want.Domain && held.Same(path) && (held.Subpaths || !asked.Subpaths) {
+				return l.clash(want, asked, held.Text)
+			}
+		}
 	}
 	if reserved {
 		return &Conflict{Path: path, ReservedFor: reservation.Namespace}

@@ -32,7 +32,8 @@ type Ledger struct {
 	blockedPins map[link.ID]Want
 	// members has the entries of each set.
 	members map[link.ID]map[link.ID]struct{}
-	changes Changes
+	// changes is nil until TrackChanges.
+	changes *Changes
 }
 
 // New returns an empty ledger that marks the links it is told of with an origin.
@@ -48,55 +49,6 @@ func New(origin string) *Ledger {
 
 func newTree[T any](compare func(a, b T) int) *btree.BTreeG[T] {
 	return btree.NewBTreeGOptions(func(a, b T) bool { return compare(a, b) < 0 }, btree.Options{NoLocks: true})
-}
-
-// Changes is what has happened in a ledger.
-type Changes struct {
-	// Keys name the items that were put or removed, in order.
-	Keys []link.Key
-	// Links are those whose record or retired paths have changed.
-	Links     []link.ID
-	Transfers []Transfer
-}
-
-// Transfer is a path that a link took or lost.
-type Transfer struct {
-	Action Action
-	Link   link.ID
-	link.Holding
-	// From is the link that had a path before it was taken, if any.
-	From link.ID
-}
-
-// Action says what became of a path, in words for a log.
-type Action string
-
-// The actions.
-const (
-	Took     Action = "a link took a path"
-	GaveUp   Action = "a link gave up a path, which is now retired"
-	Withdrew Action = "a catch-all or a link that was never Ready gave up a path, which is now free"
-	Evicted  Action = "a retired path is free, since its namespace has too many"
-	Lapsed   Action = "a retired path is free, since its retention has ended"
-	Released Action = "a retired path is free, since an administrator released it"
-)
-
-// TakeChanges returns what has changed since it was last called.
-func (l *Ledger) TakeChanges() Changes {
-	changes := l.changes
-	l.changes = Changes{}
-	return changes
-}
-
-func (l *Ledger) noteChange(key link.Key, id link.ID) {
-	l.changes.Keys = append(l.changes.Keys, key)
-	if id != "" {
-		l.changes.Links = append(l.changes.Links, id)
-	}
-}
-
-func (l *Ledger) noteTransfer(transfer Transfer) {
-	l.changes.Transfers = append(l.changes.Transfers, transfer)
 }
 
 // SetDomain puts a domain, or removes it if nil.

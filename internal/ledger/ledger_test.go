@@ -231,7 +231,7 @@ func TestAnUnchangedClaimChangesNothing(t *testing.T) {
 	book := newLedger()
 	book.Claim(want("a/1", "old", "former"), start)
 	book.Claim(want("a/1", "Abc", "docs", "DOCS"), start)
-	book.TakeChanges()
+	book.TrackChanges()
 	book.Claim(want("a/1", "Abc", "docs", "DOCS"), start.Add(time.Second))
 	if changes := book.TakeChanges(); len(changes.Keys)+len(changes.Transfers) > 0 {
 		t.Errorf("changed %+v", changes)

@@ -8,6 +8,9 @@ import (
 // swapRing returns the links of a namespace that each wait for the next one's code, if the want closes
 // such a ring. A link keeps its code until it gets another, so they would otherwise wait for ever.
 func (l *Ledger) swapRing(want Want) []Want {
+	if len(l.blockedPins) == 0 {
+		return nil
+	}
 	var ring []Want
 	for member, waits := want, len(want.Codes) > 0; waits && len(ring) <= len(l.blockedPins); {
 		pinned := paths.Code(member.Codes[0])

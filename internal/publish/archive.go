@@ -65,13 +65,20 @@ func (a *archive) saveAll(ctx context.Context) error {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	contents := a.publisher.snapshot()
-	for item := range a.pages.All() {
-		if !contents.Has(item.Key) {
-			a.pages.Put(link.Item{Key: item.Key})
+	kept := 0
+	for key := range contents.Keys() {
+		item := contents.DurableItem(key)
+		a.pages.Put(item)
+		if item.Data != "" {
+			kept++
 		}
 	}
-	for key := range contents.Keys() {
-		a.pages.Put(contents.DurableItem(key))
+	if a.pages.Len() > kept {
+		for item := range a.pages.All() {
+			if !contents.Has(item.Key) {
+				a.pages.Put(link.Item{Key: item.Key})
+			}
+		}
 	}
 	return a.pages.Flush(ctx)
 }

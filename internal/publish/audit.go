@@ -2,7 +2,6 @@ package publish
 
 import (
 	"context"
-	"hash/maphash"
 	"slices"
 	"time"
 
@@ -32,22 +31,12 @@ type auditResult struct {
 func startAudit(ctx context.Context, redis *store.Store, version backlog, now time.Time) *audit {
 	a := &audit{started: now, changed: version.keys, done: make(chan auditResult, 1)}
 	go func() {
-		var result auditResult
-		var seen []uint64 // Keys would take five times the memory.
-		seed := maphash.MakeSeed()
-		result.err = redis.Scan(ctx, func(item link.Item) {
-			seen = append(seen, maphash.Comparable(seed, item.Key))
-			if !version.contents.Item(item.Key).Satisfies(item.Data) {
-				result.differing = append(result.differing, item.Key)
-			}
-		})
-		slices.Sort(seen)
-		for key := range version.contents.Keys() {
-			if _, found := slices.BinarySearch(seen, maphash.Comparable(seed, key)); !found && result.err == nil {
-				result.differing = append(result.differing, key)
-			}
+		compared := newComparison(version.contents)
+		if err := redis.Scan(ctx, compared.Put); err != nil {
+			a.done <- auditResult{err: err}
+			return
 		}
-		a.done <- result
+		a.done <- auditResult{differing: slices.Collect(compared.differing)}
 	}()
 	return a
 }
@@ -62,6 +51,12 @@ func (a *audit) noteWritten(keys []link.Key) {
 	}
 }
 
+// isUnexplained reports whether an item that differs was not written meanwhile.
+func (a *audit) isUnexplained(key link.Key) bool {
+	_, changed := a.changed[key]
+	return !changed
+}
+
 // pursueAudit starts an audit when one is due, and acts on one that has finished.
 func (w *Writer) pursueAudit(ctx context.Context) error {
 	now := w.clock.Now()
@@ -74,8 +69,10 @@ func (w *Writer) pursueAudit(ctx context.Context) error {
 	select {
 	case result := <-w.audit.done:
 		finished := w.audit
-		w.audit, w.nextAudit = nil, now.Add(max(auditInterval, auditRest*(now.Sub(finished.started)-checkInterval)))
-		if slices.ContainsFunc(result.differing, func(key link.Key) bool { _, changed := finished.changed[key]; return !changed }) {
+		w.audit = nil
+		took := now.Sub(finished.started) - checkInterval
+		w.nextAudit = now.Add(max(auditInterval, auditRest*took))
+		if slices.ContainsFunc(result.differing, finished.isUnexplained) {
 			w.abandon("records in Redis differ from what was written")
 		}
 		return result.err

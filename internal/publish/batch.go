@@ -3,6 +3,7 @@ package publish
 import (
 	"cmp"
 	"context"
+	"iter"
 	"maps"
 	"slices"
 
@@ -72,48 +73,26 @@ func (p *Publisher) setPosition(position link.Position) {
 }
 
 // changes returns the items that have changed.
-func (b backlog) changes() batch {
-	var stages stages
-	for key := range b.keys {
-		stages.add(key, b.contents.Has(key))
-	}
-	return b.batchOf(stages)
-}
+func (b backlog) changes() batch { return b.batchOf(maps.Keys(b.keys)) }
 
-// difference returns what turns a copy of Redis into the ledger. It empties the copy.
-func (b backlog) difference(stored *redisCopy) batch {
-	var stages stages
-	for key := range b.contents.Keys() {
-		if !stored.take(key, b.contents) {
-			stages.add(key, true)
+// batchOf orders items so that a reader sees no gap if the batch is split: first what links depend on, then the
+// links, and last what is removed. Each of the three is in the order of its changes.
+func (b backlog) batchOf(keys iter.Seq[link.Key]) batch {
+	var dependencies, links, removals []link.Key
+	for key := range keys {
+		switch {
+		case !b.contents.Has(key):
+			removals = append(removals, key)
+		case key.Kind == link.KindLink:
+			links = append(links, key)
+		default:
+			dependencies = append(dependencies, key)
 		}
 	}
-	for key := range stored.items {
-		stages.add(key, false)
+	for _, part := range [][]link.Key{dependencies, links, removals} {
+		slices.SortFunc(part, func(x, y link.Key) int { return cmp.Compare(b.keys[x], b.keys[y]) })
 	}
-	stored.items = nil
-	return b.batchOf(stages)
-}
-
-// stages has first what links depend on, then the links, and last what is removed.
-type stages [3][]link.Key
-
-func (s *stages) add(key link.Key, exists bool) {
-	stage := 0
-	if !exists {
-		stage = 2
-	} else if key.Kind == link.KindLink {
-		stage = 1
-	}
-	s[stage] = append(s[stage], key)
-}
-
-// batchOf orders the items so that a reader sees no gap if the batch is split.
-func (b backlog) batchOf(s stages) batch {
-	for _, keys := range s {
-		slices.SortFunc(keys, func(x, y link.Key) int { return cmp.Compare(b.keys[x], b.keys[y]) })
-	}
-	return batch{keys: slices.Concat(s[:]...), contents: b.contents, version: b.version}
+	return batch{keys: slices.Concat(dependencies, links, removals), contents: b.contents, version: b.version}
 }
 
 // writeTo encodes the items as it goes, since there may be millions.

@@ -32,14 +32,19 @@ type loader struct {
 	Options
 }
 
-// load takes the items in Redis, and the position up to which they have every change. It marks the sets that it enters.
-func (l *loader) load(ctx context.Context, origin string, stored *redisCopy, storedAt link.Position, sets *setBook) (*ledger.Ledger, *translate.Domains, error) {
+// load takes the head at which this leader has fenced Redis, and the position up to which Redis had every change
+// before that. It marks the sets that it enters.
+func (l *loader) load(ctx context.Context, origin string, fenced store.Head, storedAt link.Position, sets *setBook) (*ledger.Ledger, *translate.Domains, error) {
 	archivedAt, err := l.pages.Load(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
+	var readErr error
+	inRedis := func(yield func(link.Item) bool) {
+		_, readErr = l.store.Snapshot(ctx, fenced, &itemRelay{yield: yield})
+	}
 	// Either may be the older: Redis after a rewind, the archive after a crash or a restore from a backup.
-	sources := []iter.Seq[link.Item]{l.pages.All(), stored.drain}
+	sources := []iter.Seq[link.Item]{l.pages.All(), inRedis}
 	if storedAt.After(archivedAt) {
 		slices.Reverse(sources)
 	}
@@ -49,7 +54,9 @@ func (l *loader) load(ctx context.Context, origin string, stored *redisCopy, sto
 		if err := book.Load(items, l.Clock.Now()); err != nil {
 			log.FromContext(ctx).Error(err, "cannot decode some stored items; rebuilding them from the cluster")
 		}
-		book.TakeChanges() // The repair finds them by comparing.
+		if readErr != nil {
+			return nil, nil, readErr
+		}
 	}
 	err = l.store.Tallies(ctx, func(id link.ID, data string) {
 		_ = l.Tallies.Load(id, data) // One that cannot be decoded starts again from the link's status.
@@ -59,6 +66,19 @@ func (l *loader) load(ctx context.Context, origin string, stored *redisCopy, sto
 	}
 	domains, err := l.restore(ctx, book, sets)
 	return book, domains, err
+}
+
+// itemRelay is a store.Sink that passes on each item as it comes, since a copy of Redis would be as large as the ledger.
+type itemRelay struct {
+	scannedKeys
+	yield   func(link.Item) bool
+	stopped bool
+}
+
+// Put implements store.Sink.
+func (r *itemRelay) Put(item link.Item) {
+	r.add(item.Key)
+	r.stopped = r.stopped || !r.yield(item)
 }
 
 // restore brings a ledger in line with the cluster.
@@ -104,7 +124,6 @@ func (l *loader) restore(ctx context.Context, book *ledger.Ledger, sets *setBook
 	translate.Remind(book, objects, unsettled, now)
 	inForce = translate.ApplyDomains(book, l.BaseURL, domains.Items)
 	for _, object := range objects {
-		book.TakeChanges() // They would pile up, and the repair finds them by comparing.
 		restored := translate.Link{Object: object, NamespaceLabels: namespaceLabels[object.Namespace]}
 		if ref := object.Spec.TargetRef; ref != nil {
 			// The last known address does until the link is reconciled, so no other kind can hold up a repair.
@@ -124,7 +143,6 @@ func (l *loader) enterSet(book *ledger.Ledger, domains *translate.Domains, sets 
 	applySet(book, domains, l.Tallies, s, l.Clock.Now(), func([]ledger.Conflict) {}).Describe(s.Object)
 	mark.Stale = !settled || !equality.Semantic.DeepEqual(stored, s.Object.Status)
 	sets.mark(s.ID(), mark)
-	book.TakeChanges()
 }
 
 // eachSet reads the next page while one is visited, since the API server takes as long as the visit.

@@ -270,7 +270,7 @@ func (p *Publisher) absorb(items []link.Item) error {
 func (p *Publisher) adopt(book *ledger.Ledger, domains *translate.Domains, sets *setBook) {
 	p.mu.Lock()
 	defer p.unlock()
-	book.TakeChanges() // The repair finds them by comparing.
+	book.TrackChanges() // The repair finds the earlier ones by comparing.
 	p.ledger, p.domains, p.sets = book, domains, sets
 	p.version++
 	p.domainsVersion = p.version // Nothing counts as served until the repair has finished.

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
-	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/internal/store"
 	"shortlink.dev/shortlink/internal/translate"
 )
@@ -21,14 +20,16 @@ func (w *Writer) repair(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	stored := &redisCopy{items: map[link.Key]string{}, whole: w.origin == ""}
-	if _, err := w.store.Snapshot(ctx, store.Head{Position: table.Position()}, stored); err != nil {
+	fenced := store.Head{Position: table.Position()}
+	if err := w.prepareLedger(ctx, fenced); err != nil {
 		return err
 	}
-	if err := w.prepareLedger(ctx, stored); err != nil {
+	latest := w.publisher.takeBacklog()
+	compared := newComparison(latest.contents)
+	if _, err := w.store.Snapshot(ctx, fenced, compared); err != nil {
 		return err
 	}
-	missing := w.publisher.takeBacklog().difference(stored)
+	missing := latest.batchOf(compared.differing)
 	if err := w.archive.saveAhead(ctx, missing); err != nil {
 		return err
 	}
@@ -46,12 +47,12 @@ func (w *Writer) repair(ctx context.Context) error {
 }
 
 // prepareLedger loads a new leader's ledger, and keeps a running one's origin that of the Secret.
-func (w *Writer) prepareLedger(ctx context.Context, stored *redisCopy) error {
+func (w *Writer) prepareLedger(ctx context.Context, fenced store.Head) error {
 	switch origin := w.secret.State().Origin; w.origin {
 	case origin:
 	case "":
 		sets := newSetBook()
-		book, domains, err := w.loader.load(ctx, origin, stored, *w.found, sets)
+		book, domains, err := w.loader.load(ctx, origin, fenced, *w.found, sets)
 		if err != nil {
 			return err
 		}

@@ -48,6 +48,7 @@ func newWorld() *world {
 			return "g" + link.EncodeCounter(int64(codes))
 		},
 	}
+	w.book.TrackChanges()
 	w.applyDomains()
 	return w
 }
@@ -193,6 +194,7 @@ func inArchive(contents *ledger.Contents) []link.Item { return stored(contents, 
 // restart does what a new leader does, with its sources newest first.
 func (w *world) restart(sources ...[]link.Item) {
 	w.book = ledger.New(w.origin)
+	w.book.TrackChanges()
 	for _, items := range sources {
 		if err := w.book.Load(slices.Values(items), w.now); err != nil {
 			panic(err)

@@ -36,7 +36,6 @@ func (r *rehearsal) enterCluster() {
 	translate.Restore(r.book, r.Cluster.Links, r.Now)
 	for _, set := range r.Cluster.Sets {
 		translate.RestoreSet(r.book, set, r.Now)
-		r.book.TakeChanges() // They would pile up.
 	}
 }
 

@@ -21,7 +21,6 @@ const maxObjectBytes = 1536 << 10
 func (r *rehearsal) applySet(f *Files, domains *translate.Domains, d declared[v1alpha1.ShortLinkSet]) *translate.SetOutcome {
 	s := translate.Set{Object: d.object}
 	s.NamespaceLabels = r.labelsOf(f, d.place, d.object.Namespace, s.DomainName())
-	defer r.book.TakeChanges() // They would pile up.
 	return domains.ApplySet(r.book, s, r.Now, func([]ledger.Conflict) {})
 }
 

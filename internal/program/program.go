@@ -25,13 +25,6 @@ func Version() string {
 	return version
 }
 
-// SetGCPercent sets how far the heap grows between collections, unless the user has set GOGC.
-func SetGCPercent(percent int) {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(percent)
-	}
-}
-
 // NewFlags returns a program's empty flag set.
 func NewFlags(name, summary string) *flag.FlagSet {
 	flags := flag.NewFlagSet(name, flag.ExitOnError)

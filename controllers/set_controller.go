@@ -3,6 +3,7 @@ package controllers
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -85,7 +86,7 @@ func (r *setReconciler) Reconcile(ctx context.Context, request ctrl.Request) (ct
 	}
 	overtaken := false
 	for _, name := range slices.Sorted(maps.Keys(stale)) {
-		version, err := r.apply(ctx, client.ObjectKey{Namespace: namespace, Name: name}, namespaceLabels, reports)
+		version, err := r.apply(ctx, client.ObjectKey{Namespace: namespace, Name: name}, stale[name], namespaceLabels, reports)
 		if err != nil {
 			return ctrl.Result{}, err
 		}
@@ -141,15 +142,27 @@ func (r *setReconciler) list(ctx context.Context, namespace string) ([]metav1.Pa
 	return list.Items, err
 }
 
-// apply reads a set from the API server, and enters it or drops it. It returns its resourceVersion, if it exists.
-func (r *setReconciler) apply(ctx context.Context, key client.ObjectKey, namespaceLabels labels.Set, reports setReports) (string, error) {
+// read returns a set at a known resourceVersion or a later one. The API server answers that from its cache, in half the
+// time. With no version, or if that fails, only etcd can tell how the set is.
+func (r *setReconciler) read(ctx context.Context, key client.ObjectKey, known string) (*v1alpha1.ShortLinkSet, error) {
 	object := &v1alpha1.ShortLinkSet{}
-	if err := r.uncached.Get(ctx, key, object); apierrors.IsNotFound(err) {
+	notOlder := &client.GetOptions{Raw: &metav1.GetOptions{ResourceVersion: known}}
+	if known != "" && r.uncached.Get(ctx, key, object, notOlder) == nil {
+		return object, nil
+	}
+	return object, r.uncached.Get(ctx, key, object)
+}
+
+// apply reads a set from the API server, and enters it or drops it. It returns its resourceVersion, if it exists.
+func (r *setReconciler) apply(ctx context.Context, key client.ObjectKey, known string, namespaceLabels labels.Set, reports setReports) (string, error) {
+	object, err := r.read(ctx, key, known)
+	if apierrors.IsNotFound(err) {
 		r.publisher.DropSet(key.Namespace, key.Name)
 		delete(reports, key.Name)
 		return "", nil
-	} else if err != nil {
-		return "", err
+	}
+	if err != nil {
+		return "", fmt.Errorf("reading the set %s: %w", key.Name, err)
 	}
 	if namespaceLabels == nil {
 		return object.ResourceVersion, nil // The cache has none of the namespace's sets so far.

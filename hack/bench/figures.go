@@ -28,6 +28,8 @@ func (s series) String() string {
 	format := "%.2f (%.2f - %.2f)"
 	if s.quantile(0.5) >= 100 {
 		format = "%.0f (%.0f - %.0f)"
+	} else if s.quantile(0.5) < 0.2 {
+		format = "%.3f (%.3f - %.3f)"
 	}
 	return fmt.Sprintf(format, s.quantile(0.5), slices.Min(s), slices.Max(s))
 }

@@ -127,14 +127,16 @@ func (in *setsInstallation) storedObjects() (last *v1alpha1.ShortLinkSet, mebiby
 }
 
 func (in *setsInstallation) timeEdits(set *v1alpha1.ShortLinkSet) {
-	var edits, links, changes series
+	var writes, edits, links, changes series
 	team := in.cluster.NewNamespace()
 	for i := range 11 {
 		target, started := fmt.Sprint("https://example.org/edited/", i), time.Now()
 		patch := fmt.Appendf(nil, `[{"op": "replace", "path": "/spec/links/0/url", "value": %q}]`, target)
-		rig.Check(in.cluster.Client.Patch(context.Background(), set, client.RawPatch(types.JSONPatchType, patch)))
+		rig.Check(in.cluster.Client.Patch(context.Background(), metadataOf(set), client.RawPatch(types.JSONPatchType, patch)))
+		writes.add(time.Since(started).Seconds())
 		in.awaitLocation(set.Spec.Links[0].Code, target)
 		edits.add(time.Since(started).Seconds())
+		in.cluster.AwaitSet(set, v1alpha1.ReasonPublished) // Writing its status would slow down what follows.
 
 		slug := fmt.Sprint("new-", i)
 		started = time.Now()
@@ -148,16 +150,23 @@ func (in *setsInstallation) timeEdits(set *v1alpha1.ShortLinkSet) {
 		in.awaitLocation(slug, string(l.Spec.URL))
 		changes.add(time.Since(started).Seconds())
 	}
-	in.cluster.AwaitSet(set, v1alpha1.ReasonPublished)
 	show("then one edited entry: served after, s", edits)
 	show("a new ShortLink in another namespace: served after, s", links)
 	reloads := timeReloads(in.Rig, 1_000_000, len(changes))
 	compare("nginx reloads one change, s", reloads, "a changed ShortLink", changes)
 	compare("nginx reloads one change, s", reloads, "an edited entry", edits)
+	compare("nginx reloads one change, s", reloads, "the API server's write of that set alone", writes)
+}
+
+// metadataOf stands for a set in a call whose reply is not needed, and would take long to decode.
+func metadataOf(set *v1alpha1.ShortLinkSet) *metav1.PartialObjectMetadata {
+	metadata := &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{Namespace: set.Namespace, Name: set.Name}}
+	metadata.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind(v1alpha1.KindShortLinkSet))
+	return metadata
 }
 
 func (in *setsInstallation) awaitLocation(path, target string) {
-	for deadline := time.Now().Add(10 * time.Minute); in.redirector.Head(path).Location != target; time.Sleep(5 * time.Millisecond) {
+	for deadline := time.Now().Add(10 * time.Minute); in.redirector.Head(path).Location != target; time.Sleep(2 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			quit("/" + path + " is never served.")
 		}

@@ -101,6 +101,11 @@ func (c *Cluster) Kubectl(args ...string) *exec.Cmd {
 func (c *Cluster) StatusWrites() int { return c.statusWrites("shortlinks") }
 
 func (c *Cluster) statusWrites(resource string) int {
-	raw := Must(Must(kubernetes.NewForConfig(c.Config)).RESTClient().Get().AbsPath("/metrics").DoRaw(context.Background()))
-	return int(Metrics(raw).Sum("apiserver_request_total", `resource="`+resource+`"`, `subresource="status"`))
+	return int(c.Metrics().Sum("apiserver_request_total", `resource="`+resource+`"`, `subresource="status"`))
+}
+
+// Metrics returns the API server's.
+func (c *Cluster) Metrics() Metrics {
+	server := Must(kubernetes.NewForConfig(c.Config)).RESTClient()
+	return Metrics(Must(server.Get().AbsPath("/metrics").DoRaw(context.Background())))
 }

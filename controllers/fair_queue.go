@@ -1,6 +1,7 @@
 package controllers
 
 import (
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 )
@@ -15,50 +16,70 @@ type fairOrder struct {
 	// isEdit reports whether a link was created, changed or deleted since its status was written.
 	isEdit            func(reconcile.Request) bool
 	edits, background lane
-	// lanes says where each request waits. One that is promoted leaves behind an entry that is passed over.
-	lanes map[reconcile.Request]*lane
-	turns int
+	// inEdits has the requests in that lane. There is no such set for the other, which a restart fills with every link.
+	inEdits sets.Set[reconcile.Request]
+	// promoted counts the entries that requests have left behind in the background lane, which are passed over.
+	promoted       map[reconcile.Request]int
+	waiting, turns int
 }
 
 func newFairQueue(name string, limiter workqueue.TypedRateLimiter[reconcile.Request], isEdit func(reconcile.Request) bool) queue {
-	order := &fairOrder{isEdit: isEdit, lanes: map[reconcile.Request]*lane{}}
+	order := &fairOrder{isEdit: isEdit, inEdits: sets.New[reconcile.Request](), promoted: map[reconcile.Request]int{}}
 	plain := workqueue.NewTypedWithConfig(workqueue.TypedQueueConfig[reconcile.Request]{Name: name, Queue: order})
 	delaying := workqueue.NewTypedDelayingQueueWithConfig(workqueue.TypedDelayingQueueConfig[reconcile.Request]{Name: name, Queue: plain})
 	return workqueue.NewTypedRateLimitingQueueWithConfig(limiter, workqueue.TypedRateLimitingQueueConfig[reconcile.Request]{DelayingQueue: delaying})
 }
 
-func (o *fairOrder) Len() int { return len(o.lanes) }
+func (o *fairOrder) Len() int { return o.waiting }
 
 func (o *fairOrder) Push(request reconcile.Request) {
-	chosen := &o.background
+	o.waiting++
 	if o.isEdit(request) {
-		chosen = &o.edits
-	}
-	if o.lanes[request] != chosen {
-		o.lanes[request] = chosen
-		chosen.push(request)
+		o.pushEdit(request)
+	} else {
+		o.background.push(request)
 	}
 }
 
 // Touch is called for a request that is added while it waits.
 func (o *fairOrder) Touch(request reconcile.Request) {
-	if o.lanes[request] == &o.background {
-		o.Push(request)
+	if !o.inEdits.Has(request) && o.isEdit(request) {
+		o.promoted[request]++
+		o.pushEdit(request)
 	}
 }
 
+func (o *fairOrder) pushEdit(request reconcile.Request) {
+	o.inEdits.Insert(request)
+	o.edits.push(request)
+}
+
 func (o *fairOrder) Pop() reconcile.Request {
+	o.waiting--
 	o.turns++
-	for {
-		from := &o.edits
-		if o.edits.isEmpty() || o.turns%backgroundShare == 0 && !o.background.isEmpty() {
-			from = &o.background
-		}
-		if request := from.pop(); o.lanes[request] == from {
-			delete(o.lanes, request)
+	if o.edits.isEmpty() || o.turns%backgroundShare == 0 {
+		if request, found := o.popBackground(); found {
 			return request
 		}
 	}
+	request := o.edits.pop()
+	o.inEdits.Delete(request)
+	return request
+}
+
+func (o *fairOrder) popBackground() (request reconcile.Request, found bool) {
+	for !o.background.isEmpty() {
+		request = o.background.pop()
+		switch o.promoted[request] {
+		case 0:
+			return request, true
+		case 1:
+			delete(o.promoted, request)
+		default:
+			o.promoted[request]--
+		}
+	}
+	return request, false
 }
 
 // lane serves each namespace's requests in order, and the namespaces in turn.

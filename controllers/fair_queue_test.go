@@ -55,3 +55,14 @@ func TestAFloodOfEditsLeavesBackgroundWorkItsShare(t *testing.T) {
 	}
 	NewWithT(t).Expect(strings.Fields(q.drain())[backgroundShare-1]).To(Equal("b/old"))
 }
+
+func TestARequestThatWasPromotedIsServedOnceForEachTimeItWaits(t *testing.T) {
+	q := newTestQueue(t)
+	for range 2 {
+		q.put(false, "a/promoted")
+		q.put(true, "a/promoted")
+		NewWithT(t).Expect(q.drain()).To(Equal("a/promoted"))
+	}
+	q.put(false, "a/old", "a/promoted")
+	NewWithT(t).Expect(q.drain()).To(Equal("a/old a/promoted"))
+}

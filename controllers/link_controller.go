@@ -20,7 +20,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
-	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
@@ -116,44 +115,20 @@ func (r *linkReconciler) Reconcile(ctx context.Context, request ctrl.Request) (c
 	if err != nil {
 		return ctrl.Result{}, err
 	}
-	// Only the status is changed, so the rest need not be copied.
-	updated := new(*object)
-	updated.Status = *object.Status.DeepCopy()
-	var result ctrl.Result
-	retargeted := false
 	outcome, err := r.publish(ctx, l)
 	switch {
 	case ctx.Err() != nil || errors.Is(err, publish.ErrPending) || errors.Is(err, durable.ErrDeposed):
-		return result, nil
+		return ctrl.Result{}, nil
 	case err != nil:
-		setOutage(&updated.Status.Observed, object.Generation, publish.OutageFor(err))
-		if !errors.As(err, new(*translate.Problem)) {
-			// The publisher has not seen this failure, so it will not wake the link.
-			log.FromContext(ctx).Error(err, "cannot draw a code")
-			result.RequeueAfter = time.Second
-		}
-	default:
-		now := r.clock.Now()
-		r.describe(updated, outcome, now)
-		result.RequeueAfter = nextReconcile(outcome, now)
-		if retargeted, err = r.recordHistory(ctx, object, updated, now); err != nil {
-			return ctrl.Result{}, err
-		}
+		return r.reportOutage(ctx, object, err)
 	}
-	version, err := r.statuses.write(ctx, object, &object.Status, &updated.Status)
-	if err != nil {
-		return ctrl.Result{}, err
-	}
-	if version != "" && retargeted {
-		r.announceNewTarget(updated)
-	}
-	return result, nil
+	return r.reportOutcome(ctx, object, outcome)
 }
 
 // withDependencies gathers what a link depends on in other objects.
 func (r *linkReconciler) withDependencies(ctx context.Context, object *v1alpha1.ShortLink) (translate.Link, error) {
 	var namespace corev1.Namespace
-	if err := r.client.Get(ctx, client.ObjectKey{Name: object.Namespace}, &namespace); err != nil {
+	if err := r.client.Get(ctx, client.ObjectKey{Name: object.Namespace}, &namespace, client.UnsafeDisableDeepCopy); err != nil {
 		return translate.Link{}, fmt.Errorf("reading the link's namespace: %w", err)
 	}
 	l := translate.Link{Object: object, NamespaceLabels: labels.Set(namespace.Labels)}

@@ -1,11 +1,52 @@
 package controllers
 
 import (
+	"context"
+	"errors"
 	"time"
 
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
 	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/publish"
 	"shortlink.dev/shortlink/internal/translate"
 )
+
+// reportOutcome writes the status of a link whose outcome the redirectors serve.
+func (r *linkReconciler) reportOutcome(ctx context.Context, object *v1alpha1.ShortLink, outcome translate.Outcome) (ctrl.Result, error) {
+	// Only the status is changed, so the rest need not be copied.
+	updated := new(*object)
+	updated.Status = *object.Status.DeepCopy()
+	now := r.clock.Now()
+	r.describe(updated, outcome, now)
+	retargeted, err := r.recordHistory(ctx, object, updated, now)
+	if err != nil {
+		return ctrl.Result{}, err
+	}
+	version, err := r.statuses.write(ctx, object, &object.Status, &updated.Status)
+	if err != nil {
+		return ctrl.Result{}, err
+	}
+	if version != "" && retargeted {
+		r.announceNewTarget(updated)
+	}
+	return ctrl.Result{RequeueAfter: nextReconcile(outcome, now)}, nil
+}
+
+// reportOutage writes the status of a link that cannot be published for now.
+func (r *linkReconciler) reportOutage(ctx context.Context, object *v1alpha1.ShortLink, cause error) (ctrl.Result, error) {
+	status := object.Status.DeepCopy()
+	setOutage(&status.Observed, object.Generation, publish.OutageFor(cause))
+	if _, err := r.statuses.write(ctx, object, &object.Status, status); err != nil {
+		return ctrl.Result{}, err
+	}
+	if errors.As(cause, new(*translate.Problem)) {
+		return ctrl.Result{}, nil // The publisher wakes the link when the outage ends.
+	}
+	log.FromContext(ctx).Error(cause, "cannot draw a code")
+	return ctrl.Result{RequeueAfter: time.Second}, nil
+}
 
 // describe writes a served outcome, and the clicks that are due, into a link's status.
 func (r *linkReconciler) describe(object *v1alpha1.ShortLink, outcome translate.Outcome, now time.Time) {

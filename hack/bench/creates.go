@@ -2,9 +2,12 @@ package main
 
 import (
 	"context"
+	"slices"
+	"sync"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/watch"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
@@ -18,9 +21,10 @@ type createFigures struct{ seconds, apiServerCPU, productCPU series }
 
 // benchCreates gives each side a new cluster in each round, and has the sides take turns to go first.
 func benchCreates(*rig.Rig) {
-	var bare, managed, tenth createFigures
+	var bare, watching, managed, tenth createFigures
 	sides := []func(*rig.Rig){
 		bare.withBareClient,
+		watching.withWatchingClient,
 		func(r *rig.Rig) { managed.withManager(r, createdLinks) },
 		func(r *rig.Rig) { tenth.withManager(r, createdLinks/10) },
 	}
@@ -28,9 +32,10 @@ func benchCreates(*rig.Rig) {
 		for _, side := range sides {
 			runPart(side)
 		}
-		sides[0], sides[1] = sides[1], sides[0]
+		slices.Reverse(sides)
 	}
 	compare("5,000 links from first create to all Ready, s", managed.seconds, "bare client", bare.seconds)
+	compare("a bare client that also watches, as an operator must, s", watching.seconds, "one that does not", bare.seconds)
 	compare("the API server's CPU for that, s", managed.apiServerCPU, "bare client", bare.apiServerCPU)
 	show("that of the manager, Redis and the redirectors, s", managed.productCPU)
 	compare("5,000 links against a tenth of them, s", managed.seconds, "500", tenth.seconds)
@@ -56,6 +61,25 @@ func (f *createFigures) withBareClient(r *rig.Rig) {
 	cluster := r.StartCluster()
 	createLinks(cluster, 0, 1, markReady(cluster))
 	f.measure(cluster, nil, func() { createLinks(cluster, 1, createdLinks+1, markReady(cluster)) })
+}
+
+func (f *createFigures) withWatchingClient(r *rig.Rig) {
+	cluster := r.StartCluster()
+	createLinks(cluster, 0, 1, markReady(cluster))
+	changes := rig.Must(cluster.Client.Watch(context.Background(), &v1alpha1.ShortLinkList{}))
+	defer changes.Stop()
+	f.measure(cluster, nil, func() {
+		var creating sync.WaitGroup
+		defer creating.Wait()
+		creating.Go(func() { createLinks(cluster, 1, createdLinks+1, markReady(cluster)) })
+		for ready := 0; ready < createdLinks; {
+			if change := <-changes.ResultChan(); change.Type == watch.Modified {
+				ready++
+			} else if change.Type != watch.Added {
+				panic("The watch has ended.")
+			}
+		}
+	})
 }
 
 func (f *createFigures) withManager(r *rig.Rig, links int) {

@@ -48,7 +48,7 @@ func main() { program.Main(flags, run) }
 // +kubebuilder:rbac:groups="",namespace=shortlink-system,resources=events,verbs=create;patch
 
 func run(ctx context.Context) error {
-	program.SetGCPercent(25) // The ledger is most of the heap, and its peak sets the pod's size.
+	program.SetGCHeadroom(20, 8<<20) // Links are most of the heap, and its peak sets the pod's size.
 	ctrl.SetLogger(logr.FromSlogHandler(slog.Default().Handler()))
 	klog.SetSlogLogger(slog.Default())
 

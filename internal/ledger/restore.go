@@ -1,6 +1,8 @@
 package ledger
 
 import (
+	"slices"
+	"sync"
 	"time"
 
 	"shortlink.dev/shortlink/internal/link"
@@ -16,30 +18,32 @@ type Status struct {
 	Subpaths bool
 }
 
-// backing has the paths that a status vouches for, by the key of each.
-type backing map[link.Key]link.ID
-
 // Restore gives links back what their statuses hold, after a load from sources that may be empty or old.
 // A status beats a record that no status backs. Between two statuses, the one that a record backs wins,
 // and then the one that comes first. The links are left with no route, since a stored one may be old.
 func (l *Ledger) Restore(statuses []Status, now time.Time) {
-	backed := backing{}
-	for _, status := range statuses {
-		for _, path := range status.Paths {
-			if holder := l.liveHolder(status.Domain, path); holder != nil && holder.Link == status.ID {
-				backed[holder.RetiredKey()] = status.ID
-			}
+	// Two links seldom claim one path, so the statuses are indexed only if they do.
+	statusOf := sync.OnceValue(func() map[link.ID]*Status {
+		index := make(map[link.ID]*Status, len(statuses))
+		for i := range statuses {
+			index[statuses[i].ID] = &statuses[i]
 		}
+		return index
+	})
+	isBacked := func(holder *Holder) bool {
+		status := statusOf()[holder.Link]
+		return !holder.Retired() && status != nil && status.Domain == holder.Domain && slices.ContainsFunc(status.Paths, holder.Same)
 	}
 	for _, status := range statuses {
 		record := &link.Record{Domain: status.Domain}
 		if old := l.Record(status.ID); old != nil && old.Domain == status.Domain {
 			record = old.Without(func(link.Holding) bool { return false })
 		}
-		record.Origin, record.Route, record.Subpaths = l.origin, nil, record.Subpaths || status.Subpaths
+		record.Origin = l.origin
+		record.Route = nil
+		record.Subpaths = record.Subpaths || status.Subpaths
 		for _, path := range status.Paths {
-			if held := record.Holding(path); !l.isBeaten(backed, status.ID, record.MovedTo, held) {
-				backed[held.RetiredKey()] = status.ID
+			if !l.isBeaten(status.ID, record.MovedTo, record.Holding(path), isBacked) {
 				record.Add(path)
 			}
 		}
@@ -49,10 +53,9 @@ func (l *Ledger) Restore(statuses []Status, now time.Time) {
 
 // isBeaten reports whether a path in a link's status belongs to another link: one whose status has it too,
 // or the one that the link has moved to.
-func (l *Ledger) isBeaten(backed backing, id, movedTo link.ID, held link.Holding) bool {
+func (l *Ledger) isBeaten(id, movedTo link.ID, held link.Holding, isBacked func(*Holder) bool) bool {
 	for holder := range l.holdersAt(held.Domain, held.Text) {
-		vouchedFor := !holder.Retired() && backed[holder.RetiredKey()] == holder.Link
-		if holder.Link != id && holder.Clashes(held.Path) && (vouchedFor || holder.Link == movedTo) {
+		if holder.Link != id && holder.Clashes(held.Path) && (holder.Link == movedTo || isBacked(holder)) {
 			return true
 		}
 	}

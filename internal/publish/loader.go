@@ -21,7 +21,7 @@ import (
 	"shortlink.dev/shortlink/internal/translate"
 )
 
-const linksPerPage, setsPerPage = 1000, 10
+const linksPerPage, setsPerPage = 500, 10
 
 // loader builds a new leader's ledger from Redis, the archive and the links' statuses.
 type loader struct {

@@ -16,19 +16,27 @@ func Restore(book *ledger.Ledger, objects []*v1alpha1.ShortLink, now time.Time) 
 	slices.SortStableFunc(objects, func(a, b *v1alpha1.ShortLink) int {
 		return cmp.Or(cmp.Compare(staleness(a), staleness(b)), a.CreationTimestamp.Compare(b.CreationTimestamp.Time))
 	})
-	exists := make(map[link.ID]bool, len(objects))
-	var statuses []ledger.Status
+	statuses := make([]ledger.Status, 0, len(objects))
 	for _, object := range objects {
-		id := Link{Object: object}.ID()
-		exists[id] = true
-		if len(object.Status.Paths) > 0 {
-			statuses = append(statuses, ledger.Status{
-				ID: id, Domain: homeOf(object), Paths: HeldPaths(&object.Status), Subpaths: isReady(object) && object.Spec.AsksForSubpaths(),
-			})
-			restoreDomain(book, homeOf(object), object.Status.ShortURL)
+		if len(object.Status.Paths) == 0 {
+			continue
 		}
+		statuses = append(statuses, ledger.Status{
+			ID: Link{Object: object}.ID(), Domain: homeOf(object), Paths: HeldPaths(&object.Status),
+			Subpaths: isReady(object) && object.Spec.AsksForSubpaths(),
+		})
+		restoreDomain(book, homeOf(object), object.Status.ShortURL)
 	}
 	book.Restore(statuses, now)
+	retireDeleted(book, objects, now)
+}
+
+// retireDeleted retires each ShortLink of this cluster that has a record and no object.
+func retireDeleted(book *ledger.Ledger, objects []*v1alpha1.ShortLink, now time.Time) {
+	exists := make(map[link.ID]bool, len(objects))
+	for _, object := range objects {
+		exists[Link{Object: object}.ID()] = true
+	}
 	for id := range book.Snapshot().Records() {
 		if !exists[id] && !id.IsEntry() && !book.Orphaned(id) {
 			book.Retire(id, now)

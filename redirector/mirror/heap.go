@@ -1,8 +1,6 @@
 package mirror
 
 import (
-	"runtime/metrics"
-
 	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/internal/program"
 	"shortlink.dev/shortlink/redirector/table"
@@ -28,9 +26,7 @@ type pacer struct{ percent int }
 
 // pace has the collector leave a smaller heap alone, as far as it can tell from the last collection.
 func (p *pacer) pace(heap uint64, leastPercent int) {
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	growth := int(100*max(heap, minHeap)/max(live[0].Value.Uint64(), 4<<20)) - 100
+	growth := int(100*max(heap, minHeap)/program.LiveHeap()) - 100
 	if percent := min(max(leastPercent, growth), maxGCPercent); percent != p.percent {
 		p.percent = percent
 		program.SetGCPercent(percent)

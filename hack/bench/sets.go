@@ -116,7 +116,7 @@ func benchMillion(r *rig.Rig) {
 // storedObjects adds up the sets and the manager's ConfigMaps, as they are encoded for etcd, and returns one set.
 func (in *setsInstallation) storedObjects() (last *v1alpha1.ShortLinkSet, mebibytes float64) {
 	links, bytes := rig.Must(linkclient.NewClient(in.cluster.Config)), 0
-	for set, err := range links.Sets(context.Background()) {
+	for set, err := range links.Sets(context.Background(), metav1.NamespaceAll) {
 		last = rig.Must(set, err)
 		bytes += len(rig.Must(json.Marshal(set)))
 	}

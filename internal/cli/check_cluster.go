@@ -36,7 +36,7 @@ func readCluster(ctx context.Context, links *linkclient.Client, namespaces []str
 	}
 	var unseen []string
 	var whole bool
-	if read.Links, whole, err = readWidest(ctx, namespaces, links.Links); err != nil {
+	if read.Links, whole, err = readWidest(ctx, namespaces, links.RecentLinks); err != nil {
 		return read, err
 	} else if !whole {
 		unseen = append(unseen, "other namespaces' links")
@@ -60,10 +60,10 @@ func readCluster(ctx context.Context, links *linkclient.Client, namespaces []str
 }
 
 // readWidest lists the objects of all namespaces or, if that is forbidden, of those among some where it is not.
-func readWidest[T client.Object](ctx context.Context, namespaces []string, list func(context.Context, ...client.ListOption) iter.Seq2[T, error]) (objects []T, whole bool, err error) {
+func readWidest[T client.Object](ctx context.Context, namespaces []string, list func(context.Context, string) iter.Seq2[T, error]) (objects []T, whole bool, err error) {
 	for _, namespace := range append([]string{metav1.NamespaceAll}, namespaces...) {
 		forbidden := false
-		for object, err := range list(ctx, client.InNamespace(namespace)) {
+		for object, err := range list(ctx, namespace) {
 			if forbidden = apierrors.IsForbidden(err); forbidden {
 				break
 			} else if err != nil {

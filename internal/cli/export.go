@@ -48,7 +48,7 @@ func export(ctx context.Context, links *linkclient.Client, scope linkclient.Scop
 	var objects []*unstructured.Unstructured
 	var chosen []*v1alpha1.ShortLink
 	namespaces, domains := map[string]bool{}, map[string]bool{}
-	for l, err := range links.Links(ctx, client.InNamespace(scope.Namespace)) {
+	for l, err := range links.Links(ctx, scope.Namespace) {
 		if err != nil {
 			return nil, err
 		}
@@ -57,7 +57,7 @@ func export(ctx context.Context, links *linkclient.Client, scope linkclient.Scop
 		}
 	}
 	var sets []*unstructured.Unstructured
-	for set, err := range links.Sets(ctx, client.InNamespace(scope.Namespace)) {
+	for set, err := range links.Sets(ctx, scope.Namespace) {
 		if err := unlessForbidden(err, "the ShortLinkSets"); err != nil {
 			return nil, err
 		}

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
 	"shortlink.dev/shortlink/internal/link"
@@ -89,7 +88,7 @@ func (r *ranking) addAll(ctx context.Context, c *cluster) error {
 	if err != nil {
 		return err
 	}
-	for l, err := range links.Links(ctx, client.InNamespace(scope.Namespace)) {
+	for l, err := range links.RecentLinks(ctx, scope.Namespace) {
 		if err != nil {
 			return err
 		}
@@ -98,7 +97,7 @@ func (r *ranking) addAll(ctx context.Context, c *cluster) error {
 		}
 	}
 	r.trim()
-	for set, err := range links.Sets(ctx, client.InNamespace(scope.Namespace)) {
+	for set, err := range links.Sets(ctx, scope.Namespace) {
 		if err := unlessForbidden(err, "the ShortLinkSets"); err != nil {
 			return err
 		}

@@ -69,18 +69,18 @@ func (c *Client) IsStranger(ctx context.Context) bool {
 	return apierrors.IsUnauthorized(c.Create(ctx, &authenticationv1.SelfSubjectReview{}))
 }
 
-// Links yields the links that the options select, and then any error.
-func (c *Client) Links(ctx context.Context, options ...client.ListOption) iter.Seq2[*v1alpha1.ShortLink, error] {
-	return items(pages(ctx, c, &v1alpha1.ShortLinkList{}, options...), func(page *v1alpha1.ShortLinkList) []v1alpha1.ShortLink { return page.Items })
+// Links yields the links of a namespace, or with "" of all, and then any error.
+func (c *Client) Links(ctx context.Context, namespace string) iter.Seq2[*v1alpha1.ShortLink, error] {
+	return items(pages(ctx, c, &v1alpha1.ShortLinkList{}, namespace), func(page *v1alpha1.ShortLinkList) []v1alpha1.ShortLink { return page.Items })
 }
 
 // Sets is Links for sets.
-func (c *Client) Sets(ctx context.Context, options ...client.ListOption) iter.Seq2[*v1alpha1.ShortLinkSet, error] {
-	return items(pages(ctx, c, &v1alpha1.ShortLinkSetList{}, options...), func(page *v1alpha1.ShortLinkSetList) []v1alpha1.ShortLinkSet { return page.Items })
+func (c *Client) Sets(ctx context.Context, namespace string) iter.Seq2[*v1alpha1.ShortLinkSet, error] {
+	return items(pages(ctx, c, &v1alpha1.ShortLinkSetList{}, namespace), func(page *v1alpha1.ShortLinkSetList) []v1alpha1.ShortLinkSet { return page.Items })
 }
 
 // pages yields copies of an empty list, each filled with one page, and then any error.
-func pages[List client.ObjectList](ctx context.Context, c *Client, empty List, options ...client.ListOption) iter.Seq2[List, error] {
+func pages[List client.ObjectList](ctx context.Context, c *Client, empty List, namespace string) iter.Seq2[List, error] {
 	limit := linksPerPage
 	if _, areSets := client.ObjectList(empty).(*v1alpha1.ShortLinkSetList); areSets {
 		limit = setsPerPage
@@ -88,7 +88,7 @@ func pages[List client.ObjectList](ctx context.Context, c *Client, empty List, o
 	return func(yield func(List, error) bool) {
 		for next := ""; ; {
 			page := empty.DeepCopyObject().(List)
-			err := c.List(ctx, page, append(options, client.Limit(limit), client.Continue(next))...)
+			err := c.List(ctx, page, client.InNamespace(namespace), client.Limit(limit), client.Continue(next))
 			if next = page.GetContinue(); !yield(page, err) || err != nil || next == "" {
 				return
 			}

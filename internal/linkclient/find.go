@@ -11,7 +11,6 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/fields"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
 	"shortlink.dev/shortlink/internal/link"
@@ -162,7 +161,7 @@ func (c *Client) byAnyPath(ctx context.Context, s search) (matches []Match, err 
 
 // addSets adds the sets in the search's scope, if the caller may read them.
 func (c *Client) addSets(ctx context.Context, s search, lookup *Lookup) error {
-	for set, err := range c.Sets(ctx, client.InNamespace(s.Namespace)) {
+	for set, err := range c.Sets(ctx, s.Namespace) {
 		if apierrors.IsForbidden(err) {
 			return nil
 		} else if err != nil {

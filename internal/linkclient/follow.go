@@ -25,7 +25,7 @@ func (c *Client) Follow(ctx context.Context, kind client.ObjectList, namespace s
 	for ctx.Err() == nil {
 		follower.Listing()
 		var version string
-		for page, err := range pages(ctx, c, kind, client.InNamespace(namespace)) {
+		for page, err := range pages(ctx, c, kind, namespace) {
 			if err != nil {
 				return err
 			}

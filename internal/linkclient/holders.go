@@ -7,26 +7,19 @@ import (
 
 	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
 )
 
 // holders returns the links of a namespace, or with "" of all, that a field selector chooses and that hold a wanted path.
-//
-// For an ordinary list the API server decodes every link from etcd, even to select one. So a long list comes from its
-// cache, which may be a moment behind, and the few links that matter are then read afresh.
+// If the list comes from the API server's cache, those few are then read afresh.
 func (c *Client) holders(ctx context.Context, namespace, selector string, wanted func(path string) bool) (links []*v1alpha1.ShortLink, err error) {
-	var first v1alpha1.ShortLinkList
-	if err := c.List(ctx, &first, client.InNamespace(namespace), client.Limit(1)); err != nil {
+	options, err := c.quickestList(ctx, namespace)
+	if err != nil {
 		return nil, err
 	}
-	options := metav1.ListOptions{FieldSelector: selector}
-	cached := first.RemainingItemCount != nil && *first.RemainingItemCount > linksPerPage
-	if cached {
-		options.ResourceVersion = "0"
-	}
+	options.FieldSelector = selector
 	_, err = c.StreamLinks(ctx, namespace, options, func(item []byte) error {
 		var outline struct {
 			Status struct {
@@ -39,7 +32,7 @@ func (c *Client) holders(ctx context.Context, namespace, selector string, wanted
 		links = append(links, &v1alpha1.ShortLink{})
 		return json.Unmarshal(item, links[len(links)-1])
 	})
-	if err != nil || !cached {
+	if err != nil || options.ResourceVersion != fromCache {
 		return links, err
 	}
 	return c.readAfresh(ctx, links)

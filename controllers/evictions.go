@@ -29,7 +29,8 @@ func (e *evictionEvents) record(id link.ID, path string) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	regarding := &corev1.ObjectReference{APIVersion: v1alpha1.GroupVersion.String(), Kind: v1alpha1.KindShortLink}
-	if regarding.Namespace, regarding.Name = id.Split(); id.IsEntry() {
+	regarding.Namespace, regarding.Name = id.Split()
+	if id.IsEntry() {
 		regarding.Kind, regarding.Name = v1alpha1.KindShortLinkSet, "entries" // Its set is no longer known.
 	}
 	if e.clock.Since(e.last[regarding.Namespace]) < evictionEventInterval {

@@ -108,6 +108,7 @@ func (l *lane) pop() (request reconcile.Request) {
 		delete(l.names, request.Namespace)
 		return request
 	}
-	l.names[request.Namespace], l.namespaces = names[1:], append(l.namespaces, request.Namespace)
+	l.names[request.Namespace] = names[1:]
+	l.namespaces = append(l.namespaces, request.Namespace)
 	return request
 }

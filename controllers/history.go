@@ -40,7 +40,8 @@ func (r *linkReconciler) recordHistory(ctx context.Context, old, updated *v1alph
 	status.History = slices.Insert(status.History, 0, v1alpha1.FormerTarget{URL: former, Until: metav1.NewTime(now), By: author})
 	size := 0
 	for i, earlier := range status.History {
-		if size += len(earlier.URL); i > 0 && (size > maxHistoryBytes || i == maxFormerTargets) {
+		size += len(earlier.URL)
+		if i > 0 && (size > maxHistoryBytes || i == maxFormerTargets) {
 			status.History = status.History[:i]
 			break
 		}

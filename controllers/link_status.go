@@ -54,9 +54,11 @@ func (r *linkReconciler) describe(object *v1alpha1.ShortLink, outcome translate.
 	status := &object.Status
 	counted := status.CountedClicks()
 	if clicks := r.tallies.Reported(translate.Link{Object: object}.ID()); clicks != nil {
-		counted, status.Traffic = clicks.Clicks, *clicks.Traffic.DeepCopy() //nolint:staticcheck // Named, since only the traffic is copied.
+		counted = clicks.Clicks
+		status.Traffic = *clicks.Traffic.DeepCopy() //nolint:staticcheck // Named, since only the traffic is copied.
 	}
-	status.Clicks, status.Traffic.Prior = counted+object.Spec.PriorClicks, object.Spec.PriorClicks
+	status.Clicks = counted + object.Spec.PriorClicks
+	status.Traffic.Prior = object.Spec.PriorClicks
 }
 
 // nextReconcile returns how long an outcome holds if no event comes; zero, for ever.

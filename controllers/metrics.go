@@ -69,7 +69,9 @@ func (c *linkMetrics) Collect(samples chan<- prometheus.Metric) {
 			gauge(stalledByNamespace, count, namespace)
 		}
 	}
-	sets, served, total := newStateCounts(), 0, 0
+	sets := newStateCounts()
+	served := 0
+	total := 0
 	for namespace, marks := range c.publisher.SetMarks() {
 		for _, set := range marks {
 			sets.add(namespace, set.Conditions)

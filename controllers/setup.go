@@ -33,7 +33,8 @@ type Options struct {
 
 // Setup adds every controller to a manager. All run on the leader alone.
 func Setup(ctx context.Context, mgr ctrl.Manager, options Options) error {
-	wall, events := clock.RealClock{}, mgr.GetEventRecorder("shortlink-manager")
+	wall := clock.RealClock{}
+	events := mgr.GetEventRecorder("shortlink-manager")
 	api := durable.API{Reader: mgr.GetAPIReader(), Writer: mgr.GetClient(), Namespace: options.Namespace}
 	secret := durable.NewSecret(api, options.OwnerID, wall)
 	tallies := stats.NewTallies()
@@ -47,7 +48,9 @@ func Setup(ctx context.Context, mgr ctrl.Manager, options Options) error {
 		BaseURL: options.BaseURL, Tallies: tallies, Clock: wall, WakeLink: links.wakeups.addLink, WakeSets: sets.wake, WakeDomains: domains.wake,
 		Log: mgr.GetLogger().WithName("paths"), MaxRetiredPaths: options.MaxRetiredPaths, Evicted: evictions.record, CachedLink: links.cached,
 	})
-	links.publisher, sets.publisher, domains.publisher = publisher, publisher, publisher
+	links.publisher = publisher
+	sets.publisher = publisher
+	domains.publisher = publisher
 	source := &domainSource{uncached: mgr.GetAPIReader(), publisher: publisher}
 	links.domains, sets.domains, domains.source = source, source, source
 	releases := &releaseReconciler{client: mgr.GetClient(), publisher: publisher}

@@ -74,7 +74,8 @@ func (c client) expect(status int, location string) {
 	c.Helper()
 	answer, err := http.ReadResponse(c.answers, nil)
 	rig.Check(err)
-	if rig.Check(answer.Body.Close()); answer.StatusCode != status || answer.Header.Get("Location") != location {
+	rig.Check(answer.Body.Close())
+	if answer.StatusCode != status || answer.Header.Get("Location") != location {
 		c.Fatalf("the answer is %s, with %d bytes of Location", answer.Status, len(answer.Header.Get("Location")))
 	}
 }

@@ -58,7 +58,8 @@ func (d *drawings) qr(found *table.Found, query string, format pages.Format) ([]
 }
 
 func (d *drawings) preview(found *table.Found) ([]byte, error) {
-	match, path := found.Match, found.Holding.Path()
+	match := found.Match
+	path := found.Holding.Path()
 	key := drawingKey{shortURL: found.Domain.ShortURL(path), entry: found.Holding.Entry}
 	return d.get(key, func() ([]byte, error) { return pages.Preview(&match, path) })
 }
@@ -72,7 +73,8 @@ func (d *drawings) get(key drawingKey, draw func() ([]byte, error)) ([]byte, err
 	hadTime := d.budget.spend(func() {
 		var cached bool
 		// Another visitor may have been just ahead.
-		if drawing, cached = d.cached(key); cached {
+		drawing, cached = d.cached(key)
+		if cached {
 			return
 		}
 		if drawing, err = draw(); err == nil {

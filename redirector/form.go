@@ -26,6 +26,7 @@ func readForm(ctx *fasthttp.RequestCtx) (form resolve.Form) {
 	}
 	var fields fasthttp.Args
 	fields.ParseBytes(body)
-	form.Ours, form.Password = fields.Has(pages.FormMark), fields.Peek("password")
+	form.Ours = fields.Has(pages.FormMark)
+	form.Password = fields.Peek("password")
 	return form
 }

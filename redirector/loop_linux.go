@@ -71,7 +71,8 @@ func watch(epoll, fd int, events uint32) error {
 
 func (l *loop) run() {
 	defer l.closeAll()
-	events, count := make([]unix.EpollEvent, eventsPerRound), 0
+	events := make([]unix.EpollEvent, eventsPerRound)
+	count := 0
 	poll := func(uintptr) bool {
 		count = pollNow(l.epoll, events)
 		return count > 0

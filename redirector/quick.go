@@ -23,7 +23,8 @@ type quickLane struct {
 
 func newQuickLane(h *handler) *quickLane {
 	q := &quickLane{handler: h}
-	q.reader, q.writer = bufio.NewReaderSize(&q.arrived, maxHeaderBytes), bufio.NewWriter(&q.answers)
+	q.reader = bufio.NewReaderSize(&q.arrived, maxHeaderBytes)
+	q.writer = bufio.NewWriter(&q.answers)
 	return q
 }
 
@@ -46,7 +47,8 @@ func (q *quickLane) answer(arrived []byte) turn {
 	q.reader.Reset(&q.arrived)
 	for len(t.rest) > 0 && q.answers.Len()-start < maxQuickBytes && !hasTooManyHeaders(t.rest) && q.answerNext() {
 		t.rest = arrived[len(arrived)-q.reader.Buffered():]
-		if t.last = q.ctx.Response.ConnectionClose(); t.last {
+		t.last = q.ctx.Response.ConnectionClose()
+		if t.last {
 			t.rest = nil
 		}
 	}

@@ -44,7 +44,8 @@ func classify(userAgent []byte) resolve.Visitor {
 	if known {
 		return v
 	}
-	agent, lower := string(userAgent), string(bytes.ToLower(userAgent))
+	agent := string(userAgent)
+	lower := string(bytes.ToLower(userAgent))
 	v.Platform = platformOf(agent)
 	// Only what the budget admits is remembered, so a flood cannot push the real browsers out.
 	remember := listBudget.Allow()

@@ -84,9 +84,11 @@ func EntryOf(spec *ShortLinkSpec) Entry {
 // Rewritten returns an entry for which SpecOf gives an edited spec. It names only the options that differ from the
 // set's defaults, as far as an entry can undo those.
 func (s *ShortLinkSetSpec) Rewritten(original *Entry, edited *ShortLinkSpec) Entry {
-	e, inherited := EntryOf(edited), s.SpecOf(&Entry{})
+	e := EntryOf(edited)
+	inherited := s.SpecOf(&Entry{})
 	e.Pattern, e.GoImport = original.Pattern, original.GoImport
-	e.RedirectStatus, e.QueryConflict = original.RedirectStatus, original.QueryConflict
+	e.RedirectStatus = original.RedirectStatus
+	e.QueryConflict = original.QueryConflict
 	unlessInherited := func(on, byDefault bool) *bool {
 		if on == byDefault {
 			return nil

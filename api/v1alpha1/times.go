@@ -28,7 +28,8 @@ func (s *ShortLinkSetSpec) MakeTimesWritable() {
 }
 
 func writableTimes(from, until *metav1.Time) (startsAt, expiresAt *metav1.Time) {
-	startsAt, expiresAt = writable(from), writable(until)
+	startsAt = writable(from)
+	expiresAt = writable(until)
 	if startsAt != nil && expiresAt != nil && !startsAt.Before(expiresAt) {
 		startsAt.Time = expiresAt.Add(-time.Second)
 	}

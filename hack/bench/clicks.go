@@ -15,7 +15,8 @@ func benchClicks(r *rig.Rig) {
 	manager := r.StartManager(cluster, t.redis.URL(), "--owner-id", owner)
 	awaitRepairs(manager, 1)
 	pin(manager.Process, clientCore)
-	redirector, load := startRedirector(r, t.redis), newWorkload(r, "spread", t.codes)
+	redirector := startRedirector(r, t.redis)
+	load := newWorkload(r, "spread", t.codes)
 	var redirectorCPU, redisCPU, managerCPU series
 	for range min(*rounds, 3) {
 		const lasting = 35 * time.Second // Each round has a checkpoint.

@@ -16,7 +16,8 @@ const heldConnections = 10_000
 // benchConnections serves wrk beside connections of which half are idle after a request, and half stuck in their first.
 func benchConnections(r *rig.Rig) {
 	t := newTable(r, 100_000)
-	redirector, load := startRedirector(r, t.redis), newWorkload(r, "spread", t.codes)
+	redirector := startRedirector(r, t.redis)
+	load := newWorkload(r, "spread", t.codes)
 	const lasting = 5 * time.Second // Within the time that a slow request is given.
 	var alone, crowded, p99 series
 	for range *rounds {

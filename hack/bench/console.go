@@ -61,7 +61,8 @@ func benchConsole(r *rig.Rig) {
 	for i := range 100 {
 		traffic.Send(in.redis, traffic.SampleYear(link.NewID(teamOf(i), slugOf(i)), 20, slugOf(i)))
 	}
-	provider, started := oidc.Start(r, rig.Loopback(rig.FreePort())), time.Now()
+	provider := oidc.Start(r, rig.Loopback(rig.FreePort()))
+	started := time.Now()
 	console := r.StartConsole(in.cluster, rig.Loopback(rig.FreePort()), in.redis.URL(), provider.Flags()...).AwaitReady()
 	show("100,000 links in 200 namespaces: ready after, s", series{time.Since(started).Seconds()})
 	in.cluster.Grant("", "shortlink-edit", rbacv1.UserKind, "oidc:cluster@example.com")

@@ -83,7 +83,8 @@ func (f *createFigures) withWatchingClient(r *rig.Rig) {
 }
 
 func (f *createFigures) withManager(r *rig.Rig, links int) {
-	cluster, redis := r.StartCluster(), r.StartRedis()
+	cluster := r.StartCluster()
+	redis := r.StartRedis()
 	manager := r.StartManager(cluster, redis.URL())
 	product := []*rig.Process{manager.Process, redis.Process}
 	for range 2 {
@@ -96,9 +97,11 @@ func (f *createFigures) withManager(r *rig.Rig, links int) {
 // markReady writes the status that the manager would.
 func markReady(cluster *rig.Cluster) func(*v1alpha1.ShortLink) {
 	return func(l *v1alpha1.ShortLink) {
-		patch, code := client.MergeFrom(l.DeepCopy()), l.Name[len("link-"):]
+		patch := client.MergeFrom(l.DeepCopy())
+		code := l.Name[len("link-"):]
 		l.Status = v1alpha1.ShortLinkStatus{Code: code, ShortURL: rig.BaseURL + "/" + code, TargetURL: string(l.Spec.URL), Paths: []string{code}, Domain: "default"}
-		l.Status.ObservedGeneration, l.Status.Conditions = 1, []metav1.Condition{{
+		l.Status.ObservedGeneration = 1
+		l.Status.Conditions = []metav1.Condition{{
 			Type: v1alpha1.ConditionReady, Status: metav1.ConditionTrue, ObservedGeneration: 1, LastTransitionTime: metav1.Now(),
 			Reason: v1alpha1.ReasonPublished, Message: "The link is published.",
 		}}

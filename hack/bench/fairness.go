@@ -20,7 +20,8 @@ const crowdLinks, crowdWaiters = 13_000, 3000
 
 // benchFairness times another team's new links while one namespace keeps the manager busy.
 func benchFairness(r *rig.Rig) {
-	redis, cluster := r.StartRedis(), r.StartCluster()
+	redis := r.StartRedis()
+	cluster := r.StartCluster()
 	domain := cluster.CreateDomain("default", v1alpha1.ShortLinkDomainSpec{BaseURL: rig.BaseURL})
 	manager := r.StartManager(cluster, redis.URL())
 	r.StartRedirector(redis.URL()).AwaitReady()
@@ -37,7 +38,8 @@ func benchFairness(r *rig.Rig) {
 	}
 	newLinks("at rest")
 
-	writes, patch := cluster.StatusWrites(), client.MergeFrom(domain.DeepCopy())
+	writes := cluster.StatusWrites()
+	patch := client.MergeFrom(domain.DeepCopy())
 	domain.Spec.BaseURL = "https://moved.example.com"
 	rig.Check(cluster.Client.Patch(context.Background(), domain, patch))
 	newLinks("after a baseURL edit over 13,000")
@@ -69,7 +71,8 @@ func awaitWrites(cluster *rig.Cluster, count int) {
 // benchPausedRedirector creates links while one of two redirectors runs for only a tenth of a second at a time.
 func benchPausedRedirector(r *rig.Rig) {
 	const links = 2000
-	redis, cluster := r.StartRedis(), r.StartCluster()
+	redis := r.StartRedis()
+	cluster := r.StartCluster()
 	manager := r.StartManager(cluster, redis.URL())
 	r.StartRedirector(redis.URL()).AwaitReady()
 	slow := r.StartRedirector(redis.URL()).AwaitReady()
@@ -102,13 +105,15 @@ func benchPausedRedirector(r *rig.Rig) {
 
 // benchLargeLinks publishes links that are as large as the limit allows.
 func benchLargeLinks(r *rig.Rig) {
-	redis, cluster := r.StartRedis(), r.StartCluster()
+	redis := r.StartRedis()
+	cluster := r.StartCluster()
 	manager := r.StartManager(cluster, redis.URL())
 	r.StartRedirector(redis.URL()).AwaitReady()
 	address := v1alpha1.URL("https://example.org/" + strings.Repeat("字", translate.MaxLinkBytes/21/3-20))
 	condition := &v1alpha1.NameValue{Name: "q", Value: strings.Repeat("字", 512)}
 	large := v1alpha1.ShortLinkSpec{URL: address, Rules: slices.Repeat([]v1alpha1.Rule{{Match: v1alpha1.Match{Query: condition}, URL: address}}, 20)}
-	team, done := cluster.NewNamespace(), make(chan struct{}, 1)
+	team := cluster.NewNamespace()
+	done := make(chan struct{}, 1)
 	go func() {
 		createAll(500, func(i int) { cluster.Create("default", fmt.Sprint("large-", i), large) })
 		awaitMetric(manager, 500, "shortlink_manager_links", `state="stalled"`)

@@ -83,7 +83,9 @@ func benchPatterns(r *rig.Rig) {
 	var visits, locations []string
 	var lines strings.Builder
 	for i := range 1000 {
-		shape, start, target := shapes[i%len(shapes)], slugOf(i), fmt.Sprintf("https://www.example.org/%d/", i)
+		shape := shapes[i%len(shapes)]
+		start := slugOf(i)
+		target := fmt.Sprintf("https://www.example.org/%d/", i)
 		pattern := rig.Must(paths.ParsePattern("/" + start + shape.pattern))
 		prefix := paths.PrefixOf(pattern.String())
 		record := link.Record{Domain: link.DefaultDomain, Slugs: []string{prefix.Text}, Subpaths: true, Route: &link.Route{
@@ -91,12 +93,15 @@ func benchPatterns(r *rig.Rig) {
 		}}
 		items = append(items, link.Item{Key: link.EntryID("web", link.DefaultDomain, prefix).Key(), Data: record.Encode()})
 		fmt.Fprintf(&lines, "    \"~^/%s%s$\" %s$1;\n", start, shape.expression, target)
-		visits, locations = append(visits, start+shape.visit), append(locations, target+shape.captured)
+		visits = append(visits, start+shape.visit)
+		locations = append(locations, target+shape.captured)
 	}
 	t := newTable(r, 0, items...)
-	config, load := newNginx(r, t), newWorkload(r, "patterns", visits)
+	config := newNginx(r, t)
+	load := newWorkload(r, "patterns", visits)
 	config.further = lines.String()
-	nginx, ours := &trial{server: config.write().start(), workload: load}, &trial{server: redirectorFor(r, t), workload: load}
+	nginx := &trial{server: config.write().start(), workload: load}
+	ours := &trial{server: redirectorFor(r, t), workload: load}
 	for i, visit := range visits {
 		expectLocation(nginx.addr, visit, locations[i])
 		expectLocation(ours.addr, visit, locations[i])

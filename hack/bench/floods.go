@@ -97,9 +97,11 @@ func floodsOn(t *table) []flood {
 func benchFloods(r *rig.Rig) {
 	t := newTable(r, 100_000)
 	addCostlyLinks(t)
-	redirector, floods := startRedirector(r, t.redis), floodsOn(t)
+	redirector := startRedirector(r, t.redis)
+	floods := floodsOn(t)
 	cost := func(w workload) (microseconds, bystander float64) {
-		before, done := cpuTime(redirector.Process), make(chan wrkResult, 1)
+		before := cpuTime(redirector.Process)
+		done := make(chan wrkResult, 1)
 		go func() { done <- w.run(redirector.Addr, *duration) }()
 		var waits series
 		for ; len(done) == 0; time.Sleep(10 * time.Millisecond) {
@@ -110,7 +112,8 @@ func benchFloods(r *rig.Rig) {
 		return float64((cpuTime(redirector.Process) - before).Microseconds()) / float64((<-done).requests), waits.quantile(0.99)
 	}
 	var plain series
-	costs, waits := make([]series, len(floods)), make([]series, len(floods))
+	costs := make([]series, len(floods))
+	waits := make([]series, len(floods))
 	for range min(*rounds, 3) {
 		baseline, _ := cost(newWorkload(r, "spread", t.codes))
 		plain.add(baseline)

@@ -64,7 +64,8 @@ func timeReloads(r *rig.Rig, links, times int) (seconds series) {
 // benchPropagation times new links from before their write until a redirector under full load serves them.
 func benchPropagation(r *rig.Rig) {
 	t := newTable(r, 100_000)
-	redirector, load := startRedirector(r, t.redis), newWorkload(r, "spread", t.codes)
+	redirector := startRedirector(r, t.redis)
+	load := newWorkload(r, "spread", t.codes)
 	fresh := newCodes(200_000)[100_000:]
 	var median, p99 series
 	for range *rounds {
@@ -72,7 +73,8 @@ func benchPropagation(r *rig.Rig) {
 		go func() { done <- load.run(redirector.Addr, *duration) }()
 		var delays series
 		for ; len(done) == 0; time.Sleep(5 * time.Millisecond) {
-			started, code := time.Now(), fresh[len(fresh)-1]
+			started := time.Now()
+			code := fresh[len(fresh)-1]
 			fresh = fresh[:len(fresh)-1]
 			rig.Check(t.writer.Write(context.Background(), []link.Item{linkItem(len(t.codes)+len(fresh), code)}))
 			for redirector.Head(code).Status != http.StatusFound {

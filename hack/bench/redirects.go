@@ -40,7 +40,8 @@ type trial struct {
 }
 
 func (t *trial) round(lasting time.Duration) {
-	cpu, calls := cpuTime(t.process), redisCalls(t.table.redis)
+	cpu := cpuTime(t.process)
+	calls := redisCalls(t.table.redis)
 	result := t.run(t.addr, lasting)
 	t.redisCalls.add((redisCalls(t.table.redis) - calls) / lasting.Seconds())
 	// The last flush belongs to this round's CPU, and must not slow down the next.
@@ -79,8 +80,10 @@ func (t *trial) compare(name, baselineName string, baseline *trial) {
 
 func benchRedirects(r *rig.Rig) {
 	links := newTable(r, 100_000)
-	nginx, ours := newNginx(r, links).write().start(), redirectorFor(r, links)
-	spread, unknown := newWorkload(r, "spread", links.codes), newWorkload(r, "unknown", newCodes(200_000)[100_000:])
+	nginx := newNginx(r, links).write().start()
+	ours := redirectorFor(r, links)
+	spread := newWorkload(r, "spread", links.codes)
+	unknown := newWorkload(r, "unknown", newCodes(200_000)[100_000:])
 	once := spread
 	unknown.misses, once.headers = true, []string{"Connection: close"}
 	var trials []*trial

@@ -12,7 +12,8 @@ import (
 type restartFigures struct{ seconds, memory, writes, refill series }
 
 func benchRestart(r *rig.Rig) {
-	redis, cluster := r.StartRedis(), r.StartCluster()
+	redis := r.StartRedis()
+	cluster := r.StartCluster()
 	var figures [2]restartFigures
 	made := 0
 	for i, links := range []int{2000, 20_000} {
@@ -39,7 +40,8 @@ func benchRestart(r *rig.Rig) {
 }
 
 func (f *restartFigures) round(r *rig.Rig, cluster *rig.Cluster, redis *rig.Redis, links int) {
-	writes, started := cluster.StatusWrites(), time.Now()
+	writes := cluster.StatusWrites()
+	started := time.Now()
 	manager := r.StartManager(cluster, redis.URL())
 	awaitRepairs(manager, 1)
 	awaitMetric(manager, links, "controller_runtime_reconcile_total", `controller="shortlink"`)

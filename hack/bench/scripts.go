@@ -61,7 +61,8 @@ func (in *setsInstallation) timePlugin(l *v1alpha1.ShortLink) {
 }
 
 func (in *setsInstallation) timeAPI(l *v1alpha1.ShortLink) {
-	api, token := in.StartAPI(in.cluster), in.cluster.NewToken("default")
+	api := in.StartAPI(in.cluster)
+	token := in.cluster.NewToken("default")
 	in.cluster.Grant("", "cluster-admin", rbacv1.GroupKind, "system:serviceaccounts:default")
 	time.Sleep(time.Second) // For the API server to know of that.
 	call := func(method, path, body string) {

@@ -31,7 +31,8 @@ type setsInstallation struct {
 
 func installForSets(r *rig.Rig) *setsInstallation {
 	in := &setsInstallation{Rig: r, redis: r.StartRedis(), cluster: r.StartCluster()}
-	in.manager, in.redirector = r.StartManager(in.cluster, in.redis.URL()), r.StartRedirector(in.redis.URL()).AwaitReady()
+	in.manager = r.StartManager(in.cluster, in.redis.URL())
+	in.redirector = r.StartRedirector(in.redis.URL()).AwaitReady()
 	return in
 }
 
@@ -48,7 +49,8 @@ func (in *setsInstallation) moveIn(rows int) (imported, applied, served float64)
 	for i := range rows {
 		fmt.Fprintf(&export, "%s,%s\n", keywordOf(i), targetOf(i))
 	}
-	importing, manifests := in.plugin("import", "--sets", in.WriteFile("export.csv", export.String())), filepath.Join(in.Dir, "sets.yaml")
+	importing := in.plugin("import", "--sets", in.WriteFile("export.csv", export.String()))
+	manifests := filepath.Join(in.Dir, "sets.yaml")
 	importing.Stdout = rig.Must(os.Create(manifests))
 	started := time.Now()
 	rig.Check(importing.Run())
@@ -77,7 +79,8 @@ func benchImport(*rig.Rig) {
 			applied.add(second)
 			served.add(third)
 			for i, args := range commands {
-				command, started := in.plugin(args...), time.Now()
+				command := in.plugin(args...)
+				started := time.Now()
 				command.Dir = r.Dir
 				rig.Check(command.Run())
 				commandTimes[i].add(time.Since(started).Seconds())
@@ -115,7 +118,8 @@ func benchMillion(r *rig.Rig) {
 
 // storedObjects adds up the sets and the manager's ConfigMaps, as they are encoded for etcd, and returns one set.
 func (in *setsInstallation) storedObjects() (last *v1alpha1.ShortLinkSet, mebibytes float64) {
-	links, bytes := rig.Must(linkclient.NewClient(in.cluster.Config)), 0
+	links := rig.Must(linkclient.NewClient(in.cluster.Config))
+	bytes := 0
 	for set, err := range links.Sets(context.Background(), metav1.NamespaceAll) {
 		last = rig.Must(set, err)
 		bytes += len(rig.Must(json.Marshal(set)))
@@ -130,7 +134,8 @@ func (in *setsInstallation) timeEdits(set *v1alpha1.ShortLinkSet) {
 	var writes, edits, links, changes series
 	team := in.cluster.NewNamespace()
 	for i := range 11 {
-		target, started := fmt.Sprint("https://example.org/edited/", i), time.Now()
+		target := fmt.Sprint("https://example.org/edited/", i)
+		started := time.Now()
 		patch := fmt.Appendf(nil, `[{"op": "replace", "path": "/spec/links/0/url", "value": %q}]`, target)
 		rig.Check(in.cluster.Client.Patch(context.Background(), metadataOf(set), client.RawPatch(types.JSONPatchType, patch)))
 		writes.add(time.Since(started).Seconds())
@@ -175,7 +180,8 @@ func (in *setsInstallation) awaitLocation(path, target string) {
 
 // timeRepair times a loss until a link that is made after it is served.
 func (in *setsInstallation) timeRepair(what string, round int, lose func()) {
-	started, slug := time.Now(), fmt.Sprint("after-repair-", round)
+	started := time.Now()
+	slug := fmt.Sprint("after-repair-", round)
 	lose()
 	in.cluster.Create(in.cluster.NewNamespace(), slug, v1alpha1.ShortLinkSpec{URL: "https://example.org/", Slug: v1alpha1.Path(slug)})
 	in.awaitLocation(slug, "https://example.org/")

@@ -29,7 +29,8 @@ type table struct {
 // newCodes returns the start of a fixed series. Its codes differ in more than case, which nginx's map ignores.
 func newCodes(count int) []string {
 	const alphabet = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
-	random, seen := rand.New(rand.NewPCG(1, 0)), map[string]bool{}
+	random := rand.New(rand.NewPCG(1, 0))
+	seen := map[string]bool{}
 	var codes []string
 	for len(codes) < count {
 		code := make([]byte, 7)
@@ -37,7 +38,8 @@ func newCodes(count int) []string {
 			code[i] = alphabet[random.IntN(len(alphabet))]
 		}
 		if folded := strings.ToLower(string(code)); !seen[folded] {
-			seen[folded], codes = true, append(codes, string(code))
+			seen[folded] = true
+			codes = append(codes, string(code))
 		}
 	}
 	return codes

@@ -55,6 +55,7 @@ func (w workload) run(addr string, lasting time.Duration) (result wrkResult) {
 	if broken != 0 && !w.anyAnswer || w.misses && refused != result.requests || !w.misses && !w.anyAnswer && refused != 0 {
 		panic("wrk got wrong answers:\n" + output)
 	}
-	result.rate, result.p99 = float64(result.requests)/float64(took)*1e6, time.Duration(p99)*time.Microsecond
+	result.rate = float64(result.requests) / float64(took) * 1e6
+	result.p99 = time.Duration(p99) * time.Microsecond
 	return result
 }

@@ -68,7 +68,8 @@ func checkCommand(c *cluster) *cobra.Command {
 func report(files *check.Files, findings []check.Finding) error {
 	faults := 0
 	for _, finding := range findings {
-		if fmt.Println(finding); !finding.Note {
+		fmt.Println(finding)
+		if !finding.Note {
 			faults++
 		}
 	}

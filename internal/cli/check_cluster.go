@@ -48,7 +48,8 @@ func readCluster(ctx context.Context, links *linkclient.Client, namespaces []str
 	}
 	remembered, err := findMemory(ctx, links, "")
 	if err != nil {
-		unseen, remembered = append(unseen, "the retired paths"), &memory{}
+		unseen = append(unseen, "the retired paths")
+		remembered = &memory{}
 	}
 	for _, retired := range remembered.retired {
 		read.Retired = append(read.Retired, retired.Item())
@@ -64,7 +65,8 @@ func readWidest[T client.Object](ctx context.Context, namespaces []string, list 
 	for _, namespace := range append([]string{metav1.NamespaceAll}, namespaces...) {
 		forbidden := false
 		for object, err := range list(ctx, namespace) {
-			if forbidden = apierrors.IsForbidden(err); forbidden {
+			forbidden = apierrors.IsForbidden(err)
+			if forbidden {
 				break
 			} else if err != nil {
 				return nil, false, err

@@ -36,8 +36,10 @@ func createCommand(c *cluster) *cobra.Command {
 			"  kubectl shortlink create https://example.com/handbook --name handbook --dry-run=client -o yaml",
 		Args: cobra.ExactArgs(1), ValidArgsFunction: cobra.NoFileCompletions, RunE: o.run,
 	}
-	o.output, o.expiry = addOutput(command), addExpiry(command)
-	flags, spec := command.Flags(), &o.request.Spec
+	o.output = addOutput(command)
+	o.expiry = addExpiry(command)
+	flags := command.Flags()
+	spec := &o.request.Spec
 	spec.DomainRef = &v1alpha1.DomainRef{}
 	flags.StringVar(&o.request.Name, "name", "", "the ShortLink's name (default: made from the URL and the options)")
 	flags.StringVar((*string)(&spec.Slug), "slug", "", "a chosen path that works beside the code")

@@ -53,7 +53,9 @@ func export(ctx context.Context, links *linkclient.Client, scope linkclient.Scop
 			return nil, err
 		}
 		if domain := cmp.Or(l.Status.Domain, translate.DomainName(&l.Spec)); scope.Domain == "" || scope.Domain == domain {
-			namespaces[l.Namespace], domains[domain], chosen = true, true, append(chosen, l)
+			namespaces[l.Namespace] = true
+			domains[domain] = true
+			chosen = append(chosen, l)
 		}
 	}
 	var sets []*unstructured.Unstructured
@@ -66,7 +68,9 @@ func export(ctx context.Context, links *linkclient.Client, scope linkclient.Scop
 		}
 		if domain := cmp.Or(set.Status.Domain, translate.Set{Object: set}.DomainName()); scope.Domain == "" || scope.Domain == domain {
 			pinSet(set)
-			namespaces[set.Namespace], domains[domain], sets = true, true, append(sets, manifest.Set(set))
+			namespaces[set.Namespace] = true
+			domains[domain] = true
+			sets = append(sets, manifest.Set(set))
 		}
 	}
 	if scope.Namespace == "" {

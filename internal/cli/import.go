@@ -89,13 +89,15 @@ func convert(name string, export *importer.Export, options importer.Options, o *
 				status.say("%s:%d: note: %s", name, row.Line, row.Note)
 			}
 			for _, l := range row.Links {
-				if links++; !yield(manifest.Link(l)) {
+				links++
+				if !yield(manifest.Link(l)) {
 					return
 				}
 			}
 		}
 		for set := range export.Sets(options) {
-			if entries += len(set.Spec.Links); !yield(manifest.Set(set)) {
+			entries += len(set.Spec.Links)
+			if !yield(manifest.Set(set)) {
 				return
 			}
 		}

@@ -44,7 +44,8 @@ func (o *output) withCSV(command *cobra.Command) *output {
 	command.Flags().Lookup("output").Usage += " Or csv."
 	choosePrinter := command.PreRunE
 	command.PreRunE = func(command *cobra.Command, args []string) error {
-		if o.csv = *o.flags.OutputFormat == "csv"; o.csv {
+		o.csv = *o.flags.OutputFormat == "csv"
+		if o.csv {
 			return nil
 		}
 		return choosePrinter(command, args)

@@ -22,7 +22,9 @@ func noteOn(l *v1alpha1.ShortLink, format string, args ...any) {
 func pin(l *v1alpha1.ShortLink) {
 	pinPaths(l)
 	defer escapeAddresses(&l.Spec)
-	spec, status, ready := &l.Spec, &l.Status, linkclient.Ready(l)
+	spec := &l.Spec
+	status := &l.Status
+	ready := linkclient.Ready(l)
 	if ready.Reason != "" && status.Domain != "" && status.Domain != translate.DomainName(spec) {
 		noteOn(l, "put it in the domain %q, where its paths still are", status.Domain)
 		spec.DomainRef = &v1alpha1.DomainRef{Name: status.Domain}
@@ -66,7 +68,8 @@ func escapeUnseen[Text ~string](address *Text) {
 }
 
 func pinPaths(l *v1alpha1.ShortLink) {
-	spec, held := &l.Spec, translate.HeldPaths(&l.Status)
+	spec := &l.Spec
+	held := translate.HeldPaths(&l.Status)
 	lacks := func(path paths.Path) bool {
 		if !linkclient.Stalled(l) || path.Text == "" || slices.ContainsFunc(held, path.Same) {
 			return false

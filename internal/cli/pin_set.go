@@ -26,7 +26,8 @@ func pinSet(object *v1alpha1.ShortLinkSet) {
 	}
 	var kept []v1alpha1.Entry
 	for i, entry := range object.Spec.Links {
-		held, name := set.Held(i), entry.Name()
+		held := set.Held(i)
+		name := entry.Name()
 		switch state := set.States[i]; {
 		case len(held) == 0:
 			note("left out %q, which it does not hold and could take from another link", name)

@@ -19,7 +19,9 @@ func setCommand(c *cluster) *cobra.Command {
 		Args:    cobra.ExactArgs(1), ValidArgsFunction: c.completion(&v1alpha1.ShortLinkList{}, nameOf),
 	}
 	c.addScopeFlags(command)
-	o, flags, end := addOutput(command), command.Flags(), addExpiry(command)
+	o := addOutput(command)
+	flags := command.Flags()
+	end := addExpiry(command)
 	url := flags.String("url", "", "the new target")
 	slug := flags.String("slug", "", "a new slug; the old one stays as an alias")
 	description := flags.String("description", "", "what the link is for")

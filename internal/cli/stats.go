@@ -37,7 +37,9 @@ func statsCommand(c *cluster) *cobra.Command {
 		Args: cobra.MaximumNArgs(1), ValidArgsFunction: c.completion(&v1alpha1.ShortLinkList{}, nameOf),
 	}
 	c.addScopeFlags(command)
-	o, r, flags := addOutput(command).withCSV(command), &ranking{}, command.Flags()
+	o := addOutput(command).withCSV(command)
+	r := &ranking{}
+	flags := command.Flags()
 	flags.IntVar(&r.most, "top", 10, "how many links to show; all, with --tag, --unused-for or -o csv")
 	flags.StringArrayVar(&r.tags, "tag", nil, "only links with this tag; may be repeated")
 	flags.Var(&r.unusedFor, "unused-for", "only links with no click for this long, such as 90d")
@@ -45,7 +47,8 @@ func statsCommand(c *cluster) *cobra.Command {
 		if r.most < 1 {
 			return errors.New("--top must be at least 1")
 		}
-		if r.domain = c.domain; !flags.Changed("top") && (o.csv || r.filters()) {
+		r.domain = c.domain
+		if !flags.Changed("top") && (o.csv || r.filters()) {
 			r.most = math.MaxInt
 		}
 		if len(args) > 0 {
@@ -109,7 +112,8 @@ func (r *ranking) addAll(ctx context.Context, c *cluster) error {
 }
 
 func (r *ranking) addSet(object *v1alpha1.ShortLinkSet) {
-	set, least := translate.ReadSet(object), int64(-1)
+	set := translate.ReadSet(object)
+	least := int64(-1)
 	if len(r.links) == r.most {
 		least = r.links[r.most-1].Status.Clicks
 	}

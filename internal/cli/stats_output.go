@@ -32,7 +32,8 @@ func writeRanking(o *output, r *ranking) error {
 		printed := map[*v1alpha1.ShortLinkSet]bool{}
 		for _, l := range r.links {
 			if l.Set == nil || !printed[l.Set] {
-				objects, printed[l.Set] = append(objects, objectOf(l)), true
+				objects = append(objects, objectOf(l))
+				printed[l.Set] = true
 			}
 		}
 		return o.objects(os.Stdout, slices.Values(objects))
@@ -133,7 +134,8 @@ func everyDay(days []v1alpha1.DayCount) []v1alpha1.Count {
 		for ; i > 0 && next.Before(date) && len(counts) < 31; next = next.AddDate(0, 0, 1) {
 			counts = append(counts, v1alpha1.Count{Name: next.Format(time.DateOnly)})
 		}
-		counts, next = append(counts, v1alpha1.Count{Name: day.Date, Clicks: day.Clicks}), date.AddDate(0, 0, 1)
+		counts = append(counts, v1alpha1.Count{Name: day.Date, Clicks: day.Clicks})
+		next = date.AddDate(0, 0, 1)
 	}
 	return counts
 }

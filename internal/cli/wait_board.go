@@ -62,7 +62,8 @@ func (b *board) Put(object client.Object) {
 		if b.domain != "" && b.domain != domain {
 			delete(b.standings, name)
 		} else if b.standings[name] != now {
-			b.standings[name], b.changed = now, time.Now()
+			b.standings[name] = now
+			b.changed = time.Now()
 		}
 	})
 }
@@ -71,9 +72,15 @@ func describeStanding(object client.Object) (name, domain string, s standing) {
 	var observed *v1alpha1.Observed
 	switch object := object.(type) {
 	case *v1alpha1.ShortLink:
-		name, domain, observed, s.links = "shortlink", translate.DomainName(&object.Spec), &object.Status.Observed, 1
+		name = "shortlink"
+		domain = translate.DomainName(&object.Spec)
+		observed = &object.Status.Observed
+		s.links = 1
 	case *v1alpha1.ShortLinkSet:
-		name, domain, observed, s.links = "shortlinkset", translate.Set{Object: object}.DomainName(), &object.Status.Observed, len(object.Spec.Links)
+		name = "shortlinkset"
+		domain = translate.Set{Object: object}.DomainName()
+		observed = &object.Status.Observed
+		s.links = len(object.Spec.Links)
 	}
 	ready, stalled := linkclient.Standing(observed, object.GetGeneration())
 	s.ready, s.stalled = ready.Status == metav1.ConditionTrue, stalled

@@ -25,7 +25,8 @@ func (v *visit) find() error {
 	if err != nil {
 		return err
 	}
-	domain, path := v.domainNamed(cmp.Or(v.param("domain"), link.DefaultDomain)), strings.Trim(v.param("path"), "/")
+	domain := v.domainNamed(cmp.Or(v.param("domain"), link.DefaultDomain))
+	path := strings.Trim(v.param("path"), "/")
 	if path == "" {
 		return v.seeOther(withQuery("/", "domain", domain.Name))
 	}

@@ -65,7 +65,8 @@ func (f form) text(name string) string {
 // applyTo writes into a spec only the fields that were changed, so that all else stays exactly as it was,
 // even what the form cannot show.
 func (f form) applyTo(spec *v1alpha1.ShortLinkSpec) faults {
-	before, found := formOf(spec), faults{}
+	before := formOf(spec)
+	found := faults{}
 	ifChanged := func(name string, set func(text string)) {
 		if text := f.text(name); text != before.text(name) {
 			set(text)
@@ -98,7 +99,8 @@ func setParameter(spec *v1alpha1.ShortLinkSpec, key, value string) {
 	if spec.AddQuery == nil {
 		spec.AddQuery = map[string]string{}
 	}
-	if spec.AddQuery[key] = value; value == "" {
+	spec.AddQuery[key] = value
+	if value == "" {
 		delete(spec.AddQuery, key)
 	}
 }
@@ -116,8 +118,10 @@ func addressOf(text string) v1alpha1.URL {
 func distinct[Word ~string](texts []string) (words []Word) {
 	seen := map[string]bool{"": true}
 	for _, text := range texts {
-		if text = strings.TrimSpace(text); !seen[text] {
-			seen[text], words = true, append(words, Word(text))
+		text = strings.TrimSpace(text)
+		if !seen[text] {
+			seen[text] = true
+			words = append(words, Word(text))
 		}
 	}
 	return words

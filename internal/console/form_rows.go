@@ -101,7 +101,8 @@ func (f form) applyRows(before form, spec *v1alpha1.ShortLinkSpec, found faults)
 
 func (row ruleRow) rule(found faults) v1alpha1.Rule {
 	pair := func(name, value string) *v1alpha1.NameValue {
-		if name = strings.TrimSpace(name); name+value == "" {
+		name = strings.TrimSpace(name)
+		if name+value == "" {
 			return nil
 		}
 		return &v1alpha1.NameValue{Name: name, Value: value}

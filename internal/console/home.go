@@ -77,7 +77,8 @@ func (v *visit) home() error {
 	number, _ := strconv.Atoi(v.param("page"))
 	number = min(max(number, 1), maxPages)
 	hits, total := v.catalog.Search(sight, page.Query, number*rowsPerPage)
-	page.Rows, page.Total = v.rowsOf(hits[min(len(hits), (number-1)*rowsPerPage):]), int64(total)
+	page.Rows = v.rowsOf(hits[min(len(hits), (number-1)*rowsPerPage):])
+	page.Total = int64(total)
 	page.Filtered = slices.ContainsFunc(searchParameters, func(name string) bool { return v.param(name) != "" })
 	if number > 1 {
 		page.Previous = v.pageNumber(number - 1)

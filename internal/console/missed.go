@@ -50,7 +50,8 @@ func (v *visit) missed() error {
 			return err
 		}
 		if allowed {
-			page.Domains, ids = append(page.Domains, missedIn{domainOption: optionOf(&domain)}), append(ids, link.MissesID(domain.Name))
+			page.Domains = append(page.Domains, missedIn{domainOption: optionOf(&domain)})
+			ids = append(ids, link.MissesID(domain.Name))
 		}
 	}
 	if len(ids) == 0 {

@@ -45,7 +45,9 @@ func (v *visit) suggest() error {
 	found := suggestions{typed: v.r.Form.Get("q"), paths: []string{}, descriptions: []string{}, addresses: []string{}}
 	for _, r := range v.rowsOf(hits) {
 		if r.ShortURL != "" {
-			found.paths, found.descriptions, found.addresses = append(found.paths, r.Path), append(found.descriptions, r.Description), append(found.addresses, r.ShortURL)
+			found.paths = append(found.paths, r.Path)
+			found.descriptions = append(found.descriptions, r.Description)
+			found.addresses = append(found.addresses, r.ShortURL)
 		}
 	}
 	return v.sendJSON("application/x-suggestions+json", found)

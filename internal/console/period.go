@@ -39,7 +39,11 @@ func (v *visit) period() period {
 	if p.From == 0 {
 		p.From = p.To - 29
 	}
-	p.From, p.To = min(p.From, p.To, today), min(max(p.From, p.To), today)
+	if p.From > p.To {
+		p.From, p.To = p.To, p.From
+	}
+	p.From = min(p.From, today)
+	p.To = min(p.To, today)
 	p.From = max(p.From, p.To-longestPeriod, 1)
 	if !slices.Contains(steps, p.By) {
 		p.By = byDay

@@ -22,7 +22,8 @@ func (s *Server) domains() (domains []v1alpha1.ShortLinkDomain) {
 	for _, object := range s.catalog.Domains() {
 		domains = append(domains, *object)
 	}
-	base, published := s.catalog.ImpliedBase(), s.redis.defaultDomain.Load()
+	base := s.catalog.ImpliedBase()
+	published := s.redis.defaultDomain.Load()
 	switch {
 	case slices.ContainsFunc(domains, func(d v1alpha1.ShortLinkDomain) bool { return d.Name == link.DefaultDomain }):
 		return domains

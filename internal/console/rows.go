@@ -32,7 +32,11 @@ func (v *visit) rowsOf(hits []catalog.Hit) (rows []row) {
 			r.ShortURL = home.BaseURL + "/" + r.Path
 		}
 		if hit.Whole {
-			r.Page, r.Namespace, r.Tags, r.State, r.Clicks = pageOf(home.Namespace, hit.Name, hit.Entry), home.Namespace, hit.Tags(), hit.StateAt(v.now), hit.Clicks
+			r.Page = pageOf(home.Namespace, hit.Name, hit.Entry)
+			r.Namespace = home.Namespace
+			r.Tags = hit.Tags()
+			r.State = hit.StateAt(v.now)
+			r.Clicks = hit.Clicks
 		}
 		if hit.Whole && r.Host == "" {
 			r.Path = cmp.Or(hit.Entry, hit.Name)

@@ -69,7 +69,9 @@ func (s *Server) Run(ctx context.Context, config *rest.Config, redis *store.Stor
 	// The copies keep up while the server drains.
 	background, stop := context.WithCancel(context.WithoutCancel(ctx))
 	defer stop()
-	s.reviewer, s.catalog, s.redis = rights.NewReviewer(s.api), catalog.Follow(background, s.api), followRedis(background, redis)
+	s.reviewer = rights.NewReviewer(s.api)
+	s.catalog = catalog.Follow(background, s.api)
+	s.redis = followRedis(background, redis)
 	go s.discoverProvider(background)
 	return program.Site{
 		Public: public, Handler: promhttp.InstrumentHandlerCounter(requests, s.routes()), AdminListen: s.options.AdminListen,

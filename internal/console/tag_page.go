@@ -37,14 +37,16 @@ func (v *visit) loadTag() (*tagPage, error) {
 	var clicked []link.ID
 	var inStatuses stats.Tally
 	for _, hit := range hits {
-		inStatuses.Clicks, inStatuses.LastDay = inStatuses.Clicks+hit.Clicks, max(inStatuses.LastDay, hit.LastDay)
+		inStatuses.Clicks = inStatuses.Clicks + hit.Clicks
+		inStatuses.LastDay = max(inStatuses.LastDay, hit.LastDay)
 		if hit.LastDay != 0 {
 			clicked = append(clicked, hit.ID)
 		}
 	}
 	sum := &stats.Tally{}
 	answered := v.redis.tallies(v.r.Context(), clicked, func(_ int, tally *stats.Tally) { sum.Merge(tally) })
-	sum.Clicks, sum.LastDay = max(sum.Clicks, inStatuses.Clicks), max(sum.LastDay, inStatuses.LastDay)
+	sum.Clicks = max(sum.Clicks, inStatuses.Clicks)
+	sum.LastDay = max(sum.LastDay, inStatuses.LastDay)
 	page := &tagPage{Tag: tag, Links: int64(total), Rows: v.rowsOf(hits[:min(total, tagRowsShown)]), Traffic: newTrafficView(sum, v.period(), "/tag", tag)}
 	page.Traffic.RedisAway = !answered
 	return page, nil

@@ -56,7 +56,8 @@ func (v *visit) trace(s *subject) *trace {
 		t.Text = "This link does not answer for that path."
 		return t
 	}
-	request, visitor := resolve.Plain(path, query), resolve.Visitor{Kind: resolve.Tool}
+	request := resolve.Plain(path, query)
+	visitor := resolve.Visitor{Kind: resolve.Tool}
 	for _, platform := range platforms {
 		if platform.String() == t.Platform {
 			visitor.Platform = platform
@@ -64,7 +65,8 @@ func (v *visit) trace(s *subject) *trace {
 	}
 	request.Headers, request.Classify = tracedHeaders{t.Language}, func([]byte) resolve.Visitor { return visitor }
 	answer := match.Answer(request, v.now)
-	switch t.Location = answer.Location; answer.Result {
+	t.Location = answer.Location
+	switch answer.Result {
 	case resolve.Redirected:
 		t.Text = "It leads to"
 	case resolve.FellBack:

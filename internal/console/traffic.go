@@ -70,7 +70,8 @@ func (view *trafficView) rank(details *stats.Details) {
 		}
 	}
 	months := slices.Compact([]string{p.From.Time().Format("January 2006"), p.To.Time().Format("January 2006")})
-	if view.RankedOver = "In all of " + months[0]; len(months) > 1 {
+	view.RankedOver = "In all of " + months[0]
+	if len(months) > 1 {
 		view.RankedOver += " to " + months[1]
 	}
 	// A status, and a tally from format 1, break down only the total.

@@ -38,7 +38,9 @@ func (v *visit) vet(l *v1alpha1.ShortLink, old *subject, found faults) {
 	v.vetPaths(book, l, old, found)
 	// With no path and no status, it can have only the problems of its addresses.
 	bare := translate.Link{Object: &v1alpha1.ShortLink{ObjectMeta: l.ObjectMeta, Spec: *spec}, NamespaceLabels: labels.Set{}}
-	bare.Object.Spec.Slug, bare.Object.Spec.Aliases, bare.Object.Spec.Code = "", nil, ""
+	bare.Object.Spec.Slug = ""
+	bare.Object.Spec.Aliases = nil
+	bare.Object.Spec.Code = ""
 	if namespace := v.catalog.Namespace(l.Namespace); namespace != nil {
 		bare.NamespaceLabels = labels.Set(namespace.Labels)
 	}

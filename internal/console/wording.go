@@ -24,7 +24,8 @@ var listItem = regexp.MustCompile(`spec\.(rule|pattern)s\[(\d+)\]\.\w+`)
 
 func inPlainWords(message string) string {
 	message = listItem.ReplaceAllStringFunc(message, func(field string) string {
-		parts, index := listItem.FindStringSubmatch(field), 0
+		parts := listItem.FindStringSubmatch(field)
+		index := 0
 		_, _ = fmt.Sscan(parts[2], &index) // They are digits.
 		return fmt.Sprint(parts[1], " ", index+1)
 	})

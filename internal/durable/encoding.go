@@ -104,7 +104,8 @@ func ListPages(ctx context.Context, reader client.Reader, namespace string) iter
 					return
 				}
 			}
-			if next = list.Continue; next == "" {
+			next = list.Continue
+			if next == "" {
 				return
 			}
 		}

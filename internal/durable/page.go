@@ -54,7 +54,8 @@ func (p *page) unpack() {
 		return
 	}
 	items := p.items()
-	p.packed, p.unpacked = nil, make(map[link.Key]string, len(items))
+	p.packed = nil
+	p.unpacked = make(map[link.Key]string, len(items))
 	for _, item := range items {
 		p.unpacked[item.Key] = item.Data
 	}
@@ -62,7 +63,8 @@ func (p *page) unpack() {
 
 func (p *page) pack() {
 	if p.unpacked != nil {
-		p.packed, p.unpacked = pack(p.items()), nil
+		p.packed = pack(p.items())
+		p.unpacked = nil
 	}
 }
 

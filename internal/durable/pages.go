@@ -61,10 +61,14 @@ func (p *Pages) Load(ctx context.Context) (link.Position, error) {
 	}
 	// A crash can leave an item on two pages. The one that was written last counts.
 	slices.SortFunc(stored, func(a, b *corev1.ConfigMap) int {
-		first, second := positionOf(a), positionOf(b)
+		first := positionOf(a)
+		second := positionOf(b)
 		return cmp.Or(cmp.Compare(second.Epoch, first.Epoch), cmp.Compare(second.Revision, first.Revision))
 	})
-	p.pages, p.homes, p.open, p.position = map[string]*page{}, map[digest]home{}, nil, link.Position{}
+	p.pages = map[string]*page{}
+	p.homes = map[digest]home{}
+	p.open = nil
+	p.position = link.Position{}
 	for _, configMap := range stored {
 		p.adopt(ctx, configMap)
 	}
@@ -92,7 +96,8 @@ func (p *Pages) adopt(ctx context.Context, configMap *corev1.ConfigMap) (adopted
 			continue
 		}
 		into.add(item)
-		p.homes[digestOf(item.Key)], adopted = home{into, digestOf(item.Data)}, append(adopted, item)
+		p.homes[digestOf(item.Key)] = home{into, digestOf(item.Data)}
+		adopted = append(adopted, item)
 	}
 	if !into.dirty {
 		into.packed, into.unpacked = configMap.BinaryData[itemsKey], nil
@@ -118,7 +123,8 @@ func (p *Pages) All() iter.Seq[link.Item] {
 
 // Put changes an item, or with no data removes it. Flush writes it.
 func (p *Pages) Put(item link.Item) {
-	key, data := digestOf(item.Key), digestOf(item.Data)
+	key := digestOf(item.Key)
+	data := digestOf(item.Data)
 	at := p.homes[key]
 	if at.page != nil {
 		if at.data == data {
@@ -200,7 +206,8 @@ func (p *Pages) write(ctx context.Context, changed *page) error {
 func (p *Pages) send(ctx context.Context, changed *page) error {
 	changed.pack()
 	configMap := newConfigMap(p.api.Namespace, RolePage, changed.packed)
-	configMap.Name, configMap.ResourceVersion = changed.name, changed.resourceVersion
+	configMap.Name = changed.name
+	configMap.ResourceVersion = changed.resourceVersion
 	configMap.Annotations = map[string]string{positionAnnotation: p.position.String()}
 
 	var err error

@@ -192,7 +192,8 @@ func (s *Secret) save(ctx context.Context, secret *corev1.Secret, data map[strin
 	if reflect.DeepEqual(secret.Data, data) {
 		return nil
 	}
-	if secret.Data = data; secret.UID == "" {
+	secret.Data = data
+	if secret.UID == "" {
 		return s.api.Writer.Create(ctx, secret)
 	}
 	return s.api.Writer.Update(ctx, secret)

@@ -104,7 +104,8 @@ func (l *Ledger) choose(want Want) (*link.Record, Grant) {
 // earlier holder of those paths answered, and that the record does not, stays retired.
 func (l *Ledger) replace(id link.ID, record *link.Record, now time.Time) {
 	old := l.Record(id)
-	before, after := slices.Collect(old.Holdings()), slices.Collect(record.Holdings())
+	before := slices.Collect(old.Holdings())
+	after := slices.Collect(record.Holdings())
 	if old != nil && record != nil {
 		record.MovedFrom = old.MovedFrom
 	}

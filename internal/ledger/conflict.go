@@ -64,7 +64,9 @@ func (l *Ledger) standsInTheWay(holder *Holder, claimant link.ID, asked link.Hol
 		return false
 	}
 	// The two meet at the deeper of their paths, so the reservation there counts.
-	upper, upperNamespace, lower := holder.Holding, holder.Link.Namespace(), asked
+	upper := holder.Holding
+	upperNamespace := holder.Link.Namespace()
+	lower := asked
 	if paths.Depth(asked.Text) < paths.Depth(holder.Text) {
 		upper, upperNamespace, lower = asked, namespace, holder.Holding
 	}
@@ -80,7 +82,8 @@ func (l *Ledger) standsInTheWay(holder *Holder, claimant link.ID, asked link.Hol
 func (l *Ledger) reservation(held link.Holding) *link.Reservation {
 	domain := l.Domain(held.Domain)
 	// By its skeleton too, or a path that only looks different would lock the reservation's namespace out.
-	written, bare := domain.ReservationOf(paths.Fold(held.Text)), domain.ReservationOf(paths.Skeleton(held.Text))
+	written := domain.ReservationOf(paths.Fold(held.Text))
+	bare := domain.ReservationOf(paths.Skeleton(held.Text))
 	if written == nil || bare != nil && paths.Depth(bare.Path) > paths.Depth(written.Path) {
 		return bare
 	}

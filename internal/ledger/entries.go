@@ -38,7 +38,8 @@ func (l *Ledger) addMember(id link.ID, record *link.Record) {
 
 func (l *Ledger) removeMember(id link.ID, record *link.Record) {
 	for _, set := range setsOf(id, record) {
-		if delete(l.members[set], id); len(l.members[set]) == 0 {
+		delete(l.members[set], id)
+		if len(l.members[set]) == 0 {
 			delete(l.members, set)
 		}
 	}
@@ -53,7 +54,8 @@ func (l *Ledger) LetGo(id link.ID, set string) {
 	record := *old
 	record.Sets = nil
 	if others := slices.DeleteFunc(slices.Clone(old.Sets), func(name string) bool { return name == set }); len(others) > 0 {
-		record.Sets, record.Route = others, old.Route.WithPatternsOf(set, nil)
+		record.Sets = others
+		record.Route = old.Route.WithPatternsOf(set, nil)
 	}
 	l.putRecord(id, &record)
 }

@@ -73,7 +73,8 @@ func (p *parameter) equals(wanted NameValue) bool {
 		return false
 	}
 	if !p.decoded {
-		p.Value, p.decoded = decodeQueryText(p.Value), true
+		p.Value = decodeQueryText(p.Value)
+		p.decoded = true
 	}
 	return p.Value == wanted.Value
 }
@@ -97,7 +98,8 @@ func firstLanguage(header string) string {
 			weight, _ = strconv.ParseFloat(strings.TrimSpace(text), 64)
 		}
 		if weight > greatest {
-			first, greatest = strings.ReplaceAll(strings.TrimSpace(tag), "_", "-"), weight
+			first = strings.ReplaceAll(strings.TrimSpace(tag), "_", "-")
+			greatest = weight
 		}
 	}
 	return first

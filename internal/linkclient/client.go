@@ -89,7 +89,8 @@ func pages[List client.ObjectList](ctx context.Context, c *Client, empty List, n
 		for next := ""; ; {
 			page := empty.DeepCopyObject().(List)
 			err := c.List(ctx, page, client.InNamespace(namespace), client.Limit(limit), client.Continue(next))
-			if next = page.GetContinue(); !yield(page, err) || err != nil || next == "" {
+			next = page.GetContinue()
+			if !yield(page, err) || err != nil || next == "" {
 				return
 			}
 		}

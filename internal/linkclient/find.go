@@ -139,7 +139,8 @@ func (c *Client) byAnyPath(ctx context.Context, s search) (matches []Match, err 
 	if err != nil {
 		return nil, err
 	}
-	lookup, domains := NewLookup(translate.Published(links, s.domains), links, s.path), map[string]bool{}
+	lookup := NewLookup(translate.Published(links, s.domains), links, s.path)
+	domains := map[string]bool{}
 	if err := c.addSets(ctx, s, lookup); err != nil {
 		return nil, err
 	}

@@ -53,7 +53,9 @@ func (l *Lookup) In(domain string) (match Match, answers bool) {
 	if found.View == paths.Patterned {
 		pattern := l.book.Record(holder.Link).Route.Patterns[found.Pattern].Pattern
 		match = l.byID[link.PatternID(holder.Link.Namespace(), domain, pattern.String())]
-		match.Path, match.captures, match.catchAll = l.path, found.Captures, holder.IsRoot()
+		match.Path = l.path
+		match.captures = found.Captures
+		match.catchAll = holder.IsRoot()
 	}
 	return match, true
 }

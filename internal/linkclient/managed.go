@@ -11,7 +11,8 @@ import (
 
 // ManagedBy names what applies an object from Git, and so would undo a change to it. It is empty if nothing does.
 func ManagedBy(object metav1.Object, kind string) string {
-	labels, annotations := object.GetLabels(), object.GetAnnotations()
+	labels := object.GetLabels()
+	annotations := object.GetAnnotations()
 	// A copy of another object has its annotation too, and Argo CD passes over that.
 	application, tracked, _ := strings.Cut(annotations["argocd.argoproj.io/tracking-id"], ":")
 	isTracked := tracked == fmt.Sprintf("%s/%s:%s/%s", v1alpha1.GroupVersion.Group, kind, object.GetNamespace(), object.GetName())

@@ -63,12 +63,14 @@ func (d Document) unpack(value any, yield func(Document, *SyntaxError) bool) boo
 		return true
 	}
 	items, isList := fields["items"].([]any)
-	if d.Object = (&unstructured.Unstructured{Object: fields}); !isList {
+	d.Object = (&unstructured.Unstructured{Object: fields})
+	if !isList {
 		return yield(d, nil)
 	}
 	for i, item := range items {
 		inner := d
-		if inner.prefix += fmt.Sprintf("items[%d].", i); !inner.unpack(item, yield) {
+		inner.prefix += fmt.Sprintf("items[%d].", i)
+		if !inner.unpack(item, yield) {
 			return false
 		}
 	}

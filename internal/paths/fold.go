@@ -73,7 +73,8 @@ func (f *folder) append(folded, text []byte) (_ []byte, ok bool) {
 			if 'A' <= b && b <= 'Z' {
 				b += 'a' - 'A'
 			}
-			folded, text = append(folded, b), text[1:]
+			folded = append(folded, b)
+			text = text[1:]
 			continue
 		}
 		first, size := utf8.DecodeRune(text)
@@ -113,7 +114,8 @@ func (f *folder) foldCluster(cluster []byte) []byte {
 	if f.clusters == nil {
 		f.clusters = map[string][]byte{}
 	}
-	f.decomposed, f.cased = f.appendNormal(f.decomposed[:0], norm.NFD, cluster), f.cased[:0]
+	f.decomposed = f.appendNormal(f.decomposed[:0], norm.NFD, cluster)
+	f.cased = f.cased[:0]
 	for _, r := range string(f.decomposed) {
 		f.cased = append(f.cased, characterOf(r).folded...)
 	}

@@ -29,7 +29,8 @@ func (d Dialect) Overlap(a, b Claim) bool {
 		// A slug matches the request however the code spells it, and so may a code whose alphabet has one case.
 		a.Exact, b.Exact = false, false
 	}
-	seenA, seenB := a.seen(), b.seen()
+	seenA := a.seen()
+	seenB := b.seen()
 	return d.share(a, b) || (seenA != a || seenB != b) && d.share(seenA, seenB)
 }
 

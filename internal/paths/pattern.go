@@ -93,7 +93,8 @@ func (p *Pattern) Match(s *Subject) ([]Capture, bool) {
 			continue
 		}
 		capture := Capture{Name: t.name}
-		if bounds = bounds[2:]; bounds[0] >= 0 {
+		bounds = bounds[2:]
+		if bounds[0] >= 0 {
 			capture.Text = s.asSent(start+bounds[0], start+bounds[1])
 		}
 		captures = append(captures, capture)
@@ -104,7 +105,8 @@ func (p *Pattern) Match(s *Subject) ([]Capture, bool) {
 // Shadows reports whether the pattern plainly matches all that a later one does. It compares segment by segment,
 // and takes two expressions to differ unless they are written alike.
 func (p *Pattern) Shadows(later *Pattern) bool {
-	own, other := segmentsOf(p.text), segmentsOf(later.text)
+	own := segmentsOf(p.text)
+	other := segmentsOf(later.text)
 	for i, segment := range own {
 		switch {
 		case i == len(own)-1 && slices.Equal(segment, []token{{expression: anyText}}):

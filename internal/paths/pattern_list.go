@@ -18,7 +18,8 @@ func (l *PatternList) Add(p *Pattern) {
 		l.byPrefix = map[string][]int{}
 	}
 	prefix := PrefixOf(p.text).Key()
-	l.byPrefix[prefix], l.patterns = append(l.byPrefix[prefix], len(l.patterns)), append(l.patterns, p)
+	l.byPrefix[prefix] = append(l.byPrefix[prefix], len(l.patterns))
+	l.patterns = append(l.patterns, p)
 }
 
 // Shadowing returns the place of the first pattern that shadows one, or -1.

@@ -36,14 +36,16 @@ var placeholderName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
 
 func tokenize(text string) (tokens []token, err error) {
 	for text != "" {
-		next, length := token{}, strings.IndexByte(text, '{')
+		next := token{}
+		length := strings.IndexByte(text, '{')
 		if length == 0 {
 			next, length, err = readPlaceholder(text)
 		} else {
 			if length < 0 {
 				length = len(text)
 			}
-			next.literal, err = text[:length], checkLiteral(text[:length])
+			next.literal = text[:length]
+			err = checkLiteral(text[:length])
 		}
 		if err != nil {
 			return nil, err
@@ -51,7 +53,8 @@ func tokenize(text string) (tokens []token, err error) {
 		if next.name != "" && slices.ContainsFunc(tokens, func(earlier token) bool { return earlier.name == next.name }) {
 			return nil, fmt.Errorf("it has {%s} twice", next.name)
 		}
-		tokens, text = append(tokens, next), text[length:]
+		tokens = append(tokens, next)
+		text = text[length:]
 	}
 	return tokens, nil
 }
@@ -149,7 +152,8 @@ func compilePattern(text string) (*program, error) {
 		}
 	}
 	source := expressionOf(tokens)
-	if p.steps = countSteps(source); p.steps > maxPatternSteps {
+	p.steps = countSteps(source)
+	if p.steps > maxPatternSteps {
 		return nil, fmt.Errorf("its expressions are too large: they may take %d steps, and a counted repeat takes some for each time", maxPatternSteps)
 	}
 	p.regexp, err = regexp.Compile(source)
@@ -159,7 +163,8 @@ func compilePattern(text string) (*program, error) {
 // sampleOf writes the tokens with one text for every placeholder.
 func sampleOf(tokens []token, filler string) (sample string) {
 	for _, t := range tokens {
-		if sample += t.literal; t.name != "" {
+		sample += t.literal
+		if t.name != "" {
 			sample += filler
 		}
 	}
@@ -171,7 +176,8 @@ func expressionOf(tokens []token) string {
 	if last := len(tokens) - 1; last >= 0 && strings.HasSuffix(tokens[last].literal, "/") {
 		ending = "$"
 	} else if last > 0 && tokens[last].expression == anyText && strings.HasSuffix(tokens[last-1].literal, "/") {
-		tokens, ending = slices.Clone(tokens[:last]), "(?:/("+anyText+"))?$"
+		tokens = slices.Clone(tokens[:last])
+		ending = "(?:/(" + anyText + "))?$"
 		tokens[last-1].literal = strings.TrimSuffix(tokens[last-1].literal, "/")
 	}
 	var source strings.Builder

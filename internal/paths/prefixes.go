@@ -17,9 +17,11 @@ type segmentEnd struct{ sent, decoded, folded int }
 func (p *prefixes) reset() { p.decoded, p.folded, p.ends = p.decoded[:0], p.folded[:0], p.ends[:0] }
 
 func (p *prefixes) add(decoded, folded []byte, sentEnd int) {
-	p.decoded, p.folded = append(p.decoded, decoded...), append(p.folded, folded...)
+	p.decoded = append(p.decoded, decoded...)
+	p.folded = append(p.folded, folded...)
 	p.ends = append(p.ends, segmentEnd{sent: sentEnd, decoded: len(p.decoded), folded: len(p.folded)})
-	p.decoded, p.folded = append(p.decoded, '/'), append(p.folded, '/')
+	p.decoded = append(p.decoded, '/')
+	p.folded = append(p.folded, '/')
 }
 
 func (r *reader) readPrefixes(sent []byte, yield func(Reading) bool) bool {
@@ -66,7 +68,8 @@ func (r *reader) splitPrefixes(sent []byte) {
 		}
 		r.asSent.add(segment, r.key, start+length)
 		if cleaned := without(segment, isStray); len(cleaned) < len(segment) {
-			segment, r.key = cleaned, without(r.key, isStray)
+			segment = cleaned
+			r.key = without(r.key, isStray)
 		}
 		r.cleaned.add(segment, r.key, start+length)
 		start += length + 1

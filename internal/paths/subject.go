@@ -40,7 +40,8 @@ func NewSubject(sent []byte, effort Effort) *Subject {
 		return &Subject{GivenUp: true}
 	}
 	s := &Subject{sent: "/" + string(sent), left: effort}
-	if s.decoded = s.sent; strings.Contains(s.sent, "%") {
+	s.decoded = s.sent
+	if strings.Contains(s.sent, "%") {
 		s.decode(sent)
 	}
 	if isVisibleASCII(s.decoded) {
@@ -63,7 +64,8 @@ func (s *Subject) decode(sent []byte) {
 		}
 		decoded = append(decoded, b)
 	}
-	s.decoded, s.offsets = string(decoded), append(s.offsets, uint16(len(s.sent)))
+	s.decoded = string(decoded)
+	s.offsets = append(s.offsets, uint16(len(s.sent)))
 }
 
 // skip returns where a folded prefix of some segments ends, if the path lies at or below it.

@@ -30,7 +30,8 @@ type milestone struct {
 // announce hands the latest milestone to confirmServed. It replaces any that was not taken yet.
 func (w *Writer) announce(version uint64) {
 	if w.redisWasAway {
-		w.graceUntil, w.redisWasAway = w.clock.Now().Add(reconnectGrace), false
+		w.graceUntil = w.clock.Now().Add(reconnectGrace)
+		w.redisWasAway = false
 	}
 	w.publisher.setPosition(w.table.Position())
 	select {

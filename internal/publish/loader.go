@@ -139,7 +139,8 @@ func (l *loader) restore(ctx context.Context, book *ledger.Ledger, sets *setBook
 
 // enterSet leaves the set to be reconciled, unless its status already says how it fares.
 func (l *loader) enterSet(book *ledger.Ledger, domains *translate.Domains, sets *setBook, s translate.Set, settled bool) {
-	stored, mark := s.Object.Status, markOf(s)
+	stored := s.Object.Status
+	mark := markOf(s)
 	applySet(book, domains, l.Tallies, s, l.Clock.Now(), func([]ledger.Conflict) {}).Describe(s.Object)
 	mark.Stale = !settled || !equality.Semantic.DeepEqual(stored, s.Object.Status)
 	sets.mark(s.ID(), mark)
@@ -184,7 +185,8 @@ func (l *loader) listLinks(ctx context.Context) ([]*v1alpha1.ShortLink, error) {
 			}
 			objects = append(objects, object)
 		}
-		if next = page.Continue; next == "" {
+		next = page.Continue
+		if next == "" {
 			return objects, nil
 		}
 	}

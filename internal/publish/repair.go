@@ -39,7 +39,8 @@ func (w *Writer) repair(ctx context.Context) error {
 	if err := table.Seal(ctx, missing.contents.Len()); err != nil {
 		return err
 	}
-	w.table, w.nextAudit = table, w.clock.Now().Add(auditInterval)
+	w.table = table
+	w.nextAudit = w.clock.Now().Add(auditInterval)
 	w.log.Info("repaired Redis", "epoch", table.Position().Epoch, "items", missing.contents.Len(), "written", len(missing.keys), "took", w.clock.Since(started).String())
 	repairs.Inc()
 	w.announce(missing.version)

@@ -35,7 +35,11 @@ func markOf(s translate.Set) SetMark {
 
 func (m SetMark) withStatusOf(object *v1alpha1.ShortLinkSet) SetMark {
 	status := object.Status.DeepCopy()
-	m.ResourceVersion, m.home, m.Conditions, m.Total, m.Served = object.ResourceVersion, status.Domain, status.Conditions, status.Total, status.Served
+	m.ResourceVersion = object.ResourceVersion
+	m.home = status.Domain
+	m.Conditions = status.Conditions
+	m.Total = status.Total
+	m.Served = status.Served
 	return m
 }
 
@@ -82,7 +86,8 @@ func (b *setBook) markOf(id link.ID) (SetMark, bool) {
 
 func (b *setBook) forget(id link.ID) {
 	name, _ := id.Set()
-	if delete(b.marks[id.Namespace()], name); len(b.marks[id.Namespace()]) == 0 {
+	delete(b.marks[id.Namespace()], name)
+	if len(b.marks[id.Namespace()]) == 0 {
 		delete(b.marks, id.Namespace())
 	}
 }

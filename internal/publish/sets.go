@@ -71,7 +71,8 @@ func applySet(book *ledger.Ledger, domains *translate.Domains, tallies *stats.Ta
 	var totals []stats.Total
 	totals, outcome.Cursor = tallies.Totals(ids)
 	for i, total := range totals {
-		outcome.Entries[i].Clicks, outcome.Entries[i].LastDay = total.Clicks, total.LastDay
+		outcome.Entries[i].Clicks = total.Clicks
+		outcome.Entries[i].LastDay = total.LastDay
 		if total.Clicks > 0 {
 			book.MarkUsed(ids[i])
 		}
@@ -97,7 +98,8 @@ func (p *Publisher) sharing() func() {
 func (p *Publisher) DropSet(namespace, name string) {
 	p.mu.Lock()
 	defer p.unlock()
-	id, share := link.SetID(namespace, name), p.sharing()
+	id := link.SetID(namespace, name)
+	share := p.sharing()
 	p.waiting.forget(id)
 	p.sets.forget(id)
 	for _, member := range p.ledger.Members(id) {
@@ -114,7 +116,8 @@ func (p *Publisher) DropSet(namespace, name string) {
 func (p *Publisher) RetireLoose(namespace string) (again time.Duration, version uint64) {
 	p.mu.Lock()
 	defer p.unlock()
-	share, now := p.sharing(), p.options.Clock.Now()
+	share := p.sharing()
+	now := p.options.Clock.Now()
 	for _, id := range p.ledger.Members(link.SetID(namespace, "")) {
 		if left := p.sets.handOvers[id].Sub(now); left > 0 {
 			again = max(again, left)

@@ -45,7 +45,8 @@ func newWaitlist(wake func(link.ID)) waitlist {
 func (w *waitlist) forHolder(holder, waiter link.ID) {
 	waiters := w.byHolder[holder]
 	waiters.add(waiter)
-	w.byHolder[holder], w.holders[waiter] = waiters, append(w.holders[waiter], holder)
+	w.byHolder[holder] = waiters
+	w.holders[waiter] = append(w.holders[waiter], holder)
 }
 
 // anyDomain is what a link waits for if its problem may come from any domain.

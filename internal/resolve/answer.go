@@ -85,7 +85,8 @@ func decideLink(r *Request, m *Match, now func() time.Time) Answer {
 	if m.Route.StartsAt != 0 || m.Route.ExpiresAt != 0 {
 		seconds = now().Unix()
 	}
-	phase, locked := m.Route.PhaseAt(seconds, m.Spent), m.Route.PasswordHash != ""
+	phase := m.Route.PhaseAt(seconds, m.Spent)
+	locked := m.Route.PasswordHash != ""
 	switch {
 	case phase == link.Scheduled:
 		return Answer{Result: NotFound}
@@ -119,7 +120,8 @@ func Ended(r *Request, route *link.Route) Answer {
 }
 
 func follow(r *Request, m *Match) Answer {
-	route, visitor := m.Route, r.Classify(r.UserAgent)
+	route := m.Route
+	visitor := r.Classify(r.UserAgent)
 	location, givenUp := destination(r, m, visitor)
 	switch {
 	case givenUp:

@@ -13,7 +13,8 @@ func destination(r *Request, m *Match, visitor Visitor) (location string, givenU
 	case m.View == paths.Subpath && len(m.Route.Patterns) > 0:
 		subject := paths.NewSubject(m.Subpath, m.Effort)
 		var i int
-		if i, captures = m.Route.FirstMatch(subject); i >= 0 {
+		i, captures = m.Route.FirstMatch(subject)
+		if i >= 0 {
 			location = m.Route.Patterns[i].Route.URL
 			break
 		}

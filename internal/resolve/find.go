@@ -51,7 +51,8 @@ type Match struct {
 
 // Find returns the holder that answers for a path, which is as sent and without its leading slash.
 func Find[H Holder](domain *link.Domain, table Table[H], path []byte, effort paths.Effort) (holder H, match Match) {
-	reserved, patterns := reservedArea{domain: domain}, patternSearch{domain: domain, path: path, effort: effort}
+	reserved := reservedArea{domain: domain}
+	patterns := patternSearch{domain: domain, path: path, effort: effort}
 	for reading := range domain.Reads().Readings(path) {
 		found, held := table.Lookup(reading)
 		if !held || reserved.mayHide(reading) && reserved.hides(reading, found.Namespace()) {

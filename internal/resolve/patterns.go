@@ -50,6 +50,8 @@ func (s *patternSearch) weigh(m *Match, namespace string, isRoot bool) (taken, f
 	if s.best != nil && (matched.Set != s.best.Set || matched.Tier >= s.best.Tier) {
 		return false, false
 	}
-	s.best, m.Location, m.Route = matched, matched.Route.URL, matched.Route
+	s.best = matched
+	m.Location = matched.Route.URL
+	m.Route = matched.Route
 	return true, matched.Tier == 0
 }

@@ -78,10 +78,12 @@ type jsonErrors struct {
 }
 
 func (w *jsonErrors) WriteHeader(status int) {
-	if w.replaced = status >= http.StatusBadRequest && strings.HasPrefix(w.Header().Get("Content-Type"), "text/plain"); w.replaced {
+	w.replaced = status >= http.StatusBadRequest && strings.HasPrefix(w.Header().Get("Content-Type"), "text/plain")
+	if w.replaced {
 		w.Header().Set("Content-Type", "application/json")
 	}
-	if w.ResponseWriter.WriteHeader(status); w.replaced {
+	w.ResponseWriter.WriteHeader(status)
+	if w.replaced {
 		_ = jsonv2.MarshalWrite(w.ResponseWriter, failure{Message: http.StatusText(status)}) // The caller has left.
 	}
 }

@@ -45,7 +45,8 @@ type shortened struct {
 }
 
 func (h *handlers) shorten(ctx context.Context, in *creation[shortenRequest]) (*body[shortened], error) {
-	if in.Body.Namespace = cmp.Or(in.Body.Namespace, in.Namespace); in.Namespace != "" && in.Namespace != in.Body.Namespace {
+	in.Body.Namespace = cmp.Or(in.Body.Namespace, in.Namespace)
+	if in.Namespace != "" && in.Namespace != in.Body.Namespace {
 		return nil, &failure{status: http.StatusBadRequest, Message: "The query and the body name different namespaces"}
 	}
 	l, f := h.create(ctx, in.Body)

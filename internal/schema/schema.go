@@ -99,7 +99,8 @@ func (s *Schema) CheckObject(object *unstructured.Unstructured) field.ErrorList 
 	}
 	// One at a time, since a set has too many values to be checked whole.
 	delete(spec, "links")
-	errs, path := s.checkWhole(object), field.NewPath("spec", "links")
+	errs := s.checkWhole(object)
+	path := field.NewPath("spec", "links")
 	spec["links"] = entries
 	if most := int(*s.props.Properties["spec"].Properties["links"].MaxItems); len(entries) > most {
 		return append(errs, field.TooMany(path, len(entries), most))

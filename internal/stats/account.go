@@ -39,7 +39,8 @@ func (a *account) whole() *Tally {
 // pack returns the stored form, and keeps the details only in that.
 func (a *account) pack() string {
 	if a.unsaved || a.packed == "" {
-		a.packed, a.Details = a.whole().Encode(), Details{}
+		a.packed = a.whole().Encode()
+		a.Details = Details{}
 	}
 	return a.packed
 }

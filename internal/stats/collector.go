@@ -177,7 +177,9 @@ func (c *Collector) checkpoint(ctx context.Context, epoch uint64) error {
 		return err
 	}
 	pause := min(max(checkpointShare*c.Clock.Since(started), minCheckpointInterval), maxCheckpointInterval)
-	c.savedEpoch, c.sinceCheckpoint, c.nextCheckpoint = epoch, 0, started.Add(pause)
+	c.savedEpoch = epoch
+	c.sinceCheckpoint = 0
+	c.nextCheckpoint = started.Add(pause)
 	return nil
 }
 

@@ -23,7 +23,8 @@ func parseCursor(text string) cursor {
 
 // laterCursor takes and returns the stored form.
 func laterCursor(a, b string) string {
-	first, second := parseCursor(a), parseCursor(b)
+	first := parseCursor(a)
+	second := parseCursor(b)
 	if first.inJournal == second.inJournal && second.After(first.Position) || second.inJournal && !first.inJournal {
 		return b
 	}

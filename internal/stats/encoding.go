@@ -43,7 +43,8 @@ func (t *Tally) Encode() (stored string) {
 				month.Breakdown.keep(names.pastMonths)
 			}
 		}
-		if stored = t.marshal(); len(stored) <= maxStoredBytes || t.Details.Misses != nil {
+		stored = t.marshal()
+		if len(stored) <= maxStoredBytes || t.Details.Misses != nil {
 			break
 		}
 	}

@@ -20,7 +20,8 @@ type missedDay struct {
 func (d *Details) addMiss(row link.Clicks) {
 	i := slices.IndexFunc(d.Misses, func(missed missedDay) bool { return missed.Day == row.Day })
 	if i < 0 {
-		i, d.Misses = len(d.Misses), append(d.Misses, missedDay{Day: row.Day})
+		i = len(d.Misses)
+		d.Misses = append(d.Misses, missedDay{Day: row.Day})
 	}
 	d.Misses[i].Paths.add(row.Path, row.Count)
 	latest := slices.MaxFunc(d.Misses, func(a, b missedDay) int { return int(a.Day - b.Day) }).Day

@@ -48,7 +48,8 @@ func (t *Tallies) Observe(id link.ID, status *v1alpha1.ShortLinkStatus) int64 {
 	switch {
 	case status.CountedClicks() > counted:
 		a = t.open(id)
-		a.MovedFrom, a.reported = slices.Clone(status.Traffic.MovedFrom), nil
+		a.MovedFrom = slices.Clone(status.Traffic.MovedFrom)
+		a.reported = nil
 		t.restore(a, status.CountedClicks(), status.Traffic.DeepCopy())
 	case a != nil && a.reported == nil && status.CountedClicks() < a.Clicks:
 		t.queue(id, a)
@@ -71,7 +72,9 @@ func (t *Tallies) restore(a *account, clicks int64, traffic *v1alpha1.Traffic) {
 		a.restored = &restoration{detailsCursor: a.Cursor}
 	}
 	a.restored.traffic, a.unsaved = traffic, true
-	a.Clicks, a.LastDay, a.Cursor = clicks, max(a.LastDay, link.ParseDay(traffic.LastClickDate())), laterCursor(traffic.Cursor, a.Cursor)
+	a.Clicks = clicks
+	a.LastDay = max(a.LastDay, link.ParseDay(traffic.LastClickDate()))
+	a.Cursor = laterCursor(traffic.Cursor, a.Cursor)
 	if t.replayed {
 		a.finishRestoring()
 	}
@@ -103,7 +106,8 @@ func (t *Tallies) Totals(ids []link.ID) (totals []Total, cursor string) {
 	totals = make([]Total, len(ids))
 	for i, id := range ids {
 		if a := t.accounts[id]; a != nil {
-			totals[i], cursor = Total{a.Clicks, a.LastDay}, laterCursor(cursor, a.Cursor)
+			totals[i] = Total{a.Clicks, a.LastDay}
+			cursor = laterCursor(cursor, a.Cursor)
 		}
 	}
 	return totals, cursor
@@ -202,7 +206,8 @@ func (t *Tallies) open(id link.ID) *account {
 // queue leaves out entries, which are reported a set at a time.
 func (t *Tallies) queue(id link.ID, a *account) {
 	if !a.queued && id.IsShortLink() {
-		a.queued, t.behind = true, append(t.behind, id)
+		a.queued = true
+		t.behind = append(t.behind, id)
 	}
 }
 
@@ -221,7 +226,8 @@ func (t *Tallies) ReportNext(most int) []link.ID {
 	t.behind = t.behind[len(next):]
 	for _, id := range next {
 		if a := t.accounts[id]; a != nil {
-			a.queued, a.reported = false, a.peek().Summary()
+			a.queued = false
+			a.reported = a.peek().Summary()
 		}
 	}
 	return next

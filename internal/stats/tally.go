@@ -90,7 +90,8 @@ func (d *Details) day(day link.Day) *int64 {
 	case day < end-DaysKept:
 		return new(int64)
 	case day < d.FirstDay:
-		d.FirstDay, d.Days = day, append(make([]int64, d.FirstDay-day), d.Days...)
+		d.Days = append(make([]int64, d.FirstDay-day), d.Days...)
+		d.FirstDay = day
 	case day >= end:
 		d.Days = append(d.Days, make([]int64, day+1-end)...)
 		excess := max(0, len(d.Days)-DaysKept)
@@ -121,7 +122,8 @@ func (d *Details) Between(from, to link.Day) (clicks int64) {
 
 // Merge adds another link's clicks.
 func (t *Tally) Merge(other *Tally) {
-	t.Clicks, t.LastDay = t.Clicks+other.Clicks, max(t.LastDay, other.LastDay)
+	t.Clicks = t.Clicks + other.Clicks
+	t.LastDay = max(t.LastDay, other.LastDay)
 	for i, clicks := range other.Details.Days {
 		*t.Details.day(other.Details.FirstDay + link.Day(i)) += clicks
 	}
@@ -135,11 +137,13 @@ func (t *Tally) Merge(other *Tally) {
 
 // CatchUp raises each figure to what a status has for it. A status is written more often than a tally is saved.
 func (t *Tally) CatchUp(counted int64, traffic *v1alpha1.Traffic) {
-	t.Clicks, t.LastDay = max(t.Clicks, counted), max(t.LastDay, link.ParseDay(traffic.LastClickDate()))
+	t.Clicks = max(t.Clicks, counted)
+	t.LastDay = max(t.LastDay, link.ParseDay(traffic.LastClickDate()))
 	details := &t.Details
 	for _, reported := range traffic.Days {
 		if day := link.ParseDay(reported.Date); day != 0 {
-			clicks, month := details.day(day), details.month(day.StartOfMonth())
+			clicks := details.day(day)
+			month := details.month(day.StartOfMonth())
 			missing := max(0, reported.Clicks-*clicks)
 			*clicks += missing
 			if len(traffic.Months) == 0 {

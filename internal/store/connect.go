@@ -47,7 +47,8 @@ func connect(rawURL string) (redis.UniversalClient, error) {
 	if cluster != "" && cluster != "true" && cluster != "false" {
 		return nil, errors.New("cluster must be true or false")
 	}
-	sentinelUser, sentinelPassword := take("sentinel_username"), take("sentinel_password")
+	sentinelUser := take("sentinel_username")
+	sentinelPassword := take("sentinel_password")
 	parsed.RawQuery = query.Encode()
 
 	switch {
@@ -66,9 +67,11 @@ func connect(rawURL string) (redis.UniversalClient, error) {
 		}
 		// go-redis takes the URL's user for Sentinel's. Here it is Redis's in every kind of URL.
 		if parsed.User != nil {
-			options.Username, options.Password = options.SentinelUsername, options.SentinelPassword
+			options.Username = options.SentinelUsername
+			options.Password = options.SentinelPassword
 		}
-		options.SentinelUsername, options.SentinelPassword = sentinelUser, sentinelPassword
+		options.SentinelUsername = sentinelUser
+		options.SentinelPassword = sentinelPassword
 		options.ContextTimeoutEnabled, options.DisableIdentity = true, true
 		secure(options.TLSConfig)
 		return redis.NewFailoverClient(options), nil
@@ -103,7 +106,8 @@ func loadTLS(scheme, caFile, certFile, keyFile string) (func(*tls.Config), error
 		if err != nil {
 			return nil, fmt.Errorf("ca_file: %w", err)
 		}
-		if roots = x509.NewCertPool(); !roots.AppendCertsFromPEM(pem) {
+		roots = x509.NewCertPool()
+		if !roots.AppendCertsFromPEM(pem) {
 			return nil, fmt.Errorf("ca_file: %s holds no PEM certificate", caFile)
 		}
 	}

@@ -51,7 +51,8 @@ func (s *Store) read(ctx context.Context, start Head, sink Sink) (Head, error) {
 			if at == end.Position {
 				break
 			}
-			if at = at.Next(); change.Position != at {
+			at = at.Next()
+			if change.Position != at {
 				return Head{}, ErrInterrupted
 			}
 			for _, item := range change.Items {

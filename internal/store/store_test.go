@@ -74,7 +74,8 @@ func TestTheSequenceStaysAboveItsFloor(t *testing.T) {
 	next := func(floor uint64) uint64 { return rig.Must(s.Next(t.Context(), "default", floor)) }
 	got := [3]uint64{next(0), next(0)}
 	redis.Do("FLUSHALL")
-	if got[2] = next(got[1]); got != [3]uint64{1, 2, 3} {
+	got[2] = next(got[1])
+	if got != [3]uint64{1, 2, 3} {
 		t.Errorf("counted %v", got)
 	}
 }
@@ -96,7 +97,8 @@ type meddler struct {
 func (m *meddler) Len() int { return len(m.items) }
 
 func (m *meddler) Put(item link.Item) {
-	if m.items[item.Key] = item.Data; item.Data == "" {
+	m.items[item.Key] = item.Data
+	if item.Data == "" {
 		delete(m.items, item.Key)
 	}
 	if meddle := m.meddle; meddle != nil {

@@ -96,8 +96,10 @@ func (w *Writer) Write(ctx context.Context, items []link.Item) error {
 		var fields []string
 		count, bytes := 0, 0
 		for ; count < min(len(items), maxWriteItems) && bytes < maxWriteBytes; count++ {
-			field, data := items[count].String(), items[count].Data
-			fields, bytes = append(fields, field, data), bytes+len(field)+len(data)
+			field := items[count].String()
+			data := items[count].Data
+			fields = append(fields, field, data)
+			bytes = bytes + len(field) + len(data)
 		}
 		if err := w.advance(ctx, writeScript, append([]string{decimal(w.makeRoom(bytes))}, fields...)); err != nil {
 			return err
@@ -109,7 +111,8 @@ func (w *Writer) Write(ctx context.Context, items []link.Item) error {
 
 // makeRoom accounts for the next change, and returns the first revision that the stream is to keep.
 func (w *Writer) makeRoom(bytes int) uint64 {
-	w.sizes, w.bytes = append(w.sizes, bytes), w.bytes+bytes
+	w.sizes = append(w.sizes, bytes)
+	w.bytes = w.bytes + bytes
 	for len(w.sizes) > streamChanges || w.bytes > streamBytes && len(w.sizes) > 1 {
 		w.sizes, w.bytes = w.sizes[1:], w.bytes-w.sizes[0]
 	}

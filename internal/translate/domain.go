@@ -66,7 +66,8 @@ func parseDomain(name string, spec *v1alpha1.ShortLinkDomainSpec) (*Domain, *Pro
 	if d.Codes, err = parseCodes(spec.Codes); err != nil {
 		return invalid("spec.codes.characters", err)
 	}
-	d.published.Dialect, d.published.CatchAllNamespace = paths.DialectOf(string(d.Codes.Alphabet)), spec.CatchAllNamespace
+	d.published.Dialect = paths.DialectOf(string(d.Codes.Alphabet))
+	d.published.CatchAllNamespace = spec.CatchAllNamespace
 	for _, written := range spec.AllowedOrigins {
 		origin, err := link.ParseOrigin(written)
 		if err != nil {

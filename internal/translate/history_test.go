@@ -162,7 +162,8 @@ func (h *history) editSet() {
 	}
 	text, _ := json.Marshal(spec)
 	h.log("apply the set %s %s", id, text)
-	if h.writeSet(id, spec); len(spec.Links) == 0 {
+	h.writeSet(id, spec)
+	if len(spec.Links) == 0 {
 		delete(h.sets, id)
 	}
 	h.settle()

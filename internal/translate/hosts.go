@@ -12,7 +12,8 @@ type hostOwners map[string]string
 func (h hostOwners) claim(name string, hosts []string) []string {
 	var held []string
 	for _, host := range hosts {
-		if h[host] = cmp.Or(h[host], name); h[host] == name {
+		h[host] = cmp.Or(h[host], name)
+		if h[host] == name {
 			held = append(held, host)
 		}
 	}

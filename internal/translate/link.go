@@ -93,8 +93,10 @@ func (d *Domains) Apply(book *ledger.Ledger, l Link, now time.Time) Outcome {
 }
 
 func (d *Domains) apply(book *ledger.Ledger, l Link, now time.Time) Outcome {
-	name, record := DomainName(&l.Object.Spec), book.Record(l.ID())
-	domain, arriving := d.inForce[name], record == nil || record.Domain != name
+	name := DomainName(&l.Object.Spec)
+	record := book.Record(l.ID())
+	domain := d.inForce[name]
+	arriving := record == nil || record.Domain != name
 	switch {
 	case domain == nil:
 		return d.stay(book, l, d.absence(name), now)
@@ -113,9 +115,12 @@ func (d *Domains) apply(book *ledger.Ledger, l Link, now time.Time) Outcome {
 
 // claim asks for the paths of a link that may be in a domain.
 func claim(book *ledger.Ledger, domain *Domain, l Link, served service, now time.Time) Outcome {
-	spec, record := &l.Object.Spec, book.Record(l.ID())
+	spec := &l.Object.Spec
+	record := book.Record(l.ID())
 	want := l.want(domain.Name)
-	want.Slugs, want.Subpaths, want.Route = slugs(spec), spec.AsksForSubpaths(), served.route
+	want.Slugs = slugs(spec)
+	want.Subpaths = spec.AsksForSubpaths()
+	want.Route = served.route
 	want.Codes = codes(book, l, want)
 	outcome := Outcome{TargetURL: served.targetURL, Problem: served.problem}
 	switch {
@@ -132,7 +137,8 @@ func claim(book *ledger.Ledger, domain *Domain, l Link, served service, now time
 	if want.Route != nil && want.Route.SubpathURL == "" && len(want.Route.Patterns) == 0 {
 		want.Subpaths = want.Subpaths && record != nil && record.Subpaths // A refused address claims nothing new.
 	}
-	want.Unproven, want.Flawed = isUnproven(book, l), outcome.Problem != nil
+	want.Unproven = isUnproven(book, l)
+	want.Flawed = outcome.Problem != nil
 	outcome.Grant = book.Claim(want, now)
 	if len(outcome.Conflicts) > 0 && !served.refused {
 		outcome.Problem = conflictProblem(book, want, outcome.Conflicts).at(fieldOf(spec, outcome.Conflicts[0].Path))
@@ -157,7 +163,8 @@ func (d *Domains) stay(book *ledger.Ledger, l Link, problem *Problem, now time.T
 		served := d.serve(home, l, record)
 		want.Route, outcome.TargetURL = served.route, served.targetURL
 	}
-	want.Unproven, want.Flawed = isUnproven(book, l), true
+	want.Unproven = isUnproven(book, l)
+	want.Flawed = true
 	book.Claim(want, now)
 	return outcome
 }

@@ -30,7 +30,8 @@ func ResolveIngress(ref *v1alpha1.TargetRef, spec *networkingv1.IngressSpec) Res
 	for _, tls := range spec.TLS {
 		hosts = append(hosts, tls.Hosts...)
 	}
-	host, scheme := firstHost(hosts), "http"
+	host := firstHost(hosts)
+	scheme := "http"
 	_, parent, _ := strings.Cut(host, ".")
 	for _, tls := range spec.TLS {
 		if len(tls.Hosts) == 0 || slices.Contains(tls.Hosts, host) || slices.Contains(tls.Hosts, "*."+parent) {

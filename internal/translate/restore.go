@@ -47,7 +47,8 @@ func retireDeleted(book *ledger.Ledger, objects []*v1alpha1.ShortLink, now time.
 // RestoreSet gives a set's entries what its status says that they hold. It reports whether that is all that they
 // ask for, so that applying the set takes nothing from anyone.
 func RestoreSet(book *ledger.Ledger, object *v1alpha1.ShortLinkSet, now time.Time) (settled bool) {
-	states, domain := EntryStates(object), object.Status.Domain
+	states := EntryStates(object)
+	domain := object.Status.Domain
 	for i, state := range states {
 		entry := &object.Spec.Links[i]
 		held := state.held(entry)

@@ -50,7 +50,8 @@ func (d *Domains) serve(domain *Domain, l Link, record *link.Record) service {
 	}
 	if route.URL == "" {
 		urls.allowance = nil // It has been published before.
-		target, route.URL = last, urls.read(field, v1alpha1.URL(last), link.ParseTarget)
+		target = last
+		route.URL = urls.read(field, v1alpha1.URL(last), link.ParseTarget)
 	}
 	if route.URL == "" {
 		return service{problem: urls.problem, refused: true}

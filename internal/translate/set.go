@@ -101,7 +101,9 @@ func (r *setRun) link(i int) (Link, *Problem) {
 	r.scratch.Spec = r.Object.Spec.SpecOf(entry)
 	if domain := r.domains.inForce[r.outcome.Domain]; domain != nil && domain.policyLost {
 		// Only the set's status can tell what has passed that policy.
-		r.scratch.Generation, r.scratch.Status.Observed, r.scratch.Status.Domain = r.Object.Generation, r.Object.Status.Observed, r.Object.Status.Domain
+		r.scratch.Generation = r.Object.Generation
+		r.scratch.Status.Observed = r.Object.Status.Observed
+		r.scratch.Status.Domain = r.Object.Status.Domain
 	}
 	part := &setPart{id: r.outcome.Entries[i].ID, set: r.Object.Name, goImport: entry.GoImport, bytes: min(r.bytes, MaxLinkBytes)}
 	return Link{Object: &r.scratch, NamespaceLabels: r.NamespaceLabels, part: part}, dropFaults(&r.scratch.Spec)
@@ -114,7 +116,8 @@ func (r *setRun) spend(route *link.Route) {
 }
 
 func (r *setRun) applyEntry(i int) []ledger.Conflict {
-	entry, declared := &r.outcome.Entries[i], entryPaths(&r.Object.Spec.Links[i])
+	entry := &r.outcome.Entries[i]
+	declared := entryPaths(&r.Object.Spec.Links[i])
 	var outcome Outcome
 	if record := r.book.Record(entry.ID); record != nil && !r.book.Orphaned(entry.ID) && len(record.Sets) > 0 && record.Sets[0] != r.Object.Name {
 		holder := &ledger.Holder{Link: entry.ID, Holding: record.Holding(declared[0])}
@@ -123,7 +126,8 @@ func (r *setRun) applyEntry(i int) []ledger.Conflict {
 	} else {
 		l, fault := r.link(i)
 		outcome = r.domains.apply(r.book, l, r.now)
-		outcome.Record, outcome.Problem = r.book.Record(entry.ID), cmp.Or(fault, outcome.Problem)
+		outcome.Record = r.book.Record(entry.ID)
+		outcome.Problem = cmp.Or(fault, outcome.Problem)
 	}
 	entry.Problem, entry.Served = outcome.Problem, false
 	for place, path := range declared {

@@ -12,12 +12,15 @@ import (
 
 // applyPrefix enters the set's patterns below one prefix, beside those of the namespace's other sets.
 func (r *setRun) applyPrefix(prefix *prefixPlan) []ledger.Conflict {
-	old, domain := r.book.Record(prefix.id), r.domains.inForce[r.outcome.Domain]
+	old := r.book.Record(prefix.id)
+	domain := r.domains.inForce[r.outcome.Domain]
 	want := prefix.shared(r.book, r.outcome.Domain, r.Object.Name)
-	held, refusal := old.Holds(prefix.path), r.outcome.Barred
+	held := old.Holds(prefix.path)
+	refusal := r.outcome.Barred
 	switch {
 	case prefix.path.IsRoot() && refusal == nil && !r.book.Domain(want.Domain).GivesCatchAll(r.Object.Namespace):
-		held, refusal = false, Stalled(v1alpha1.ReasonNamespaceNotAllowed,
+		held = false
+		refusal = Stalled(v1alpha1.ReasonNamespaceNotAllowed,
 			"A pattern with no literal first segment is only for the catchAllNamespace of the domain %q. Start it with a segment, or ask an administrator.", want.Domain)
 	case refusal == nil && !held:
 		refusal = domain.closed
@@ -39,7 +42,8 @@ func (r *setRun) applyPrefix(prefix *prefixPlan) []ledger.Conflict {
 	}
 	for _, member := range prefix.members {
 		entry := &r.outcome.Entries[member.index]
-		if entry.Problem = cmp.Or(entry.Problem, refusal); !held {
+		entry.Problem = cmp.Or(entry.Problem, refusal)
+		if !held {
 			entry.Served, entry.Lacks = false, 1
 		}
 	}
@@ -77,7 +81,8 @@ func (r *setRun) servePatterns(prefix *prefixPlan, domain *Domain, old *link.Rec
 			continue
 		}
 		var pattern *link.Pattern
-		if pattern, entry.Problem = r.servePattern(member.index, domain, old); pattern != nil {
+		pattern, entry.Problem = r.servePattern(member.index, domain, old)
+		if pattern != nil {
 			pattern.Tier, entry.Served = member.tier, true
 			own = append(own, *pattern)
 			r.spend(pattern.Route)
@@ -105,7 +110,8 @@ func (r *setRun) servePattern(i int, domain *Domain, old *link.Record) (*link.Pa
 		spec.SubpathURL, spec.Patterns = "", nil
 		fault = Stalled(v1alpha1.ReasonInvalidEntry, "An entry with a pattern cannot have aliases, subpathURL or patterns. Remove them.")
 	}
-	l.part.isPattern, l.part.captures = true, pattern.Names()
+	l.part.isPattern = true
+	l.part.captures = pattern.Names()
 	served := r.domains.serve(domain, l, last)
 	if served.route == nil {
 		return nil, cmp.Or(fault, served.problem)

@@ -96,7 +96,8 @@ func (p *setPlan) addPattern(index int, id link.ID, path paths.Path) {
 		p.tierBelow[above] = max(p.tierBelow[above], tier)
 	}
 	prefix := p.prefixes[key]
-	prefix.members, p.prefixOf[index] = append(prefix.members, plannedPattern{index, tier}), prefix
+	prefix.members = append(prefix.members, plannedPattern{index, tier})
+	p.prefixOf[index] = prefix
 }
 
 func invalidPath(path string, err error) *Problem {

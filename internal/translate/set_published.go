@@ -52,7 +52,8 @@ func (s PublishedSet) Link(i int) *v1alpha1.ShortLink {
 	l.Status = v1alpha1.ShortLinkStatus{Domain: s.Status.Domain, Clicks: state.Clicks + entry.PriorClicks}
 	l.Status.Traffic = v1alpha1.Traffic{Prior: entry.PriorClicks, LastClick: state.LastDay.String()}
 	for _, path := range s.Held(i) {
-		if l.Status.Paths = append(l.Status.Paths, path.Text); path.Exact {
+		l.Status.Paths = append(l.Status.Paths, path.Text)
+		if path.Exact {
 			l.Status.Code = path.Text
 		}
 		if l.Status.ShortURL == "" || path == paths.Slug(entry.Slug) {

@@ -47,7 +47,8 @@ func packEntries(states []EntryState) []byte {
 			numbers = binary.AppendUvarint(numbers, uint64(state.LastDay))
 		}
 	}
-	if numbers = bytes.TrimRight(numbers, "\x00"); len(numbers) == 0 {
+	numbers = bytes.TrimRight(numbers, "\x00")
+	if len(numbers) == 0 {
 		return nil
 	}
 	var packed bytes.Buffer

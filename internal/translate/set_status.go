@@ -55,7 +55,8 @@ func (o *SetOutcome) Describe(object *v1alpha1.ShortLinkSet) {
 		Total: int32(len(o.Entries)), Domain: o.Domain, BaseURL: o.BaseURL, WaitingFor: o.awaited, Cursor: o.Cursor,
 		Observed: *status.Observed.DeepCopy(),
 	}
-	states, flawed := make([]EntryState, len(o.Entries)), 0
+	states := make([]EntryState, len(o.Entries))
+	flawed := 0
 	var first *Problem
 	for i, entry := range o.Entries {
 		states[i] = entry.EntryState
@@ -66,7 +67,9 @@ func (o *SetOutcome) Describe(object *v1alpha1.ShortLinkSet) {
 		if entry.Problem == nil {
 			continue
 		}
-		states[i].Flawed, flawed, first = true, flawed+1, cmp.Or(first, entry.Problem)
+		states[i].Flawed = true
+		flawed = flawed + 1
+		first = cmp.Or(first, entry.Problem)
 		if flawed <= maxProblemsNamed {
 			path := cmp.Or(fmt.Sprintf("%.256s", object.Spec.Links[i].Name()), fmt.Sprintf("spec.links[%d]", i))
 			status.Problems = append(status.Problems, v1alpha1.EntryProblem{Path: path, Reason: entry.Problem.Reason, Message: entry.Problem.InEntry(i).Message})

@@ -61,7 +61,8 @@ func TestTheFirstPatternOfASetThatMatchesAnswers(t *testing.T) {
 func TestPatternsTakeOverWhatTheirNamespaceHasRetired(t *testing.T) {
 	g, w := NewWithT(t), newWorld()
 	w.setDomain(link.DefaultDomain, domainSpec{CatchAllNamespace: "a"})
-	rest, all := entry{Pattern: "/docs/{x...}", URL: "https://example.org/rest"}, entry{Pattern: "/{x...}", URL: "https://example.org/all"}
+	rest := entry{Pattern: "/docs/{x...}", URL: "https://example.org/rest"}
+	all := entry{Pattern: "/{x...}", URL: "https://example.org/all"}
 	w.applySet("a/set", v1alpha1.ShortLinkSetSpec{Links: []entry{
 		{Slug: "docs/faq", URL: "https://example.org/"}, {Slug: "ended", URL: "https://example.org/"}, {Pattern: "/docs/v1/{x}", URL: "https://example.org/"}, rest, all,
 	}})
@@ -94,7 +95,8 @@ func TestASetWithAMistypedDomainStaysWhereItIs(t *testing.T) {
 	g, w := NewWithT(t), newWorld()
 	spec := v1alpha1.ShortLinkSetSpec{Links: []entry{{Slug: "one", URL: "https://example.org/1"}, {Pattern: "/p/{x}", URL: "https://example.org/2"}}}
 	w.applySet("a/set", spec)
-	spec.DomainRef, spec.Links = &v1alpha1.DomainRef{Name: "missing"}, append(spec.Links, entry{Slug: "new", URL: "https://example.org/3"})
+	spec.DomainRef = &v1alpha1.DomainRef{Name: "missing"}
+	spec.Links = append(spec.Links, entry{Slug: "new", URL: "https://example.org/3"})
 	g.Expect(w.applySet("a/set", spec).Status.Conditions).To(ConsistOf(HaveField("Reason", v1alpha1.ReasonDomainNotFound)))
 	w.restart()
 	g.Expect([]string{w.locationOf("one"), w.locationOf("p/a"), w.locationOf("new")}).To(Equal([]string{"https://example.org/1", "https://example.org/2", ""}))

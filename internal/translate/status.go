@@ -26,13 +26,17 @@ var phaseReadiness = map[link.Phase]Readiness{
 // Describe writes an outcome into the link's status. Restore reads it back.
 func (o Outcome) Describe(object *v1alpha1.ShortLink, now time.Time) {
 	status := &object.Status
-	status.ShortURL, status.TargetURL, status.Domain, status.Paths = o.ShortURL, o.TargetURL, "", nil
+	status.ShortURL = o.ShortURL
+	status.TargetURL = o.TargetURL
+	status.Domain = ""
+	status.Paths = nil
 	if record := o.Record; record != nil {
 		// A code that the link cannot hold for now stays in status, so that it is not given another.
 		if record.Code != "" {
 			status.Code, status.Paths = record.Code, []string{record.Code}
 		}
-		status.Domain, status.Paths = record.Domain, append(status.Paths, record.Slugs...)
+		status.Domain = record.Domain
+		status.Paths = append(status.Paths, record.Slugs...)
 	}
 	status.WaitingFor = o.awaitedPaths(object.Namespace)
 	var ready Readiness
@@ -79,14 +83,17 @@ func SetConditions(observed *v1alpha1.Observed, generation int64, problem *Probl
 		Reason: ready.Reason, Message: ready.Message,
 	}
 	if problem != nil {
-		condition.Status, condition.Reason, condition.Message = metav1.ConditionFalse, problem.Reason, problem.Message
+		condition.Status = metav1.ConditionFalse
+		condition.Reason = problem.Reason
+		condition.Message = problem.Message
 	}
 	meta.SetStatusCondition(&observed.Conditions, condition)
 	if problem == nil || !problem.Stalled {
 		meta.RemoveStatusCondition(&observed.Conditions, v1alpha1.ConditionStalled)
 		return
 	}
-	condition.Type, condition.Status = v1alpha1.ConditionStalled, metav1.ConditionTrue
+	condition.Type = v1alpha1.ConditionStalled
+	condition.Status = metav1.ConditionTrue
 	meta.SetStatusCondition(&observed.Conditions, condition)
 }
 

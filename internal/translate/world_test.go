@@ -158,7 +158,8 @@ func (w *world) reconcileSets() (changed bool) {
 			}
 		}
 	}
-	if changed = len(w.book.TakeChanges().Keys) > 0; changed {
+	changed = len(w.book.TakeChanges().Keys) > 0
+	if changed {
 		w.afterChange()
 	}
 	return changed
@@ -208,7 +209,8 @@ func (w *world) restart(sources ...[]link.Item) {
 	var unsettled []*v1alpha1.ShortLinkSet
 	for _, id := range slices.Sorted(maps.Keys(w.sets)) {
 		settled := RestoreSet(w.book, w.sets[id], w.now)
-		if w.applyDomains(); settled {
+		w.applyDomains()
+		if settled {
 			w.enterSet(w.sets[id])
 		} else {
 			unsettled = append(unsettled, w.sets[id])

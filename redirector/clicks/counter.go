@@ -108,7 +108,8 @@ func (c *Counter) add(held table.Holding, visit Visit, spent int64) {
 	if row == nil {
 		row = c.set.open(kind)
 	}
-	row.count, row.spent = row.count+1, max(row.spent, spent)
+	row.count = row.count + 1
+	row.spent = max(row.spent, spent)
 }
 
 // first returns a link's first row, or nil. The entry's hint may be left over from another set.
@@ -187,7 +188,9 @@ func (s *clickSet) drain(now time.Time) iter.Seq[link.Clicks] {
 			clicks := link.Clicks{Link: id, Count: row.count, Day: link.DayOf(now), Spent: row.spent}
 			if row.day != 0 {
 				clicks.Day, clicks.Path = link.Day(row.day), path
-				clicks.Platform, clicks.Referrer, clicks.Country = row.platform.String(), sites[row.referrer], row.country.String()
+				clicks.Platform = row.platform.String()
+				clicks.Referrer = sites[row.referrer]
+				clicks.Country = row.country.String()
 			}
 			if !yield(clicks) {
 				return

@@ -30,7 +30,8 @@ func TestEachFlushHasItsClicksInOneRowForEachKind(t *testing.T) {
 		want, got := map[link.Clicks]int64{}, map[link.Clicks]int64{}
 		for range random.IntN(200) {
 			held := holdings[random.IntN(len(holdings))]
-			platform, site := link.Platform(random.IntN(2)), []string{"", "a.example", "b.example"}[random.IntN(3)]
+			platform := link.Platform(random.IntN(2))
+			site := []string{"", "a.example", "b.example"}[random.IntN(3)]
 			country := []string{"", "FR"}[random.IntN(2)]
 			c.Add(held, Visit{Platform: platform, Referer: []byte("https://" + site), Country: []byte(country)})
 			want[link.Clicks{Link: held.Entry.ID(), Day: link.Day(c.today), Path: held.Path(), Platform: platform.String(), Referrer: site, Country: country}]++
@@ -76,7 +77,8 @@ func TestOnlyTwoLettersAreACountry(t *testing.T) {
 func TestAFloodOfMissesDoesNotHideAFrequentOne(t *testing.T) {
 	c := NewCounter()
 	for i := range 100_000 {
-		if c.AddMiss("go", fmt.Append(nil, "random-", i)); i%100 == 99 {
+		c.AddMiss("go", fmt.Append(nil, "random-", i))
+		if i%100 == 99 {
 			c.AddMiss("go", []byte("hnadbook"))
 		}
 	}

@@ -47,13 +47,15 @@ func (f *Flusher) Run(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case now := <-seconds.C:
-			if f.counter.setDay(now); now.Before(due) {
+			f.counter.setDay(now)
+			if now.Before(due) {
 				continue
 			}
 		case <-filling:
 		}
 		if err := f.flush(ctx, false); err == nil {
-			due, filling = time.Now().Add(flushInterval-time.Second/2), f.counter.filling
+			due = time.Now().Add(flushInterval - time.Second/2)
+			filling = f.counter.filling
 		} else if filling != nil && ctx.Err() == nil {
 			filling = nil // Until a flush works, only the ticker brings another.
 			slog.Error("cannot send clicks; keeping them in memory", "error", err)
@@ -80,15 +82,18 @@ func (f *Flusher) flush(ctx context.Context, stopping bool) error {
 	}
 	// Each batch goes as soon as it is full: waiting for Redis gives visitors their turn on the processor.
 	finishBatch := func() {
-		if f.unsent = append(f.unsent, f.batch); err == nil {
+		f.unsent = append(f.unsent, f.batch)
+		if err == nil {
 			err = f.send(ctx, stopping)
 		}
-		if f.batch = f.batch[:0]; err != nil {
+		f.batch = f.batch[:0]
+		if err != nil {
 			f.batch = nil // It is still among the unsent.
 		}
 	}
 	addRow := func(row link.Clicks) {
-		if f.batch = row.AppendRow(f.batch); len(f.batch) >= store.MaxClickBatch {
+		f.batch = row.AppendRow(f.batch)
+		if len(f.batch) >= store.MaxClickBatch {
 			finishBatch()
 		}
 	}

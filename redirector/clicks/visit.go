@@ -17,7 +17,8 @@ func countryOf(header []byte) (code countryCode) {
 		return countryCode{}
 	}
 	for i, letter := range header {
-		if code[i] = letter &^ ('a' - 'A'); code[i] < 'A' || code[i] > 'Z' {
+		code[i] = letter &^ ('a' - 'A')
+		if code[i] < 'A' || code[i] > 'Z' {
 			return countryCode{}
 		}
 	}

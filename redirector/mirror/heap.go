@@ -42,7 +42,8 @@ type pacedLoad struct {
 
 // Put implements store.Sink.
 func (l *pacedLoad) Put(item link.Item) {
-	if l.puts++; l.puts%1024 == 0 {
+	l.puts++
+	if l.puts%1024 == 0 {
 		l.pace(uint64(l.expected)*heapPerLink, loadingGCPercent)
 	}
 	l.Table.Put(item)

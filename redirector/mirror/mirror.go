@@ -95,7 +95,8 @@ func (m *Mirror) Run(ctx context.Context) {
 func (m *Mirror) logFailure(err error) {
 	if m.failures == 1 || err.Error() != m.loggedCause && time.Since(m.loggedAt) > reportInterval {
 		slog.Error("cannot follow Redis; serving from memory", "error", err)
-		m.loggedCause, m.loggedAt = err.Error(), time.Now()
+		m.loggedCause = err.Error()
+		m.loggedAt = time.Now()
 	}
 }
 
@@ -207,7 +208,8 @@ func (m *Mirror) acknowledge(ctx context.Context) {
 func (m *Mirror) reportDamage(ctx context.Context) {
 	if t := m.table.Load(); t.Damaged && time.Since(m.lastReport) > reportInterval && m.store.ReportDamage(ctx) == nil {
 		damageReports.Inc()
-		t.Damaged, m.lastReport = false, time.Now()
+		t.Damaged = false
+		m.lastReport = time.Now()
 	}
 }
 
@@ -237,7 +239,8 @@ func (m *Mirror) FindNow(host, path []byte) (f table.Found, ok bool) {
 
 // Find is FindNow, but waits a while for the mirror to catch up.
 func (m *Mirror) Find(host, path []byte) (f table.Found, ok bool) {
-	if f, ok = m.FindNow(host, path); ok || !m.Ready() {
+	f, ok = m.FindNow(host, path)
+	if ok || !m.Ready() {
 		return f, ok
 	}
 	for deadline := time.Now().Add(catchUpWait); !m.trusted(); time.Sleep(5 * time.Millisecond) {

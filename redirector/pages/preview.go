@@ -28,7 +28,8 @@ func Preview(match *resolve.Match, path string) ([]byte, error) {
 	}
 	shown := &preview{Path: "/" + link.EscapeForHeader(path), QR: template.HTML(svg)}
 	if match.Route.MaxClicks == 0 {
-		shown.Target, shown.Varies = match.Route.Tagged(match.Location), len(match.Route.Rules) > 0
+		shown.Target = match.Route.Tagged(match.Location)
+		shown.Varies = len(match.Route.Rules) > 0
 	}
 	_, title, _ := strings.Cut(shortURL, "://")
 	return page{Title: title, Text: match.Route.Description, Preview: shown}.render(), nil

@@ -97,7 +97,8 @@ func (d *decoder) decodeByFrame(item link.Item) *Entry {
 	}
 	o := d.frames[string(d.frame)]
 	if o == nil {
-		if o = d.decodeFrame(code != "", slugs != ""); o == nil {
+		o = d.decodeFrame(code != "", slugs != "")
+		if o == nil {
 			return nil
 		}
 	}

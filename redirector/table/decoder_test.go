@@ -28,7 +28,8 @@ func expectAgreement(t *testing.T, d *decoder, data string) (quick bool) {
 	if err != nil {
 		t.Fatalf("%q is taken by its frame, though %v", data, err)
 	}
-	if want.options.digest = got.options.digest; !reflect.DeepEqual(got, want) {
+	want.options.digest = got.options.digest
+	if !reflect.DeepEqual(got, want) {
 		t.Fatalf("%q gives %+v with %+v; want %+v with %+v", data, got, got.options, want, want.options)
 	}
 	return true

@@ -243,7 +243,8 @@ var _ = Describe("the REST API", func() {
 	It("answers in JSON whatever goes wrong, and gives racing deletes 204 or 404", func() {
 		Expect(me.send(http.MethodPut, "/api/v1/links/x", "")).To(And(haveStatus(http.StatusMethodNotAllowed), HaveField("Body", MatchJSON(`{"error": "Method Not Allowed"}`))))
 		Expect(me.get("/api/v2")).To(And(haveStatus(http.StatusNotFound), HaveField("Error", "Not Found")))
-		made, statuses := me.shorten(`"url": "https://example.org/", "domain": "s.example.com"`), make([]int, 12)
+		made := me.shorten(`"url": "https://example.org/", "domain": "s.example.com"`)
+		statuses := make([]int, 12)
 		var calls sync.WaitGroup
 		for i := range statuses {
 			calls.Go(func() { statuses[i] = me.call(http.MethodDelete, "/api/v1/links/"+made.ID, "").Status })

@@ -35,7 +35,8 @@ func objectsIn(manifests string) map[string]*unstructured.Unstructured {
 		if errors.Is(err, io.EOF) {
 			return objects
 		}
-		if rig.Check(err); object != nil {
+		rig.Check(err)
+		if object != nil {
 			objects[object.GetKind()+"/"+object.GetName()] = object
 		}
 	}
@@ -54,7 +55,8 @@ var _ = Describe("the chart", func() {
 	It("gives what config/default gives, the same every time", func() {
 		rendered := rig.Run(helmTemplate("shortlink-system"))
 		Expect(rig.Run(helmTemplate("shortlink-system"))).To(Equal(rendered))
-		chart, plain := objectsIn(rendered), objectsIn(rig.Run(cluster.Kubectl("kustomize", rig.Path("config", "default"))))
+		chart := objectsIn(rendered)
+		plain := objectsIn(rig.Run(cluster.Kubectl("kustomize", rig.Path("config", "default"))))
 		delete(plain, "Namespace/shortlink-system")
 		Expect(slices.Collect(maps.Keys(chart))).To(ConsistOf(slices.Collect(maps.Keys(plain))))
 		for name, object := range plain {

@@ -103,7 +103,8 @@ var _ = Describe("a domain", func() {
 			Expect(visit(hostOf(domain), "x")).To(haveStatus(status))
 		}
 		editDomain(domain, func(s *domainSpec) {
-			s.NamespaceSelector, s.Codes.Generator = &metav1.LabelSelector{MatchLabels: map[string]string{"links": "yes"}}, "Sequential"
+			s.NamespaceSelector = &metav1.LabelSelector{MatchLabels: map[string]string{"links": "yes"}}
+			s.Codes.Generator = "Sequential"
 		})
 		expect(v1alpha1.ReasonNamespaceNotAllowed, http.StatusNotFound)
 		newcomer := cluster.AwaitReason(cluster.Create(ns, "newcomer", on(domain, "y", "https://example.org/")), v1alpha1.ReasonNamespaceNotAllowed)

@@ -33,7 +33,8 @@ var _ = It("lets the go command fetch a module by its import path", func() {
 	DeferCleanup(proxy.Close)
 	run := func(dir, program string, args ...string) {
 		command := exec.Command(program, args...)
-		command.Dir, command.Env = dir, []string{
+		command.Dir = dir
+		command.Env = []string{
 			"PATH=" + os.Getenv("PATH"), "HOME=" + folder, "http_proxy=" + proxy.URL, "https_proxy=" + proxy.URL, "GOPROXY=direct", "GOSUMDB=off",
 			"GOINSECURE=" + host, "GOFLAGS=-modcacherw", "GOTOOLCHAIN=local", "GOTELEMETRY=off",
 		}

@@ -64,7 +64,8 @@ var _ = Describe("a path", func() {
 	})
 
 	It("is traded between two links that swap their pinned codes", func() {
-		one, two := cluster.Publish(ns, "one", pinned(on(domain, "", "https://example.org/1"), "A")), cluster.Publish(ns, "two", pinned(on(domain, "", "https://example.org/2"), "B"))
+		one := cluster.Publish(ns, "one", pinned(on(domain, "", "https://example.org/1"), "A"))
+		two := cluster.Publish(ns, "two", pinned(on(domain, "", "https://example.org/2"), "B"))
 		cluster.AwaitReason(cluster.Edit(one, func(s *spec) { s.Code = "B" }), v1alpha1.ReasonPathConflict)
 		cluster.AwaitReason(cluster.Edit(two, func(s *spec) { s.Code = "A" }), v1alpha1.ReasonPublished)
 		Expect(cluster.AwaitReason(one, v1alpha1.ReasonPublished).Status.Code).To(Equal("B"))

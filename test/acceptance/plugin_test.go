@@ -34,7 +34,10 @@ type outcome struct {
 func plugin(kubeconfig, stdin string, args ...string) outcome {
 	command := exec.Command(rig.Tool("kubectl"), append([]string{"shortlink"}, args...)...)
 	var stdout, stderr strings.Builder
-	command.Dir, command.Stdin, command.Stdout, command.Stderr = parts.Dir, strings.NewReader(stdin), &stdout, &stderr
+	command.Dir = parts.Dir
+	command.Stdin = strings.NewReader(stdin)
+	command.Stdout = &stdout
+	command.Stderr = &stderr
 	command.Env = []string{"PATH=" + parts.Programs, "HOME=" + parts.Dir, "KUBECONFIG=" + kubeconfig, "GORACE=atexit_sleep_ms=0"}
 	_ = command.Run()
 	return outcome{stdout.String(), stderr.String(), command.ProcessState.ExitCode()}
@@ -54,7 +57,8 @@ func failWith(cause string) OmegaMatcher {
 func kubeconfigFor(verbs ...string) string {
 	config := rig.Must(clientcmd.LoadFromFile(cluster.Kubeconfig))
 	current := config.Contexts[config.CurrentContext]
-	current.Namespace, config.AuthInfos[current.AuthInfo] = ns, &clientcmdapi.AuthInfo{Token: cluster.NewToken(ns, verbs...)}
+	current.Namespace = ns
+	config.AuthInfos[current.AuthInfo] = &clientcmdapi.AuthInfo{Token: cluster.NewToken(ns, verbs...)}
 	path := filepath.Join(GinkgoT().TempDir(), "kubeconfig")
 	rig.Check(clientcmd.WriteToFile(*config, path))
 	Eventually(plugin).WithArguments(path, "", "stats").Should(HaveField("Exit", 0))
@@ -114,7 +118,8 @@ var _ = Describe("kubectl shortlink", func() {
 
 	It("expands a code, a slug or a short URL, in the right domain", func() {
 		sequential := v1alpha1.Codes{Generator: "Sequential"}
-		one, two := publishDomain(domainSpec{Codes: sequential, AdditionalHosts: []string{ns + ".test"}}), publishNamedDomain(ns+"-2", domainSpec{Codes: sequential})
+		one := publishDomain(domainSpec{Codes: sequential, AdditionalHosts: []string{ns + ".test"}})
+		two := publishNamedDomain(ns+"-2", domainSpec{Codes: sequential})
 		code := cluster.Publish(ns, "one", on(one, "Café/Menu", "https://example.org/1")).Status.Code
 		Expect(run("expand", code).output()).To(Equal("https://example.org/1"))
 		Expect(cluster.Publish(ns, "two", on(two, "", "https://example.org/2")).Status.Code).To(Equal(code))
@@ -130,7 +135,8 @@ var _ = Describe("kubectl shortlink", func() {
 	It("ranks links, and charts one", func() {
 		links := publishMany(3)
 		busy := &links[1]
-		busy.Status.Clicks, busy.Status.Traffic = 30, v1alpha1.Traffic{
+		busy.Status.Clicks = 30
+		busy.Status.Traffic = v1alpha1.Traffic{
 			Days:      []v1alpha1.DayCount{{Date: "2030-02-28", Clicks: 20}, {Date: "2030-03-02", Clicks: 10}},
 			Referrers: []v1alpha1.Count{{Name: "news.example.org", Clicks: 7}},
 		}

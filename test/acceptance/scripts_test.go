@@ -52,7 +52,8 @@ var _ = Describe("a script with rights in one namespace", func() {
 
 	It("expands as the redirector answers, also among more links than a page holds", func() {
 		jira := on(domain, "jira", "https://example.org/board")
-		jira.SubpathURL, jira.Patterns = "https://example.org/browse/{path}", []v1alpha1.Pattern{{Pattern: "/{n:[0-9]+}", URL: "https://example.org/id/{n}"}}
+		jira.SubpathURL = "https://example.org/browse/{path}"
+		jira.Patterns = []v1alpha1.Pattern{{Pattern: "/{n:[0-9]+}", URL: "https://example.org/id/{n}"}}
 		code := cluster.Publish(ns, "jira", jira).Status.Code
 		for _, others := range []int{0, 510} {
 			for i := range others {

@@ -121,7 +121,8 @@ var _ = Describe("a set", func() {
 	})
 
 	It("moves an entry to another set and on to a ShortLink, with its clicks and no gap", func() {
-		moving, pattern := entry{Code: "aB3", Slug: "launch", URL: "https://example.org/launch"}, entry{Pattern: "/p/{x}", URL: "https://example.org/{x}"}
+		moving := entry{Code: "aB3", Slug: "launch", URL: "https://example.org/launch"}
+		pattern := entry{Pattern: "/p/{x}", URL: "https://example.org/{x}"}
 		first := publishSet("first", domain, moving, pattern, entry{Pattern: "/p/{x}/{y}", URL: "https://example.org/{y}", PriorClicks: 100})
 		click("launch", 2)
 		click("aB3", 1)

@@ -19,13 +19,17 @@ import (
 var _ = Describe("statistics", func() {
 	It("keep a year in 4 KiB through a crash of the manager, by link, entry and tag, and show a domain's misses to its administrators", func() {
 		today, tags := link.DayOf(time.Now()), []v1alpha1.Tag{"spring"}
-		busy, idle := publish("busy", spec{URL: "https://a.example.com/", Slug: "=busy", Tags: tags}), publish("idle", spec{URL: "https://b.example.com/", Slug: "idle"})
+		busy := publish("busy", spec{URL: "https://a.example.com/", Slug: "=busy", Tags: tags})
+		idle := publish("idle", spec{URL: "https://b.example.com/", Slug: "idle"})
 		cluster.AwaitSet(cluster.CreateSet(ns, "set", v1alpha1.ShortLinkSetSpec{
 			DomainRef: busy.Spec.DomainRef, Defaults: v1alpha1.EntryOptions{Tags: tags}, Links: []v1alpha1.Entry{{Slug: "entry", URL: "https://c.example.com/"}},
 		}), v1alpha1.ReasonPublished)
-		year, total, onOneDay := traffic.SampleYear(link.NewID(ns, "busy"), 500, "=busy"), int64(0), int64(0)
+		year := traffic.SampleYear(link.NewID(ns, "busy"), 500, "=busy")
+		total := int64(0)
+		onOneDay := int64(0)
 		for _, row := range year {
-			if total += row.Count; row.Day == today-300 {
+			total += row.Count
+			if row.Day == today-300 {
 				onOneDay += row.Count
 			}
 		}

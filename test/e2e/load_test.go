@@ -37,7 +37,8 @@ func underLoad(l *v1alpha1.ShortLink, disruption func()) int64 {
 				err := follow(transport, l)
 				mu.Lock()
 				defer mu.Unlock()
-				if clicks++; err != nil && len(failures) < 10 {
+				clicks++
+				if err != nil && len(failures) < 10 {
 					failures = append(failures, fmt.Errorf("%s: %w", time.Now().Format(time.StampMilli), err))
 				}
 			}, 20*time.Millisecond, ctx.Done())

@@ -44,7 +44,8 @@ func (r *Rig) StartCluster() *Cluster {
 		ControlPlaneStartTimeout: 2 * time.Minute,
 	}
 	api := env.ControlPlane.GetAPIServer()
-	api.Address, api.Port = "127.0.0.1", strconv.Itoa(FreePort())
+	api.Address = "127.0.0.1"
+	api.Port = strconv.Itoa(FreePort())
 	api.CertDir = Must(os.MkdirTemp(r.Dir, "certs-")) // Our own, so that it outlasts a restart.
 	// Without this, an open watch holds up the server's stop for 20 s.
 	api.Configure().Set("shutdown-watch-termination-grace-period", "1s")

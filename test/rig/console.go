@@ -43,7 +43,8 @@ func (c *Console) AwaitReady() *Console {
 // Grant gives a user or a group a ClusterRole in a namespace, or with "" everywhere.
 func (c *Cluster) Grant(namespace, role, kind, name string) {
 	metadata := metav1.ObjectMeta{Namespace: namespace, GenerateName: role + "-"}
-	ref, subjects := rbacv1.RoleRef{Kind: "ClusterRole", Name: role}, []rbacv1.Subject{{Kind: kind, Name: name}}
+	ref := rbacv1.RoleRef{Kind: "ClusterRole", Name: role}
+	subjects := []rbacv1.Subject{{Kind: kind, Name: name}}
 	if namespace == "" {
 		Check(c.Client.Create(context.Background(), &rbacv1.ClusterRoleBinding{ObjectMeta: metadata, RoleRef: ref, Subjects: subjects}))
 		return

@@ -31,7 +31,8 @@ func Send(addr string, request Request) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	sent.URL, sent.Host = &url.URL{Scheme: "http", Host: addr, Opaque: request.Target}, request.Host
+	sent.URL = &url.URL{Scheme: "http", Host: addr, Opaque: request.Target}
+	sent.Host = request.Host
 	if request.Header != nil {
 		sent.Header = request.Header
 	}

@@ -36,8 +36,11 @@ func (r *Rig) Start(program string, args ...string) *Process {
 func (p *Process) Start() {
 	log := Must(os.OpenFile(p.logPath, os.O_APPEND|os.O_WRONLY, 0))
 	defer func() { _ = log.Close() }()
-	command, exited := exec.Command(p.command[0], p.command[1:]...), make(chan struct{})
-	command.Stdout, command.Stderr, command.SysProcAttr = log, log, processAttributes()
+	command := exec.Command(p.command[0], p.command[1:]...)
+	exited := make(chan struct{})
+	command.Stdout = log
+	command.Stderr = log
+	command.SysProcAttr = processAttributes()
 	Check(command.Start())
 	p.running, p.exited = command, exited
 	go func() {

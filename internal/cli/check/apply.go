@@ -106,7 +106,8 @@ func (r *rehearsal) domainObjects(f *Files) []v1alpha1.ShortLinkDomain {
 	objects := map[string]v1alpha1.ShortLinkDomain{}
 	standIn := func(name string) {
 		var d v1alpha1.ShortLinkDomain
-		d.Name, d.Spec.BaseURL = name, fmt.Sprintf("https://domain-%d.invalid", len(objects))
+		d.Name = name
+		d.Spec.BaseURL = fmt.Sprintf("https://domain-%d.invalid", len(objects))
 		if known := r.book.Domain(name); known != nil {
 			d.Spec.BaseURL = known.BaseURL
 		}

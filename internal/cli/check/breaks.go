@@ -31,7 +31,8 @@ func (r *rehearsal) compare(f *Files, before published) {
 		for held := range old.Holdings() {
 			subject := fmt.Sprintf("the path /%s", held.Text)
 			if strings.HasPrefix(held.Text, translate.StandInCode) {
-				if subject = "its generated code"; stays && l.object != nil && l.object.Spec.Code != "" && r.book.Record(id).Domain == old.Domain {
+				subject = "its generated code"
+				if stays && l.object != nil && l.object.Spec.Code != "" && r.book.Record(id).Domain == old.Domain {
 					f.note(l.place, "spec.code", "spec.code must be the link's present status.code, or that code breaks")
 					continue
 				}
@@ -82,7 +83,8 @@ func (r *rehearsal) harm(id link.ID, old *link.Record, held link.Holding) string
 		return "lead elsewhere, since a pattern takes it"
 	}
 	heir := holder.Link
-	now, own := r.book.Record(heir), r.book.Record(id)
+	now := r.book.Record(heir)
+	own := r.book.Record(id)
 	handedOver := heir == id || heir == old.MovedTo || own != nil && heir == own.MovedTo
 	if !handedOver && (old.Route == nil || now.Route == nil || old.Route.URL != now.Route.URL) {
 		return fmt.Sprintf("lead elsewhere, since %s takes it", heir.Public())

@@ -114,7 +114,9 @@ func (f *Files) read(name string, content io.Reader, named bool) {
 
 func (f *Files) take(at place) {
 	object := at.document.Object
-	kind, name, namespace := object.GetKind(), object.GetName(), cmp.Or(object.GetNamespace(), f.defaultNamespace)
+	kind := object.GetKind()
+	name := object.GetName()
+	namespace := cmp.Or(object.GetNamespace(), f.defaultNamespace)
 	at.subject = name
 	switch ours := object.GetAPIVersion() == v1alpha1.GroupVersion.String(); {
 	case ours && kind == v1alpha1.KindShortLink:
@@ -130,7 +132,8 @@ func (f *Files) take(at place) {
 		id := link.SetID(namespace, name)
 		at.subject = "the set " + string(link.NewID(namespace, name))
 		if declare(f, f.sets, id, at, schema.ShortLinkSet()) && f.sets[id].object != nil {
-			f.setOrder, f.sets[id].object.Namespace = append(f.setOrder, id), namespace
+			f.setOrder = append(f.setOrder, id)
+			f.sets[id].object.Namespace = namespace
 		}
 	case ours && kind == v1alpha1.KindShortLinkDomain:
 		declare(f, f.domains, name, at, schema.ShortLinkDomain())

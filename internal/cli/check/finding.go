@@ -71,7 +71,8 @@ type faultList struct {
 }
 
 func (l *faultList) add(field, format string, args ...any) {
-	if l.count++; l.count <= maxFaultsNamed {
+	l.count++
+	if l.count <= maxFaultsNamed {
 		l.report.fail(l.at, field, format, args...)
 	} else if l.count == maxFaultsNamed+1 {
 		l.next = field

@@ -91,8 +91,10 @@ func (c *converter) gather(row *Row) {
 	for _, l := range row.Links {
 		c.export.entries = append(c.export.entries, pack(v1alpha1.EntryOf(&l.Spec)))
 	}
-	if row.Links = nil; row.owner != "" && !c.ownersLost {
-		c.ownersLost, row.Note = true, cmp.Or(row.Note, "an entry of a set has no owner, so this row's and later ones' are left out: import without --sets to keep them")
+	row.Links = nil
+	if row.owner != "" && !c.ownersLost {
+		c.ownersLost = true
+		row.Note = cmp.Or(row.Note, "an entry of a set has no owner, so this row's and later ones' are left out: import without --sets to keep them")
 	}
 }
 
@@ -101,7 +103,8 @@ func (c *converter) convertPattern(row *Row) error {
 		return err
 	}
 	prefix := paths.PrefixOf(row.pattern)
-	if c.patternsBelow[prefix.Key()]++; c.patternsBelow[prefix.Key()] > link.MaxPatternsPerPrefix {
+	c.patternsBelow[prefix.Key()]++
+	if c.patternsBelow[prefix.Key()] > link.MaxPatternsPerPrefix {
 		return fmt.Errorf("%d patterns before it start alike, which is the limit", link.MaxPatternsPerPrefix)
 	}
 	if prefix.IsRoot() {
@@ -122,7 +125,8 @@ func (c *converter) survey(row *Row) {
 		path := strings.Trim(decodePath(row.paths[i].text), "/")
 		row.paths[i].text = path
 		folded := paths.Fold(path)
-		if c.spelling[folded] = cmp.Or(c.spelling[folded], path); c.spelling[folded] != path {
+		c.spelling[folded] = cmp.Or(c.spelling[folded], path)
+		if c.spelling[folded] != path {
 			c.contested[folded] = true
 		}
 	}
@@ -172,7 +176,9 @@ func (c *converter) take(path string, row *Row) (free bool, err error) {
 }
 
 func leadAlike(a, b v1alpha1.ShortLinkSpec) bool {
-	a.Description, a.Tags, a.PriorClicks = b.Description, b.Tags, b.PriorClicks
+	a.Description = b.Description
+	a.Tags = b.Tags
+	a.PriorClicks = b.PriorClicks
 	return equality.Semantic.DeepEqual(a, b)
 }
 

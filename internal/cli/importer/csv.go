@@ -42,7 +42,9 @@ func normalHeading(heading string) string {
 
 func newReader(text string, delimiter rune) *csv.Reader {
 	reader := csv.NewReader(strings.NewReader(text))
-	reader.Comma, reader.FieldsPerRecord, reader.TrimLeadingSpace = delimiter, -1, delimiter != '\t'
+	reader.Comma = delimiter
+	reader.FieldsPerRecord = -1
+	reader.TrimLeadingSpace = delimiter != '\t'
 	return reader
 }
 
@@ -59,7 +61,8 @@ func (t *table) read(text string, firstLine int, delimiter rune) *Export {
 			for range broken.StartLine {
 				_, text, _ = strings.Cut(text, "\n")
 			}
-			reader, firstLine = newReader(text, delimiter), firstLine+broken.StartLine
+			reader = newReader(text, delimiter)
+			firstLine = firstLine + broken.StartLine
 			continue
 		}
 		for i, cell := range cells {

@@ -90,15 +90,20 @@ func followAliases(byName map[string]Row, address string) (v1alpha1.URL, error) 
 		if parts == nil {
 			return v1alpha1.URL(address), nil
 		}
-		name, below, query, fragment := parts[1], parts[2], parts[3], parts[4]
+		name := parts[1]
+		below := parts[2]
+		query := parts[3]
+		fragment := parts[4]
 		next, found := byName[golinkName(name)]
 		if !found || next.Err != nil {
 			return "", fmt.Errorf("it leads to go/%.60s, which is not carried over", name)
 		}
-		if address = string(next.spec.URL); below != "" {
+		address = string(next.spec.URL)
+		if below != "" {
 			address = strings.ReplaceAll(string(next.spec.SubpathURL), link.Placeholder, below)
 		}
-		if address = link.JoinQuery(address, query, link.KeepBoth); !strings.Contains(address, "#") {
+		address = link.JoinQuery(address, query, link.KeepBoth)
+		if !strings.Contains(address, "#") {
 			address += fragment
 		}
 	}

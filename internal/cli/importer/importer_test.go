@@ -29,7 +29,8 @@ func run(file, onlyHost string) (links []*v1alpha1.ShortLink, problems []string)
 		return nil, []string{err.Error()}
 	}
 	for row := range export.Convert(Options{Domain: link.DefaultDomain, OnlyHost: onlyHost}) {
-		if links = append(links, row.Links...); row.Err != nil {
+		links = append(links, row.Links...)
+		if row.Err != nil {
 			problems = append(problems, fmt.Sprint(row.Line, ": ", row.Err))
 		}
 	}

@@ -94,17 +94,23 @@ func (r *jsonReader) readValue(raw string, offset int) error {
 			return r.readValue(string(inner), offset+strings.Index(raw, string(inner)))
 		}
 	}
-	r.line, r.offset = r.line+strings.Count(r.text[r.offset:offset], "\n"), offset
+	r.line = r.line + strings.Count(r.text[r.offset:offset], "\n")
+	r.offset = offset
 	row := Row{Line: r.line}
 	switch {
 	case err != nil:
 		row.Err = fmt.Errorf("it is not a JSON object: %w", err)
 	case e.ShortCode != nil:
-		r.export.Format, r.export.caseSensitive, row.Err = "Shlink JSON", true, fillFrom[shlinkLink](raw, &row)
+		r.export.Format = "Shlink JSON"
+		r.export.caseSensitive = true
+		row.Err = fillFrom[shlinkLink](raw, &row)
 	case e.Address != nil:
-		r.export.Format, r.export.caseSensitive, row.Err = "Kutt JSON", true, fillFrom[kuttLink](raw, &row)
+		r.export.Format = "Kutt JSON"
+		r.export.caseSensitive = true
+		row.Err = fillFrom[kuttLink](raw, &row)
 	case e.Short != nil:
-		r.export.Format, row.Err = golinkFormat, fillFrom[goLink](raw, &row)
+		r.export.Format = golinkFormat
+		row.Err = fillFrom[goLink](raw, &row)
 	default:
 		row.Err = errors.New("it has no shortCode, address or Short")
 	}

@@ -122,7 +122,8 @@ func (t *table) fill(row *Row, cells []string) (err error) {
 	if t.forwardQuery {
 		row.spec.QueryConflict = string(link.KeepVisitor)
 	}
-	tags, between := t.cell(cells, "tags"), ",;|"
+	tags := t.cell(cells, "tags")
+	between := ",;|"
 	if t.markers != nil {
 		between = "|" // Shlink's tags may hold commas.
 	}

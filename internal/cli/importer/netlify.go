@@ -73,7 +73,8 @@ func (n *netlifyRules) fill(row *Row, words []string) error {
 	if pattern == nil {
 		row.paths = []sourcePath{{row.host, from}}
 	} else {
-		row.pattern, names = pattern.String(), pattern.Names()
+		row.pattern = pattern.String()
+		names = pattern.Names()
 	}
 	if line := n.shadowing(row.host, decodePath(from), pattern); line != 0 {
 		return fmt.Errorf("it never applies, since line %d matches first", line)
@@ -102,7 +103,8 @@ func netlifyPattern(from string) (pattern *paths.Pattern, err error) {
 	}
 	for i, segment := range segments {
 		segment, splat := strings.CutSuffix(segment, "*")
-		if segments[i] = decodePath(segment); isPlaceholder(segment) {
+		segments[i] = decodePath(segment)
+		if isPlaceholder(segment) {
 			segments[i] = netlifyPlaceholder.ReplaceAllStringFunc(segments[i], func(name string) string { return "{" + name[1:] + "}" })
 		}
 		if splat {

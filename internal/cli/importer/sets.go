@@ -58,7 +58,8 @@ func yieldSets(entries []*packedEntry, name string, options Options, yield func(
 	split(buckets, entries, 0, 1)
 	for _, number := range slices.Backward(slices.Sorted(maps.Keys(buckets))) {
 		set := &v1alpha1.ShortLinkSet{Spec: v1alpha1.ShortLinkSetSpec{DomainRef: options.domainRef()}}
-		set.Namespace, set.Name = options.Namespace, fmt.Sprintf("%s-%d", name, number)
+		set.Namespace = options.Namespace
+		set.Name = fmt.Sprintf("%s-%d", name, number)
 		for _, entry := range buckets[number] {
 			set.Spec.Links = append(set.Spec.Links, entry.Entry)
 		}
@@ -73,7 +74,8 @@ func yieldSets(entries []*packedEntry, name string, options Options, yield func(
 func split(buckets map[uint64][]*packedEntry, entries []*packedEntry, number, bit uint64) {
 	bytes, divisible := 0, false
 	for _, entry := range entries {
-		bytes, divisible = bytes+entry.bytes, divisible || entry.hash != entries[0].hash
+		bytes = bytes + entry.bytes
+		divisible = divisible || entry.hash != entries[0].hash
 	}
 	if !divisible || bytes <= maxSetBytes && len(entries) <= v1alpha1.MaxSetEntries {
 		if len(entries) > 0 {

@@ -39,7 +39,8 @@ func (s shlinkLink) fill(row *Row) (err error) {
 	row.setPath(s.ShortURL, s.Domain, s.ShortCode)
 	row.spec = v1alpha1.ShortLinkSpec{URL: v1alpha1.URL(s.LongURL), Description: s.Title, Tags: s.Tags, PriorClicks: max(s.VisitsSummary.Total, s.VisitsCount)}
 	if s.ForwardQuery == nil || *s.ForwardQuery {
-		row.spec.ForwardQuery, row.spec.QueryConflict = true, string(link.KeepVisitor)
+		row.spec.ForwardQuery = true
+		row.spec.QueryConflict = string(link.KeepVisitor)
 	}
 	if s.Meta.MaxVisits != nil {
 		// The count starts again here, so the link gets the visits that it has left.

@@ -51,7 +51,8 @@ func (v *vetter) spec(row *Row) error {
 		return errors.New("it has no target")
 	}
 	spec.Description = v.descriptions.Shorten(strings.TrimSpace(spec.Description))
-	spec.Tags, spec.PriorClicks = tidyTags(spec.Tags), min(max(spec.PriorClicks, 0), maxPriorClicks)
+	spec.Tags = tidyTags(spec.Tags)
+	spec.PriorClicks = min(max(spec.PriorClicks, 0), maxPriorClicks)
 	parse := link.ParseTarget
 	if row.pattern != "" {
 		pattern, _ := paths.ParsePattern(row.pattern) // It was parsed as the row was read.

@@ -70,14 +70,16 @@ func (f *follower[T]) Listed() {
 			f.shelf.drop(key)
 		}
 	}
-	if f.seen = nil; !f.listed {
+	f.seen = nil
+	if !f.listed {
 		f.listed = true
 		f.catalog.unlisted--
 	}
 }
 
 func (f *follower[T]) Put(object client.Object) {
-	key, value := client.ObjectKeyFromObject(object), f.cutDown(object)
+	key := client.ObjectKeyFromObject(object)
+	value := f.cutDown(object)
 	if f.seen != nil {
 		f.seen[key] = true
 	}

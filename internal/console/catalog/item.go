@@ -117,7 +117,8 @@ func (it *Item) isPublicAt(now time.Time) bool {
 
 func linkItem(l *v1alpha1.ShortLink) Item {
 	it := newItem(l, translate.HeldPaths(&l.Status), "")
-	it.ID, it.subpaths = link.NewID(l.Namespace, l.Name), translate.HoldsSubpaths(l)
+	it.ID = link.NewID(l.Namespace, l.Name)
+	it.subpaths = translate.HoldsSubpaths(l)
 	return it
 }
 
@@ -125,9 +126,12 @@ func setItems(object *v1alpha1.ShortLinkSet) []Item {
 	set := translate.ReadSet(object)
 	items := make([]Item, 0, len(object.Spec.Links))
 	for i := range object.Spec.Links {
-		l, entry := set.Link(i), &object.Spec.Links[i]
+		l := set.Link(i)
+		entry := &object.Spec.Links[i]
 		it := newItem(l, set.Held(i), entry.Pattern)
-		it.ID, it.Entry, it.subpaths = set.ID(i), entry.Name(), entry.Pattern != "" || l.Spec.AsksForSubpaths()
+		it.ID = set.ID(i)
+		it.Entry = entry.Name()
+		it.subpaths = entry.Pattern != "" || l.Spec.AsksForSubpaths()
 		if it.Entry != "" {
 			items = append(items, it)
 		}
@@ -136,7 +140,8 @@ func setItems(object *v1alpha1.ShortLinkSet) []Item {
 }
 
 func newItem(l *v1alpha1.ShortLink, held []paths.Path, pattern string) Item {
-	spec, target := &l.Spec, linkclient.TargetOf(l)
+	spec := &l.Spec
+	target := linkclient.TargetOf(l)
 	if len(target) > maxTargetBytes {
 		target = strings.ToValidUTF8(target[:maxTargetBytes], "") + "…"
 	}
@@ -162,10 +167,12 @@ func newItem(l *v1alpha1.ShortLink, held []paths.Path, pattern string) Item {
 	private := []string{"", l.Status.Code, l.Name, string(spec.Slug)}
 	tags := tagMark
 	for _, tag := range spec.Tags {
-		private, tags = append(private, string(tag)), tags+string(tag)+tagMark
+		private = append(private, string(tag))
+		tags = tags + string(tag) + tagMark
 	}
 	it.tags = unique.Make(tags)
-	it.words, it.publicEnd = public+paths.Fold(strings.Join(private, "\n")), len(public)
+	it.words = public + paths.Fold(strings.Join(private, "\n"))
+	it.publicEnd = len(public)
 	return it
 }
 

@@ -32,14 +32,16 @@ func (l *leaders) add(hit Hit, distance int) {
 		return
 	}
 	ranked.Item = new(*hit.Item)
-	if l.kept = append(l.kept, ranked); len(l.kept)/2 >= l.most {
+	l.kept = append(l.kept, ranked)
+	if len(l.kept)/2 >= l.most {
 		l.trim()
 	}
 }
 
 func (l *leaders) trim() {
 	slices.SortFunc(l.kept, compareHits)
-	l.kept, l.full = l.kept[:min(l.most, len(l.kept))], len(l.kept) >= l.most
+	l.full = len(l.kept) >= l.most
+	l.kept = l.kept[:min(l.most, len(l.kept))]
 }
 
 func (l *leaders) hits() (hits []Hit) {

@@ -122,7 +122,8 @@ func distance(typed, slug string) int {
 func hasFewStrangers(typed, slug string, slips int) bool {
 	for _, character := range slug {
 		if !strings.ContainsRune(typed, character) {
-			if slips--; slips < 0 {
+			slips--
+			if slips < 0 {
 				return false
 			}
 		}
@@ -135,7 +136,9 @@ type Facets struct{ Domains, Namespaces, Tags []string }
 
 // Facets returns those of the items that a person may see, with only the commonest tags.
 func (c *Catalog) Facets(sight Sight) Facets {
-	domains, namespaces, tags := map[string]bool{}, map[string]bool{}, map[string]int{}
+	domains := map[string]bool{}
+	namespaces := map[string]bool{}
+	tags := map[string]int{}
 	uses := map[unique.Handle[string]]int{}
 	var last Hit
 	for hit := range c.visible(sight, "") {

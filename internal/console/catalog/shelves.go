@@ -50,7 +50,9 @@ func (s shelf[T]) put(key client.ObjectKey, value T) {
 		r.values[place] = value
 		return
 	}
-	r.places[key.Name], r.values, r.names = len(r.values), append(r.values, value), append(r.names, key.Name)
+	r.places[key.Name] = len(r.values)
+	r.values = append(r.values, value)
+	r.names = append(r.names, key.Name)
 }
 
 // drop moves the last value into the gap.
@@ -60,10 +62,13 @@ func (s shelf[T]) drop(key client.ObjectKey) {
 	}
 	r := s[key.Namespace]
 	place, last := r.places[key.Name], len(r.values)-1
-	r.values[place], r.names[place], r.places[r.names[last]] = r.values[last], r.names[last], place
+	r.values[place] = r.values[last]
+	r.names[place] = r.names[last]
+	r.places[r.names[place]] = place
 	clear(r.values[last:])
 	r.values, r.names = r.values[:last], r.names[:last]
-	if delete(r.places, key.Name); last == 0 {
+	delete(r.places, key.Name)
+	if last == 0 {
 		delete(s, key.Namespace)
 	}
 }

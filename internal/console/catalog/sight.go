@@ -53,7 +53,8 @@ func (c *Catalog) visible(sight Sight, only string) iter.Seq[Hit] {
 		for from, items := range c.runs() {
 			access := access{Sight: sight, lists: sight.ListsSets.In(from.namespace), listed: listed}
 			if !from.isSet {
-				access.lists, access.creates = sight.ListsLinks.In(from.namespace), sight.Creates.In(from.namespace)
+				access.lists = sight.ListsLinks.In(from.namespace)
+				access.creates = sight.Creates.In(from.namespace)
 			}
 			if (only == "" || only == from.namespace) && !access.yieldAll(items, yield) {
 				return

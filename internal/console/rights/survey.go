@@ -55,8 +55,10 @@ func (r *Reviewer) Where(ctx context.Context, person signin.Person, verb, resour
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	action, now := Action{Verb: verb, Resource: resource}, time.Now()
-	fresh, age := min(time.Duration(len(s.grant.answers))*timePerReview, maxFresh), now.Sub(s.asked)
+	action := Action{Verb: verb, Resource: resource}
+	now := time.Now()
+	fresh := min(time.Duration(len(s.grant.answers))*timePerReview, maxFresh)
+	age := now.Sub(s.asked)
 	var err error
 	if age >= 2*fresh {
 		s.grant, err = r.ask(ctx, person, action, namespaces)
@@ -78,7 +80,8 @@ func (r *Reviewer) renew(ctx context.Context, s *survey, person signin.Person, a
 	grant, _ := r.ask(ctx, person, action, namespaces) // The grant is then empty, and the next caller asks again.
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.renewing = false; asked.After(s.asked) {
+	s.renewing = false
+	if asked.After(s.asked) {
 		s.grant, s.asked = grant, asked
 	}
 }

@@ -61,7 +61,8 @@ func (j jar[T]) put(w http.ResponseWriter, r *http.Request, name string, value T
 	}
 	for i, part := range parts {
 		cookie := j.cookie(name, i)
-		cookie.Value, cookie.MaxAge = string(part), int(j.lifetime.Seconds())
+		cookie.Value = string(part)
+		cookie.MaxAge = int(j.lifetime.Seconds())
 		http.SetCookie(w, cookie)
 	}
 	j.clearFrom(w, r, name, len(parts))

@@ -114,7 +114,8 @@ func (g *Gate) Person(r *http.Request) (Person, bool) {
 // Begin sends the browser to the provider, from where it comes back to what it asked for.
 func (g *Gate) Begin(w http.ResponseWriter, r *http.Request) error {
 	g.dropOldAttempts(w, r)
-	state, begun := rand.Text(), attempt{Nonce: rand.Text(), Verifier: oauth2.GenerateVerifier(), ReturnTo: r.URL.RequestURI()}
+	state := rand.Text()
+	begun := attempt{Nonce: rand.Text(), Verifier: oauth2.GenerateVerifier(), ReturnTo: r.URL.RequestURI()}
 	if len(begun.ReturnTo) > maxReturnBytes || !strings.HasPrefix(begun.ReturnTo, "/") {
 		begun.ReturnTo = "/"
 	}

@@ -17,9 +17,11 @@ func Send(server *rig.Redis, rows []link.Clicks) {
 	redis := rig.Must(store.Open(server.URL(), "shortlink"))
 	defer func() { _ = redis.Close() }()
 	var batch []byte
-	sender, sent := rand.Text(), int64(0)
+	sender := rand.Text()
+	sent := int64(0)
 	for i, row := range rows {
-		if batch = row.AppendRow(batch); len(batch) >= store.MaxClickBatch || i == len(rows)-1 {
+		batch = row.AppendRow(batch)
+		if len(batch) >= store.MaxClickBatch || i == len(rows)-1 {
 			sent++
 			rig.Await("room for clicks", func() error { return redis.SendClicks(context.Background(), sender, sent, batch, false) })
 			batch = nil
@@ -29,7 +31,8 @@ func Send(server *rig.Redis, rows []link.Clicks) {
 
 // SampleYear makes up a link's clicks for each day of the year up to today: more on weekdays, and more as time goes on.
 func SampleYear(id link.ID, busyness float64, paths ...string) (rows []link.Clicks) {
-	random, today := mathrand.New(mathrand.NewPCG(uint64(len(id)), 0)), link.DayOf(time.Now())
+	random := mathrand.New(mathrand.NewPCG(uint64(len(id)), 0))
+	today := link.DayOf(time.Now())
 	pick := func(names ...string) string {
 		return names[int(random.ExpFloat64()*float64(len(names))/3.5)%len(names)]
 	}

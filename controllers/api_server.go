@@ -71,9 +71,9 @@ func missingKind(served []metav1.APIResource) string {
 	return ""
 }
 
-// patiently waits out an absent API server inside each call of an informer. The informer's own backoff
+// retryWhileAway waits out an absent API server inside each call of an informer. The informer's own backoff
 // cannot be set, and would leave it blind for up to a minute after the server's return.
-func patiently[T any](call func(context.Context, metav1.ListOptions) (T, error)) func(context.Context, metav1.ListOptions) (T, error) {
+func retryWhileAway[T any](call func(context.Context, metav1.ListOptions) (T, error)) func(context.Context, metav1.ListOptions) (T, error) {
 	return func(ctx context.Context, options metav1.ListOptions) (result T, err error) {
 		_ = wait.PollUntilContextCancel(ctx, retryInterval, true, func(ctx context.Context) (bool, error) {
 			result, err = call(ctx, options)

@@ -43,38 +43,38 @@ func CacheOptions(config *rest.Config, namespace string) (cache.Options, error) 
 			inner := toolscache.ToListerWatcherWithContext(source)
 			list := inner.ListWithContext
 			if _, isLink := example.(*v1alpha1.ShortLink); isLink {
-				list = slimList(links)
+				list = trimmedLinkList(links)
 			}
 			return toolscache.NewSharedIndexInformer(&toolscache.ListWatch{
-				ListWithContextFunc: patiently(list), WatchFuncWithContext: patiently(inner.WatchWithContext),
+				ListWithContextFunc: retryWhileAway(list), WatchFuncWithContext: retryWhileAway(inner.WatchWithContext),
 			}, example, resync, indexers)
 		},
 		ByObject: map[client.Object]cache.ByObject{&corev1.ConfigMap{}: orders},
 		DefaultTransform: func(cached any) (any, error) {
 			if object, ok := cached.(metav1.Object); ok {
-				slim(object)
+				trimForCache(object)
 			}
 			return cached, nil
 		},
 	}, err
 }
 
-// slimList slims each link as it arrives. The cache would do so only once it has them all, at three times the memory.
-func slimList(links *linkclient.Client) toolscache.ListWithContextFunc {
+// trimmedLinkList trims each link as it arrives. The cache would do so only once it has them all, at three times the memory.
+func trimmedLinkList(links *linkclient.Client) toolscache.ListWithContextFunc {
 	return func(ctx context.Context, options metav1.ListOptions) (_ runtime.Object, err error) {
 		list := &metainternalversion.List{}
 		list.ListMeta, err = links.StreamLinks(ctx, metav1.NamespaceAll, options, func(item []byte) error {
 			l := &v1alpha1.ShortLink{}
 			list.Items = append(list.Items, l)
-			defer slim(l)
+			defer trimForCache(l)
 			return json.Unmarshal(item, l)
 		})
 		return list, err
 	}
 }
 
-// slim drops the metadata that is larger than a link itself and that nothing here reads.
-func slim(object metav1.Object) {
+// trimForCache drops the metadata that is larger than a link itself and that nothing here reads.
+func trimForCache(object metav1.Object) {
 	if object.GetManagedFields() != nil {
 		object.SetManagedFields(nil)
 	}

@@ -43,7 +43,7 @@ type linkReconciler struct {
 	publisher *publish.Publisher
 	codes     *publish.Codes
 	tallies   *stats.Tallies
-	targets   *targets
+	targets   *targetResolver
 	domains   *domainSource
 	clock     clock.PassiveClock
 	// store has the cache's own copies, which must not be changed.
@@ -59,7 +59,7 @@ func (r *linkReconciler) setup(ctx context.Context, mgr ctrl.Manager) (err error
 	if err := mgr.GetFieldIndexer().IndexField(ctx, &v1alpha1.ShortLink{}, targetIndex, indexByTarget); err != nil {
 		return err
 	}
-	r.targets = &targets{cache: mgr.GetCache(), mapper: mgr.GetRESTMapper(), watched: map[string]bool{}}
+	r.targets = &targetResolver{cache: mgr.GetCache(), mapper: mgr.GetRESTMapper(), watched: map[string]bool{}}
 	informer, err := mgr.GetCache().GetInformer(ctx, &v1alpha1.ShortLink{}, cache.BlockUntilSynced(false))
 	if err != nil {
 		return err

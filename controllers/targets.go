@@ -32,9 +32,9 @@ const (
 
 var httpRouteKind = schema.GroupVersionKind{Group: "gateway.networking.k8s.io", Version: "v1", Kind: v1alpha1.KindHTTPRoute}
 
-// targets finds the hosts of Ingresses and HTTPRoutes. It watches a kind only once a link names it,
+// targetResolver finds the hosts of Ingresses and HTTPRoutes. It watches a kind only once a link names it,
 // so the manager runs without the Gateway API, and takes it up when it is installed.
-type targets struct {
+type targetResolver struct {
 	cache      cache.Cache
 	mapper     meta.RESTMapper
 	controller controller.Controller
@@ -54,7 +54,7 @@ func indexByTarget(object client.Object) []string {
 }
 
 // resolve returns the address that a reference stands for, or what it waits for.
-func (t *targets) resolve(ctx context.Context, namespace string, ref *v1alpha1.TargetRef) (translate.Resolved, error) {
+func (t *targetResolver) resolve(ctx context.Context, namespace string, ref *v1alpha1.TargetRef) (translate.Resolved, error) {
 	ctx, cancel := context.WithTimeout(ctx, targetSyncTimeout)
 	defer cancel()
 	object := emptyTarget(ref.Kind)
@@ -86,7 +86,7 @@ func emptyTarget(kind string) client.Object {
 	return route
 }
 
-func (t *targets) watch(kind string) error {
+func (t *targetResolver) watch(kind string) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.watched[kind] {

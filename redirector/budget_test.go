@@ -21,7 +21,7 @@ func TestABudgetRefusesWorkPastItsBurst(t *testing.T) {
 }
 
 func TestDrawingsStayWithinTheirBytesAndNeedNoBudgetOnceMade(t *testing.T) {
-	d := newDrawings()
+	d := newDrawingCache()
 	get := func(i int) error {
 		_, err := d.get(drawingKey{shortURL: fmt.Sprint(i)}, func() ([]byte, error) { return make([]byte, maxDrawingBytes/16), nil })
 		return err

@@ -27,8 +27,8 @@ var errTooManyHeaders = errors.New("the request has too many headers")
 // would move three for each request.
 type conn struct {
 	net.Conn
-	usage
-	roster *roster
+	connUsage
+	limiter *connLimiter
 	// left is what an event loop has left of its turn.
 	left turn
 	// giveBack returns the connection to the loops, and reports whether they have it. It is nil if there are none.
@@ -44,9 +44,9 @@ type conn struct {
 	betweenRequests bool
 }
 
-func newConn(socket net.Conn, all *roster) *conn {
-	c := &conn{Conn: socket, roster: all, readLimit: transferLimit, betweenRequests: true, dueBack: program.Uptime() + loanTime}
-	all.add(c)
+func newConn(socket net.Conn, limiter *connLimiter) *conn {
+	c := &conn{Conn: socket, limiter: limiter, readLimit: transferLimit, betweenRequests: true, dueBack: program.Uptime() + loanTime}
+	limiter.add(c)
 	return c
 }
 
@@ -60,7 +60,7 @@ func trackState(tracked net.Conn, state fasthttp.ConnState) {
 		c.readLimit, c.betweenRequests = transferLimit, false
 		c.idle.Store(false)
 	case fasthttp.StateIdle:
-		c.readLimit, c.betweenRequests = c.roster.idleLimit, true
+		c.readLimit, c.betweenRequests = c.limiter.idleLimit, true
 		c.idle.Store(true)
 	}
 }
@@ -116,6 +116,6 @@ func (c *conn) Write(data []byte) (int, error) {
 }
 
 func (c *conn) Close() error {
-	c.roster.remove(c)
+	c.limiter.remove(c)
 	return c.Conn.Close()
 }

@@ -30,9 +30,9 @@ type drawingKey struct {
 	entry    *table.Entry
 }
 
-// drawings has the QR codes and previews that were asked for last. Drawing one costs as much as a hundred
+// drawingCache has the QR codes and previews that were asked for last. Drawing one costs as much as a hundred
 // redirects, so new ones get a tenth of a core.
-type drawings struct {
+type drawingCache struct {
 	budget *budget
 
 	mu    sync.Mutex
@@ -40,13 +40,13 @@ type drawings struct {
 	bytes int
 }
 
-func newDrawings() *drawings {
-	d := &drawings{budget: newBudget(10, 500*time.Millisecond, 0, 64)}
+func newDrawingCache() *drawingCache {
+	d := &drawingCache{budget: newBudget(10, 500*time.Millisecond, 0, 64)}
 	d.cache, _ = simplelru.NewLRU(maxDrawings, func(_ drawingKey, drawing []byte) { d.bytes -= cap(drawing) }) // The size is valid.
 	return d
 }
 
-func (d *drawings) qr(found *table.Found, query string, format pages.Format) ([]byte, error) {
+func (d *drawingCache) qr(found *table.Found, query string, format pages.Format) ([]byte, error) {
 	shortURL := found.Domain.ShortURL(found.Holding.Path())
 	if query != "" {
 		shortURL += "?" + query
@@ -57,14 +57,14 @@ func (d *drawings) qr(found *table.Found, query string, format pages.Format) ([]
 	return d.get(drawingKey{shortURL: shortURL, format: format}, func() ([]byte, error) { return pages.QR(shortURL, format) })
 }
 
-func (d *drawings) preview(found *table.Found) ([]byte, error) {
+func (d *drawingCache) preview(found *table.Found) ([]byte, error) {
 	match := found.Match
 	path := found.Holding.Path()
 	key := drawingKey{shortURL: found.Domain.ShortURL(path), entry: found.Holding.Entry}
 	return d.get(key, func() ([]byte, error) { return pages.Preview(&match, path) })
 }
 
-func (d *drawings) get(key drawingKey, draw func() ([]byte, error)) ([]byte, error) {
+func (d *drawingCache) get(key drawingKey, draw func() ([]byte, error)) ([]byte, error) {
 	if drawing, cached := d.cached(key); cached {
 		return drawing, nil
 	}
@@ -87,13 +87,13 @@ func (d *drawings) get(key drawingKey, draw func() ([]byte, error)) ([]byte, err
 	return drawing, err
 }
 
-func (d *drawings) cached(key drawingKey) ([]byte, bool) {
+func (d *drawingCache) cached(key drawingKey) ([]byte, bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	return d.cache.Get(key)
 }
 
-func (d *drawings) keep(key drawingKey, drawing []byte) {
+func (d *drawingCache) keep(key drawingKey, drawing []byte) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.cache.Add(key, drawing)

@@ -39,8 +39,8 @@ type handler struct {
 	links     finder
 	store     *store.Store
 	counter   *clicks.Counter
-	drawings  *drawings
-	passwords *passwords
+	drawings  *drawingCache
+	passwords *passwordChecker
 	patterns  patternBudgets
 	options   Options
 	// countryHeader is that option as fasthttp spells it.
@@ -51,7 +51,7 @@ type handler struct {
 
 func newHandler(links finder, redis *store.Store, options Options) *handler {
 	return &handler{
-		links: links, store: redis, counter: clicks.NewCounter(), drawings: newDrawings(), passwords: newPasswords(), options: options,
+		links: links, store: redis, counter: clicks.NewCounter(), drawings: newDrawingCache(), passwords: newPasswordChecker(), options: options,
 		countryHeader: fasthttp.AppendNormalizedHeaderKey(nil, options.CountryHeader),
 	}
 }

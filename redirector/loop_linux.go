@@ -22,14 +22,14 @@ const (
 	acceptPause = 5 * time.Millisecond
 )
 
-// waiting is a connection that a loop watches for its next request.
-type waiting struct {
-	usage
+// watchedConn is a connection that a loop watches for its next request.
+type watchedConn struct {
+	connUsage
 	fd int
 }
 
 // interrupt has the loop read the connection's end.
-func (w *waiting) interrupt() { _ = unix.Shutdown(w.fd, unix.SHUT_RDWR) }
+func (w *watchedConn) interrupt() { _ = unix.Shutdown(w.fd, unix.SHUT_RDWR) }
 
 // loop serves connections with one read and one write for each request, and no goroutine or buffer for each connection.
 type loop struct {
@@ -48,7 +48,7 @@ type loop struct {
 	// mu is for other loops and goroutines, which add connections.
 	mu sync.Mutex
 	// watched is by descriptor, and nil once the loop has ended.
-	watched map[int]*waiting
+	watched map[int]*watchedConn
 }
 
 func newLoop(ls *loops, h *handler) (*loop, error) {
@@ -61,7 +61,7 @@ func newLoop(ls *loops, h *handler) (*loop, error) {
 	}
 	return &loop{
 		loops: ls, epoll: epoll, parking: os.NewFile(uintptr(epoll), "epoll"), lane: newQuickLane(h), arrived: make([]byte, 2*batchSize*maxHeaderBytes),
-		watched: map[int]*waiting{},
+		watched: map[int]*watchedConn{},
 	}, nil
 }
 
@@ -82,7 +82,7 @@ func (l *loop) run() {
 		if l.now >= sweepAt {
 			sweepAt = l.now + sweepInterval
 			_ = l.parking.SetReadDeadline(time.Now().Add(sweepInterval))
-			l.closeIf(func(w *waiting) bool { return l.all.isOverdue(&w.usage, l.now) })
+			l.closeIf(func(w *watchedConn) bool { return l.limiter.isOverdue(&w.connUsage, l.now) })
 		}
 		count = 0
 		_ = parking.Read(poll) // It fails only at the deadline.
@@ -102,7 +102,7 @@ func (l *loop) stop() {
 type exchange struct {
 	fd int
 	// watched is nil for a connection that was just accepted.
-	watched *waiting
+	watched *watchedConn
 	// hungUp is true if the visitor will send no more. No further event would say so.
 	hungUp bool
 	// silent is true if nothing had arrived.
@@ -205,14 +205,14 @@ func (l *loop) settle(x *exchange) {
 
 // keep has the loop watch a connection. Any goroutine may call it.
 func (l *loop) keep(fd int, idle bool) {
-	w := &waiting{fd: fd}
+	w := &watchedConn{fd: fd}
 	w.idle.Store(idle)
-	l.all.add(w)
+	l.limiter.add(w)
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	// By edge, so that requests are served in the order in which they arrive.
 	if l.watched == nil || watch(l.epoll, fd, unix.EPOLLIN|unix.EPOLLRDHUP|unix.EPOLLET) != nil {
-		l.all.remove(w)
+		l.limiter.remove(w)
 		closeNow(fd)
 		return
 	}
@@ -220,16 +220,16 @@ func (l *loop) keep(fd int, idle bool) {
 }
 
 // forget must come before a descriptor is closed: a copy of it may live on, and its number is soon another connection's.
-func (l *loop) forget(w *waiting) {
-	l.all.remove(w)
+func (l *loop) forget(w *watchedConn) {
+	l.limiter.remove(w)
 	_ = unix.EpollCtl(l.epoll, unix.EPOLL_CTL_DEL, w.fd, nil) // It is watched.
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	delete(l.watched, w.fd)
 }
 
-func (l *loop) closeIf(unwanted func(*waiting) bool) {
-	var chosen []*waiting
+func (l *loop) closeIf(unwanted func(*watchedConn) bool) {
+	var chosen []*watchedConn
 	l.mu.Lock()
 	for _, w := range l.watched {
 		if unwanted(w) {
@@ -247,7 +247,7 @@ func (l *loop) closeAll() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, w := range l.watched {
-		l.all.remove(w)
+		l.limiter.remove(w)
 		closeNow(w.fd)
 	}
 	l.watched = nil

@@ -23,17 +23,17 @@ const maxLoops = 8
 type loops struct {
 	addr net.Addr
 	// socket listens. The loops have taken it from Go's own poller, which would be woken for each connection too.
-	socket int
-	all    *roster
-	each   []*loop
-	next   atomic.Uint32
+	socket  int
+	limiter *connLimiter
+	each    []*loop
+	next    atomic.Uint32
 
 	lent   chan net.Conn
 	closed chan struct{}
 }
 
-func startLoops(socket *net.TCPListener, all *roster, h *handler) (lent net.Listener, stop func(), err error) {
-	ls := &loops{addr: socket.Addr(), all: all, lent: make(chan net.Conn), closed: make(chan struct{})}
+func startLoops(socket *net.TCPListener, limiter *connLimiter, h *handler) (lent net.Listener, stop func(), err error) {
+	ls := &loops{addr: socket.Addr(), limiter: limiter, lent: make(chan net.Conn), closed: make(chan struct{})}
 	if ls.socket, err = duplicate(socket); err != nil {
 		return nil, nil, err
 	}
@@ -81,7 +81,7 @@ func (ls *loops) lend(fd int, left turn) {
 		slog.Debug("cannot take over a connection", "error", err)
 		return
 	}
-	c := newConn(socket, ls.all)
+	c := newConn(socket, ls.limiter)
 	c.left = turn{answers: bytes.Clone(left.answers), rest: bytes.Clone(left.rest), last: left.last}
 	c.giveBack = func() bool {
 		fd, err := duplicate(socket.(*net.TCPConn))

@@ -5,13 +5,13 @@ package redirector
 import "net"
 
 // startLoops starts none, and has fasthttp's server take every connection.
-func startLoops(socket *net.TCPListener, all *roster, _ *handler) (lent net.Listener, stop func(), err error) {
-	return directListener{socket, all}, func() {}, nil
+func startLoops(socket *net.TCPListener, limiter *connLimiter, _ *handler) (lent net.Listener, stop func(), err error) {
+	return directListener{socket, limiter}, func() {}, nil
 }
 
 type directListener struct {
 	net.Listener
-	all *roster
+	limiter *connLimiter
 }
 
 func (l directListener) Accept() (net.Conn, error) {
@@ -19,5 +19,5 @@ func (l directListener) Accept() (net.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newConn(accepted, l.all), nil
+	return newConn(accepted, l.limiter), nil
 }

@@ -20,26 +20,26 @@ const (
 	guessInterval = 6 * time.Second
 	// passwordPatience is how long a visitor waits for others at the same link, and then again for the budget.
 	passwordPatience = 2 * time.Second
-	maxGuardedLinks  = 16384
+	maxGuessedLinks  = 16384
 	// bcryptLength is how much of a password bcrypt reads.
 	bcryptLength = 72
 )
 
-// passwords checks visitors' passwords. Hashing gets a quarter of a core in all.
-type passwords struct {
+// passwordChecker checks visitors' passwords. Hashing gets a quarter of a core in all.
+type passwordChecker struct {
 	budget *budget
-	guards *lru.Cache[guardKey, *guard]
+	byLink *lru.Cache[guessesKey, *linkGuesses]
 	// secret keeps what is remembered of a right password from being a quick hash of it.
 	secret []byte
 }
 
-type guardKey struct {
+type guessesKey struct {
 	link link.ID
 	hash string
 }
 
-// guard is what is known of the guesses at one link's password.
-type guard struct {
+// linkGuesses is what is known of the guesses at one link's password.
+type linkGuesses struct {
 	// turn is held for each guess, so that right ones which come together use up no allowance.
 	turn    chan struct{}
 	guesses *rate.Limiter
@@ -47,17 +47,17 @@ type guard struct {
 	right []byte
 }
 
-func newPasswords() *passwords {
-	guards, _ := lru.New[guardKey, *guard](maxGuardedLinks) // The size is valid.
-	return &passwords{budget: newBudget(4, time.Second, passwordPatience, 16), guards: guards, secret: []byte(rand.Text())}
+func newPasswordChecker() *passwordChecker {
+	byLink, _ := lru.New[guessesKey, *linkGuesses](maxGuessedLinks) // The size is valid.
+	return &passwordChecker{budget: newBudget(4, time.Second, passwordPatience, 16), byLink: byLink, secret: []byte(rand.Text())}
 }
 
 // check returns ok for the right password, and otherwise the result that the visitor gets.
-func (p *passwords) check(id link.ID, hash string, password []byte) (refusal resolve.Result, ok bool) {
+func (p *passwordChecker) check(id link.ID, hash string, password []byte) (refusal resolve.Result, ok bool) {
 	if len(password) == 0 {
 		return resolve.WrongPassword, false
 	}
-	g := p.guardOf(guardKey{id, hash})
+	g := p.guessesAt(guessesKey{id, hash})
 	select {
 	case g.turn <- struct{}{}:
 		defer func() { <-g.turn }()
@@ -87,12 +87,12 @@ func (p *passwords) check(id link.ID, hash string, password []byte) (refusal res
 	return 0, true
 }
 
-func (p *passwords) guardOf(key guardKey) *guard {
-	if g, known := p.guards.Get(key); known {
+func (p *passwordChecker) guessesAt(key guessesKey) *linkGuesses {
+	if g, known := p.byLink.Get(key); known {
 		return g
 	}
-	fresh := &guard{turn: make(chan struct{}, 1), guesses: rate.NewLimiter(rate.Every(guessInterval), guessBurst)}
-	if g, known, _ := p.guards.PeekOrAdd(key, fresh); known {
+	fresh := &linkGuesses{turn: make(chan struct{}, 1), guesses: rate.NewLimiter(rate.Every(guessInterval), guessBurst)}
+	if g, known, _ := p.byLink.PeekOrAdd(key, fresh); known {
 		return g
 	}
 	return fresh

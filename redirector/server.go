@@ -15,14 +15,14 @@ const maxHeaderBytes = 32 << 10
 // answered at once, which is nearly all. For any other, a loop lends the connection to fasthttp's server, where
 // it has a goroutine that may wait. Without the loops, as off Linux, that server takes all.
 type server struct {
-	patient *fasthttp.Server
-	lent    net.Listener
+	blocking *fasthttp.Server
+	lent     net.Listener
 	// stopLoops closes the socket, and the connections that the loops have.
 	stopLoops func()
 }
 
 func newServer(socket *net.TCPListener, h *handler) (*server, error) {
-	s := &server{patient: &fasthttp.Server{
+	s := &server{blocking: &fasthttp.Server{
 		Handler:                      h.serve,
 		ReadBufferSize:               maxHeaderBytes,
 		ConnState:                    trackState,
@@ -37,14 +37,14 @@ func newServer(socket *net.TCPListener, h *handler) (*server, error) {
 		Logger:                       slog.NewLogLogger(slog.Default().Handler(), slog.LevelDebug),
 	}}
 	var err error
-	s.lent, s.stopLoops, err = startLoops(socket, newRoster(h.options), h)
+	s.lent, s.stopLoops, err = startLoops(socket, newConnLimiter(h.options), h)
 	return s, err
 }
 
-func (s *server) serve() error { return s.patient.Serve(s.lent) }
+func (s *server) serve() error { return s.blocking.Serve(s.lent) }
 
 // shutdown waits for the requests that are under way.
 func (s *server) shutdown(ctx context.Context) error {
 	s.stopLoops()
-	return s.patient.ShutdownWithContext(ctx)
+	return s.blocking.ShutdownWithContext(ctx)
 }

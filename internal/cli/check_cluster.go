@@ -46,10 +46,10 @@ func readCluster(ctx context.Context, links *linkclient.Client, namespaces []str
 	} else if !whole {
 		unseen = append(unseen, "other namespaces' sets")
 	}
-	remembered, err := findMemory(ctx, links, "")
+	remembered, err := findArchive(ctx, links, "")
 	if err != nil {
 		unseen = append(unseen, "the retired paths")
-		remembered = &memory{}
+		remembered = &archive{}
 	}
 	for _, retired := range remembered.retired {
 		read.Retired = append(read.Retired, retired.Item())

@@ -16,19 +16,19 @@ import (
 	"shortlink.dev/shortlink/internal/linkclient"
 )
 
-type creation struct {
+type createOptions struct {
 	*cluster
 	*output
 	request              linkclient.Request
 	aliases, tags        []string
-	expiry               *expiry
+	expiry               *expiryFlags
 	dryRun               string
 	idempotent, password bool
 	timeout              time.Duration
 }
 
 func createCommand(c *cluster) *cobra.Command {
-	o := &creation{cluster: c}
+	o := &createOptions{cluster: c}
 	command := &cobra.Command{
 		Use: "create URL", Short: "Shorten a URL, and print the short URL once it works",
 		Long: "Shorten a URL. The same URL with the same options in the same namespace gives the same link.\nA link that cannot become Ready is deleted again.",
@@ -57,7 +57,7 @@ func createCommand(c *cluster) *cobra.Command {
 	return command
 }
 
-func (o *creation) run(command *cobra.Command, args []string) error {
+func (o *createOptions) run(command *cobra.Command, args []string) error {
 	if err := o.complete(args[0]); err != nil {
 		return err
 	}
@@ -81,7 +81,7 @@ func (o *creation) run(command *cobra.Command, args []string) error {
 	return o.shortURLOrLink(l)
 }
 
-func (o *creation) complete(url string) (err error) {
+func (o *createOptions) complete(url string) (err error) {
 	if !slices.Contains([]string{"none", "client", "server"}, o.dryRun) {
 		return errors.New("--dry-run must be none, client or server")
 	}

@@ -21,7 +21,7 @@ import (
 )
 
 // rehearse prints the manifest, which has a namespace only if one was asked for.
-func (o *creation) rehearse(ctx context.Context) error {
+func (o *createOptions) rehearse(ctx context.Context) error {
 	if o.dryRun == "server" {
 		if err := o.rehearseOnCluster(ctx); err != nil {
 			return err
@@ -43,7 +43,7 @@ func (o *creation) rehearse(ctx context.Context) error {
 }
 
 // rehearseOnCluster asks the API server, and then plays the manager's part, which a dry run never reaches.
-func (o *creation) rehearseOnCluster(ctx context.Context) error {
+func (o *createOptions) rehearseOnCluster(ctx context.Context) error {
 	links, scope, err := o.connect()
 	if err != nil {
 		return err
@@ -67,7 +67,7 @@ func (o *creation) rehearseOnCluster(ctx context.Context) error {
 	return err
 }
 
-func (o *creation) findProblem(ctx context.Context, links *linkclient.Client, cluster check.Cluster) (string, error) {
+func (o *createOptions) findProblem(ctx context.Context, links *linkclient.Client, cluster check.Cluster) (string, error) {
 	l, err := o.request.Object(time.Now())
 	if err != nil {
 		return "", err

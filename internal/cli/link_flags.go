@@ -35,14 +35,14 @@ func tagsOf(texts []string) (tags []v1alpha1.Tag) {
 	return tags
 }
 
-// expiry is the two flags that say when a link ends.
-type expiry struct {
+// expiryFlags is the two flags that say when a link ends.
+type expiryFlags struct {
 	at string
-	in span
+	in durationFlag
 }
 
-func addExpiry(command *cobra.Command) *expiry {
-	e := &expiry{}
+func addExpiry(command *cobra.Command) *expiryFlags {
+	e := &expiryFlags{}
 	command.Flags().StringVar(&e.at, "expires-at", "", "when the link ends, as in 2030-06-01T10:00:00Z, or never")
 	command.Flags().Var(&e.in, "expires-in", "how long until the link ends, as in 12h or 7d")
 	command.MarkFlagsMutuallyExclusive("expires-at", "expires-in")
@@ -50,7 +50,7 @@ func addExpiry(command *cobra.Command) *expiry {
 }
 
 // time returns nil if neither flag is given, and zero for never.
-func (e *expiry) time() (*time.Time, error) {
+func (e *expiryFlags) time() (*time.Time, error) {
 	switch {
 	case e.in != 0:
 		return new(time.Now().Add(time.Duration(e.in))), nil

@@ -37,7 +37,7 @@ func releaseCommand(c *cluster) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		m, err := findMemory(command.Context(), links, *managerNamespace)
+		m, err := findArchive(command.Context(), links, *managerNamespace)
 		if err != nil {
 			return err
 		}
@@ -61,7 +61,7 @@ func releaseCommand(c *cluster) *cobra.Command {
 }
 
 // named returns the retired code and slug that a path or short URL stands for, in one domain.
-func (m *memory) named(scope linkclient.Scope, text string) (named []*link.Retired, err error) {
+func (m *archive) named(scope linkclient.Scope, text string) (named []*link.Retired, err error) {
 	host := ""
 	if _, address, isURL := strings.Cut(text, "://"); isURL {
 		base, err := link.BaseOf(text)
@@ -104,7 +104,7 @@ func release(ctx context.Context, kube client.Client, namespace string, chosen [
 		ordered[*retired] = true
 	}
 	err := wait.PollUntilContextTimeout(ctx, releasePollInterval, timeout, false, func(ctx context.Context) (bool, error) {
-		m, err := readMemory(ctx, kube, namespace)
+		m, err := readArchive(ctx, kube, namespace)
 		if err != nil {
 			return false, err
 		}

@@ -22,8 +22,8 @@ import (
 
 const usualManagerNamespace = "shortlink-system"
 
-// memory is what the manager keeps in its ConfigMaps.
-type memory struct {
+// archive is what the manager keeps in its ConfigMaps.
+type archive struct {
 	// namespace is the manager's.
 	namespace string
 	retired   []*link.Retired
@@ -34,11 +34,11 @@ func addManagerNamespaceFlag(command *cobra.Command) *string {
 	return command.Flags().String("manager-namespace", "", "where the manager runs (default: "+usualManagerNamespace+", or else any namespace)")
 }
 
-// findMemory reads the memory in a namespace or, with none given, wherever it is.
-func findMemory(ctx context.Context, reader client.Reader, namespace string) (*memory, error) {
-	m, err := readMemory(ctx, reader, cmp.Or(namespace, usualManagerNamespace))
+// findArchive reads the memory in a namespace or, with none given, wherever it is.
+func findArchive(ctx context.Context, reader client.Reader, namespace string) (*archive, error) {
+	m, err := readArchive(ctx, reader, cmp.Or(namespace, usualManagerNamespace))
 	if err == nil && m.namespace == "" && namespace == "" {
-		m, err = readMemory(ctx, reader, "")
+		m, err = readArchive(ctx, reader, "")
 	}
 	switch {
 	case apierrors.IsForbidden(err):
@@ -49,8 +49,8 @@ func findMemory(ctx context.Context, reader client.Reader, namespace string) (*m
 	return m, err
 }
 
-func readMemory(ctx context.Context, reader client.Reader, namespace string) (*memory, error) {
-	m := &memory{domains: map[string]*link.Domain{}}
+func readArchive(ctx context.Context, reader client.Reader, namespace string) (*archive, error) {
+	m := &archive{domains: map[string]*link.Domain{}}
 	for page, err := range durable.ListPages(ctx, reader, namespace) {
 		if err != nil {
 			return nil, err
@@ -74,7 +74,7 @@ func readMemory(ctx context.Context, reader client.Reader, namespace string) (*m
 	return m, nil
 }
 
-func (m *memory) add(item link.Item) (err error) {
+func (m *archive) add(item link.Item) (err error) {
 	switch item.Kind {
 	case link.KindDomain:
 		m.domains[item.Name], err = link.DecodeDomain(item.Data)
@@ -98,7 +98,7 @@ type retiredRow struct {
 	Until time.Time `json:"until,omitzero"`
 }
 
-func (m *memory) row(retired *link.Retired) retiredRow {
+func (m *archive) row(retired *link.Retired) retiredRow {
 	row := retiredRow{
 		Domain: retired.Domain, Path: retired.Text, Kind: "slug", Subpaths: retired.Subpaths, Link: retired.Link.Public(), Retired: time.Unix(retired.At, 0).UTC(),
 	}
@@ -129,7 +129,7 @@ func retiredCommand(c *cluster) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		m, err := findMemory(command.Context(), links, *managerNamespace)
+		m, err := findArchive(command.Context(), links, *managerNamespace)
 		if err != nil {
 			return err
 		}

@@ -21,7 +21,7 @@ import (
 type ranking struct {
 	most      int
 	tags      []string
-	unusedFor span
+	unusedFor durationFlag
 	domain    string
 
 	links []linkclient.Match

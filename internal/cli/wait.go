@@ -35,27 +35,27 @@ func waitCommand(c *cluster) *cobra.Command {
 		}
 		ctx, cancel := context.WithCancelCause(command.Context())
 		defer cancel(nil)
-		var boards []*board
+		var trackers []*standingTracker
 		for _, kind := range []client.ObjectList{&v1alpha1.ShortLinkList{}, &v1alpha1.ShortLinkSetList{}} {
-			b := &board{domain: scope.Domain}
-			boards = append(boards, b)
+			b := &standingTracker{domain: scope.Domain}
+			trackers = append(trackers, b)
 			go func() { cancel(links.Follow(ctx, kind, scope.Namespace, b)) }()
 		}
-		return await(ctx, boards, time.Now().Add(*timeout))
+		return await(ctx, trackers, time.Now().Add(*timeout))
 	}
 	return command
 }
 
-func await(ctx context.Context, boards []*board, deadline time.Time) error {
+func await(ctx context.Context, trackers []*standingTracker, deadline time.Time) error {
 	status := progress{shown: isTerminal(os.Stderr)}
 	for nextLine := time.Now().Add(5 * time.Second); ctx.Err() == nil; time.Sleep(50 * time.Millisecond) {
-		var all score
-		for _, b := range boards {
+		var all standingCounts
+		for _, b := range trackers {
 			b.addTo(&all)
 		}
 		settled := all.unlisted == 0 && all.ready+all.stalled == all.objects
 		if settled && (all.stalled == 0 || time.Since(all.changed) > calmBeforeFailing) || all.unlisted == 0 && time.Now().After(deadline) {
-			return conclude(&status, boards, all)
+			return conclude(&status, trackers, all)
 		}
 		if time.Now().After(deadline.Add(time.Minute)) {
 			return errors.New("timed out: the API server has not listed the links")
@@ -69,9 +69,9 @@ func await(ctx context.Context, boards []*board, deadline time.Time) error {
 	return context.Cause(ctx)
 }
 
-func conclude(status *progress, boards []*board, all score) error {
+func conclude(status *progress, trackers []*standingTracker, all standingCounts) error {
 	var failures []string
-	for _, b := range boards {
+	for _, b := range trackers {
 		failures = append(failures, b.failures()...)
 	}
 	for _, failure := range failures[:min(len(failures), maxFailuresNamed)] {

@@ -54,12 +54,12 @@ func (v *visit) quickForm(domain string) (*quickForm, error) {
 }
 
 func (v *visit) home() error {
-	sight, err := v.sight()
+	visibility, err := v.visibility()
 	if err != nil {
 		return err
 	}
 	page := &homePage{
-		Text: v.param("q"), Query: v.query(), Facets: v.catalog.Facets(sight), Done: doneWords[v.param("done")],
+		Text: v.param("q"), Query: v.query(), Facets: v.catalog.Facets(visibility), Done: doneWords[v.param("done")],
 		States: []catalog.State{catalog.Active, catalog.Scheduled, catalog.Ended, catalog.Disabled, catalog.Problem, catalog.Pending},
 	}
 	if page.Quick, err = v.quickForm(""); err != nil {
@@ -76,7 +76,7 @@ func (v *visit) home() error {
 	}
 	number, _ := strconv.Atoi(v.param("page"))
 	number = min(max(number, 1), maxPages)
-	hits, total := v.catalog.Search(sight, page.Query, number*rowsPerPage)
+	hits, total := v.catalog.Search(visibility, page.Query, number*rowsPerPage)
 	page.Rows = v.rowsOf(hits[min(len(hits), (number-1)*rowsPerPage):])
 	page.Total = int64(total)
 	page.Filtered = slices.ContainsFunc(searchParameters, func(name string) bool { return v.param(name) != "" })

@@ -22,7 +22,7 @@ const openSearchDescription = `<?xml version="1.0" encoding="UTF-8"?>
 
 // openSearch needs no session, since browsers fetch it without one. It has only the console's address.
 func (v *visit) openSearch() error {
-	return v.send("application/opensearchdescription+xml", fmt.Appendf(nil, openSearchDescription, html.EscapeString(v.gate.Origin())))
+	return v.send("application/opensearchdescription+xml", fmt.Appendf(nil, openSearchDescription, html.EscapeString(v.auth.Origin())))
 }
 
 // suggestions are what an address bar shows while someone types.
@@ -37,11 +37,11 @@ func (s suggestions) MarshalJSON() ([]byte, error) {
 }
 
 func (v *visit) suggest() error {
-	sight, err := v.sight()
+	visibility, err := v.visibility()
 	if err != nil {
 		return err
 	}
-	hits, _ := v.catalog.Search(sight, catalog.Query{Words: v.query().Words, State: catalog.Active}, maxSuggestions)
+	hits, _ := v.catalog.Search(visibility, catalog.Query{Words: v.query().Words, State: catalog.Active}, maxSuggestions)
 	found := suggestions{typed: v.r.Form.Get("q"), paths: []string{}, descriptions: []string{}, addresses: []string{}}
 	for _, r := range v.rowsOf(hits) {
 		if r.ShortURL != "" {

@@ -56,7 +56,7 @@ func (s *Server) routes() http.Handler {
 	}
 
 	forgeries := http.NewCrossOriginProtection()
-	_ = forgeries.AddTrustedOrigin(s.gate.Origin()) // The gate has checked it.
+	_ = forgeries.AddTrustedOrigin(s.auth.Origin()) // The authenticator has checked it.
 	forgeries.SetDenyHandler(s.answer(func(*visit) error { return errForged }))
 	return forgeries.Handler(mux)
 }
@@ -85,7 +85,7 @@ func signedIn(handle handler) handler {
 		if v.unready() != nil {
 			return errStarting
 		}
-		person, valid := v.gate.Person(v.r)
+		person, valid := v.auth.Person(v.r)
 		if !valid {
 			return v.beginSignIn()
 		}
@@ -93,7 +93,7 @@ func signedIn(handle handler) handler {
 		if err := v.readForm(); err != nil {
 			return err
 		}
-		release, err := v.turns.take(v.r.Context(), person.Email)
+		release, err := v.limiter.take(v.r.Context(), person.Email)
 		if err != nil {
 			return errTooMany
 		}
@@ -120,21 +120,21 @@ func (v *visit) beginSignIn() error {
 	if v.r.Method == http.MethodPost || mode != "" && mode != "navigate" {
 		return errSessionEnded // The way through the provider would lose the form, and only a page can go it.
 	}
-	return v.gate.Begin(v.w, v.r)
+	return v.auth.Begin(v.w, v.r)
 }
 
 func (v *visit) finishSignIn() error {
-	if !v.gate.Discovered() {
+	if !v.auth.Discovered() {
 		return errStarting
 	}
-	if err := v.gate.Finish(v.w, v.r); err != nil {
+	if err := v.auth.Finish(v.w, v.r); err != nil {
 		return &failure{status: http.StatusForbidden, Title: "You are not signed in", Text: sentence(err.Error()), Way: "Try again"}
 	}
 	return nil
 }
 
 func (v *visit) signOut() error {
-	v.gate.End(v.w, v.r)
+	v.auth.End(v.w, v.r)
 	return v.seeOther("/auth/signed-out")
 }
 

@@ -42,8 +42,8 @@ type Options struct {
 // Server is the console.
 type Server struct {
 	options Options
-	gate    *signin.Gate
-	turns   *turns
+	auth    *signin.Authenticator
+	limiter *requestLimiter
 
 	api      *linkclient.Client
 	reviewer *rights.Reviewer
@@ -53,8 +53,8 @@ type Server struct {
 
 // New checks the options, and calls no server.
 func New(options Options) (*Server, error) {
-	gate, err := signin.NewGate(options.SignIn)
-	return &Server{options: options, gate: gate, turns: newTurns()}, err
+	auth, err := signin.NewAuthenticator(options.SignIn)
+	return &Server{options: options, auth: auth, limiter: newRequestLimiter()}, err
 }
 
 // Run serves until the context ends.
@@ -81,7 +81,7 @@ func (s *Server) Run(ctx context.Context, config *rest.Config, redis *store.Stor
 
 func (s *Server) discoverProvider(ctx context.Context) {
 	_ = wait.PollUntilContextCancel(ctx, 2*time.Second, true, func(ctx context.Context) (bool, error) { // It fails only when the console stops.
-		err := s.gate.Discover(ctx)
+		err := s.auth.Discover(ctx)
 		if err != nil {
 			slog.Error("cannot reach the OIDC provider; trying again", "error", err)
 		}
@@ -91,7 +91,7 @@ func (s *Server) discoverProvider(ctx context.Context) {
 
 func (s *Server) unready() error {
 	switch {
-	case !s.gate.Discovered():
+	case !s.auth.Discovered():
 		return errors.New("waiting for the OIDC provider")
 	case !s.catalog.Complete():
 		return errors.New("reading the links from the API server")

@@ -22,7 +22,7 @@ var errNoTag = &failure{status: http.StatusNotFound, Title: "There is no such ta
 
 // loadTag adds up the links with a tag that the person may see.
 func (v *visit) loadTag() (*tagPage, error) {
-	sight, err := v.sight()
+	visibility, err := v.visibility()
 	if err != nil {
 		return nil, err
 	}
@@ -30,7 +30,7 @@ func (v *visit) loadTag() (*tagPage, error) {
 	if tag == "" {
 		return nil, errNoTag
 	}
-	hits, total := v.catalog.Search(sight, catalog.Query{Tag: tag}, math.MaxInt)
+	hits, total := v.catalog.Search(visibility, catalog.Query{Tag: tag}, math.MaxInt)
 	if total == 0 {
 		return nil, errNoTag
 	}

@@ -59,18 +59,18 @@ func (v *visit) where(verb, resource string, namespaces []string) (rights.Grant,
 	return grant, unreviewed(err)
 }
 
-// sight returns what the person may see in lists.
-func (v *visit) sight() (sight catalog.Sight, err error) {
+// visibility returns what the person may see in lists.
+func (v *visit) visibility() (visibility catalog.Visibility, err error) {
 	withLinks, withSets := v.catalog.Inhabited()
-	sight = catalog.Sight{Owns: v.person.Is, Now: v.now}
-	if sight.ListsLinks, err = v.where("list", rights.Links, withLinks); err != nil {
-		return sight, err
+	visibility = catalog.Visibility{Owns: v.person.Is, Now: v.now}
+	if visibility.ListsLinks, err = v.where("list", rights.Links, withLinks); err != nil {
+		return visibility, err
 	}
-	if sight.ListsSets, err = v.where("list", rights.Sets, withSets); err != nil {
-		return sight, err
+	if visibility.ListsSets, err = v.where("list", rights.Sets, withSets); err != nil {
+		return visibility, err
 	}
-	sight.Creates, err = v.where("create", rights.Links, withLinks)
-	return sight, err
+	visibility.Creates, err = v.where("create", rights.Links, withLinks)
+	return visibility, err
 }
 
 func (v *visit) seeOther(path string) error {

@@ -18,8 +18,8 @@ func digestOf[T link.Key | string](value T) digest {
 	return digest(maphash.Comparable(digestSeed, value))
 }
 
-// home is where an item is, and what it was put as.
-type home struct {
+// itemPlace is where an item is, and what it was put as.
+type itemPlace struct {
 	page *page
 	data digest
 }

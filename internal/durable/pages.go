@@ -35,8 +35,8 @@ type Pages struct {
 	// fence fails if another manager has taken over.
 	fence func(context.Context) error
 
-	pages map[string]*page
-	homes map[digest]home
+	pages  map[string]*page
+	places map[digest]itemPlace
 	// open takes new items. It may be nil.
 	open *page
 	// position is the latest up to which the pages have every change.
@@ -66,7 +66,7 @@ func (p *Pages) Load(ctx context.Context) (link.Position, error) {
 		return cmp.Or(cmp.Compare(second.Epoch, first.Epoch), cmp.Compare(second.Revision, first.Revision))
 	})
 	p.pages = map[string]*page{}
-	p.homes = map[digest]home{}
+	p.places = map[digest]itemPlace{}
 	p.open = nil
 	p.position = link.Position{}
 	for _, configMap := range stored {
@@ -91,12 +91,12 @@ func (p *Pages) adopt(ctx context.Context, configMap *corev1.ConfigMap) (adopted
 	into := &page{name: configMap.Name, resourceVersion: configMap.ResourceVersion, unpacked: make(map[link.Key]string, len(items)), dirty: err != nil}
 	p.pages[into.name] = into
 	for _, item := range items {
-		if _, elsewhere := p.homes[digestOf(item.Key)]; elsewhere {
+		if _, elsewhere := p.places[digestOf(item.Key)]; elsewhere {
 			into.dirty = true
 			continue
 		}
 		into.add(item)
-		p.homes[digestOf(item.Key)] = home{into, digestOf(item.Data)}
+		p.places[digestOf(item.Key)] = itemPlace{into, digestOf(item.Data)}
 		adopted = append(adopted, item)
 	}
 	if !into.dirty {
@@ -106,7 +106,7 @@ func (p *Pages) adopt(ctx context.Context, configMap *corev1.ConfigMap) (adopted
 }
 
 // Len counts the items.
-func (p *Pages) Len() int { return len(p.homes) }
+func (p *Pages) Len() int { return len(p.places) }
 
 // All yields every item.
 func (p *Pages) All() iter.Seq[link.Item] {
@@ -125,13 +125,13 @@ func (p *Pages) All() iter.Seq[link.Item] {
 func (p *Pages) Put(item link.Item) {
 	key := digestOf(item.Key)
 	data := digestOf(item.Data)
-	at := p.homes[key]
+	at := p.places[key]
 	if at.page != nil {
 		if at.data == data {
 			return
 		}
 		at.page.remove(item.Key)
-		delete(p.homes, key)
+		delete(p.places, key)
 	}
 	if item.Data == "" {
 		return
@@ -141,7 +141,7 @@ func (p *Pages) Put(item link.Item) {
 		at.page.dirty, at.page.grown = true, true
 	}
 	at.page.add(item)
-	p.homes[key] = home{at.page, data}
+	p.places[key] = itemPlace{at.page, data}
 }
 
 func (p *Pages) pageWithRoom() *page {

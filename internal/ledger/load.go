@@ -12,8 +12,8 @@ import (
 	"shortlink.dev/shortlink/internal/link"
 )
 
-// loaded is one source's items, decoded and less what the ledger has a better word on.
-type loaded struct {
+// decodedSource is one source's items, decoded and less what the ledger has a better word on.
+type decodedSource struct {
 	// first is true if the ledger was empty, so that nothing can be outdated.
 	first   bool
 	domains map[string]*link.Domain
@@ -31,10 +31,10 @@ type loadedRecord struct {
 // what the ledger lacks, and never against another namespace's paths. Items that cannot be decoded are left
 // out, and named in the error.
 func (l *Ledger) Load(items iter.Seq[link.Item], now time.Time) error {
-	source := &loaded{first: l.Len() == 0, domains: map[string]*link.Domain{}, spent: map[link.ID]int64{}}
+	source := &decodedSource{first: l.Len() == 0, domains: map[string]*link.Domain{}, spent: map[link.ID]int64{}}
 	var failures []error
 	for item := range items {
-		if err := l.sift(source, item, now); err != nil {
+		if err := l.decodeItem(source, item, now); err != nil {
 			failures = append(failures, fmt.Errorf("%s: %w", item.Key, err))
 		}
 	}
@@ -60,19 +60,19 @@ func (l *Ledger) Load(items iter.Seq[link.Item], now time.Time) error {
 	return errors.Join(failures...)
 }
 
-func (l *Ledger) sift(source *loaded, item link.Item, now time.Time) error {
+func (l *Ledger) decodeItem(source *decodedSource, item link.Item, now time.Time) error {
 	if !item.InFormat1() {
-		return l.siftCurrent(source, item, l.contradicts, now)
+		return l.decodeCurrentItem(source, item, l.contradicts, now)
 	}
 	migrated, err := link.Migrate(item)
 	for _, part := range migrated {
 		// Format 1 let paths of two namespaces overlap, so there an overlap is no sign of stale data.
-		err = errors.Join(err, l.siftCurrent(source, part, l.isTaken, now))
+		err = errors.Join(err, l.decodeCurrentItem(source, part, l.isTaken, now))
 	}
 	return err
 }
 
-func (l *Ledger) siftCurrent(source *loaded, item link.Item, outdated func(link.ID, link.Holding) bool, now time.Time) error {
+func (l *Ledger) decodeCurrentItem(source *decodedSource, item link.Item, outdated func(link.ID, link.Holding) bool, now time.Time) error {
 	switch id := link.ID(item.Name); item.Kind {
 	case link.KindDomain:
 		domain, err := link.DecodeDomain(item.Data)
@@ -83,7 +83,7 @@ func (l *Ledger) siftCurrent(source *loaded, item link.Item, outdated func(link.
 	case link.KindLink:
 		record, err := link.DecodeRecord(item.Data)
 		if err == nil {
-			l.siftRecord(source, id, record, outdated, now)
+			l.addRecord(source, id, record, outdated, now)
 		}
 		return err
 	case link.KindRetired:
@@ -100,7 +100,7 @@ func (l *Ledger) siftCurrent(source *loaded, item link.Item, outdated func(link.
 	return nil
 }
 
-func (l *Ledger) siftRecord(source *loaded, id link.ID, stored *link.Record, outdated func(link.ID, link.Holding) bool, now time.Time) {
+func (l *Ledger) addRecord(source *decodedSource, id link.ID, stored *link.Record, outdated func(link.ID, link.Holding) bool, now time.Time) {
 	known := l.Record(id)
 	record := stored.Without(func(held link.Holding) bool { return !source.first && (known.Has(held) || outdated(id, held)) })
 	if known != nil {

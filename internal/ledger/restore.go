@@ -43,7 +43,7 @@ func (l *Ledger) Restore(statuses []Status, now time.Time) {
 		record.Route = nil
 		record.Subpaths = record.Subpaths || status.Subpaths
 		for _, path := range status.Paths {
-			if !l.isBeaten(status.ID, record.MovedTo, record.Holding(path), isBacked) {
+			if !l.belongsElsewhere(status.ID, record.MovedTo, record.Holding(path), isBacked) {
 				record.Add(path)
 			}
 		}
@@ -51,9 +51,9 @@ func (l *Ledger) Restore(statuses []Status, now time.Time) {
 	}
 }
 
-// isBeaten reports whether a path in a link's status belongs to another link: one whose status has it too,
+// belongsElsewhere reports whether a path in a link's status belongs to another link: one whose status has it too,
 // or the one that the link has moved to.
-func (l *Ledger) isBeaten(id, movedTo link.ID, held link.Holding, isBacked func(*Holder) bool) bool {
+func (l *Ledger) belongsElsewhere(id, movedTo link.ID, held link.Holding, isBacked func(*Holder) bool) bool {
 	for holder := range l.holdersAt(held.Domain, held.Text) {
 		if holder.Link != id && holder.Clashes(held.Path) && (holder.Link == movedTo || isBacked(holder)) {
 			return true

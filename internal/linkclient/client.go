@@ -64,8 +64,8 @@ func (c *Client) Signed(fieldManager string) *Client {
 	return &Client{Client: client.WithFieldOwner(c.Client, fieldManager), watcher: c.watcher, raw: c.raw}
 }
 
-// IsStranger reports whether the API server refuses the caller's credentials. Asking needs no right.
-func (c *Client) IsStranger(ctx context.Context) bool {
+// IsUnauthenticated reports whether the API server refuses the caller's credentials. Asking needs no right.
+func (c *Client) IsUnauthenticated(ctx context.Context) bool {
 	return apierrors.IsUnauthorized(c.Create(ctx, &authenticationv1.SelfSubjectReview{}))
 }
 

@@ -108,7 +108,7 @@ func (a *archive) audit(ctx context.Context) error {
 	found, err := a.pages.Audit(ctx)
 	if len(found) > 0 {
 		a.log.Info("taking in paths from ConfigMaps that have appeared", "items", len(found))
-		err = errors.Join(err, a.publisher.absorb(found))
+		err = errors.Join(err, a.publisher.loadRestoredItems(found))
 	}
 	return err
 }

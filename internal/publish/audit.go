@@ -57,8 +57,8 @@ func (a *audit) isUnexplained(key link.Key) bool {
 	return !changed
 }
 
-// pursueAudit starts an audit when one is due, and acts on one that has finished.
-func (w *Writer) pursueAudit(ctx context.Context) error {
+// advanceAudit starts an audit when one is due, and acts on one that has finished.
+func (w *Writer) advanceAudit(ctx context.Context) error {
 	now := w.clock.Now()
 	if w.audit == nil {
 		if !now.Before(w.nextAudit) {
@@ -73,7 +73,7 @@ func (w *Writer) pursueAudit(ctx context.Context) error {
 		took := now.Sub(finished.started) - checkInterval
 		w.nextAudit = now.Add(max(auditInterval, auditRest*took))
 		if slices.ContainsFunc(result.differing, finished.isUnexplained) {
-			w.abandon("records in Redis differ from what was written")
+			w.requireRepair("records in Redis differ from what was written")
 		}
 		return result.err
 	default:

@@ -15,8 +15,8 @@ func (p *Publisher) unlock() {
 	}
 }
 
-// collect passes on what has changed in the ledger. The cause is the link whose reconcile changed it, if any.
-func (p *Publisher) collect(cause link.ID) {
+// passOnChanges passes on what has changed in the ledger. The cause is the link whose reconcile changed it, if any.
+func (p *Publisher) passOnChanges(cause link.ID) {
 	changes := p.ledger.TakeChanges()
 	if len(changes.Keys) == 0 {
 		return

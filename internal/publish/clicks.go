@@ -33,9 +33,9 @@ func (p *Publisher) Clicked(id link.ID, total int64) (usedUp bool) {
 		p.ledger.RaiseSpent(id, total)
 	}
 	if usedUp {
-		p.collect(id)
+		p.passOnChanges(id)
 	} else {
-		p.collect("") // The link's status need not wait for each click to be served.
+		p.passOnChanges("") // The link's status need not wait for each click to be served.
 	}
 	return usedUp
 }

@@ -55,20 +55,20 @@ func (p *Publisher) RetireOrphan(id link.ID) bool {
 		return false
 	}
 	p.ledger.Retire(id, p.options.Clock.Now())
-	p.collect("")
+	p.passOnChanges("")
 	return true
 }
 
 func (p *Publisher) retireOrphanedSet(set link.ID, name string) (found bool) {
-	share := p.sharing()
+	shareLock := p.lockSharer()
 	for _, id := range p.ledger.Members(set) {
 		if p.ledger.Orphaned(id) {
 			found = true
 			p.ledger.LetGo(id, name)
 			p.ledger.RetireLoose(id, p.options.Clock.Now())
-			share()
+			shareLock()
 		}
 	}
-	p.collect("")
+	p.passOnChanges("")
 	return found
 }

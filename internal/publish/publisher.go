@@ -68,7 +68,7 @@ type Publisher struct {
 	// outage is why Redis cannot be written now, or nil.
 	outage  *translate.Problem
 	waiting waitlist
-	sets    *setBook
+	sets    *knownSets
 	// earlyDomains came before the ledger was loaded.
 	earlyDomains *[]v1alpha1.ShortLinkDomain
 	// followers counts the redirectors that serve the last write.
@@ -80,7 +80,7 @@ type Publisher struct {
 // New returns a Publisher, which is of no use until a Writer runs for it.
 func New(options Options) *Publisher {
 	p := &Publisher{
-		options: options, sets: newSetBook(),
+		options: options, sets: newKnownSets(),
 		unwrittenSignal: make(chan struct{}, 1), unsavedSignal: make(chan struct{}, 1),
 		unwritten: keySet{}, unsaved: keySet{}, unserved: map[link.ID]uint64{},
 	}
@@ -99,7 +99,7 @@ func (p *Publisher) Apply(l translate.Link) (translate.Outcome, error) {
 	}
 	outcome := applyLink(p.ledger, p.domains, p.options.Tallies, l, p.options.Clock.Now())
 	p.waiting.forget(id)
-	p.collect(id)
+	p.passOnChanges(id)
 	for _, conflict := range outcome.Conflicts {
 		if conflict.Holder != nil {
 			p.waiting.forHolder(conflict.Holder.Link, id)
@@ -148,7 +148,7 @@ func (p *Publisher) Retire(id link.ID) {
 	}
 	p.waiting.forget(id)
 	p.ledger.Retire(id, p.options.Clock.Now())
-	p.collect("")
+	p.passOnChanges("")
 }
 
 // Release frees a retired path, unless it has changed since the administrator saw it. It needs Healthy.
@@ -156,7 +156,7 @@ func (p *Publisher) Release(seen *link.Retired) {
 	p.mu.Lock()
 	defer p.unlock()
 	p.ledger.Release(seen)
-	p.collect("")
+	p.passOnChanges("")
 }
 
 // SetDomains enters all the domains, and wakes the links if anything that they depend on has changed.
@@ -172,7 +172,7 @@ func (p *Publisher) SetDomains(objects []v1alpha1.ShortLinkDomain) {
 
 func (p *Publisher) applyDomains(objects []v1alpha1.ShortLinkDomain) {
 	domains := translate.ApplyDomains(p.ledger, p.options.BaseURL, objects)
-	p.collect("")
+	p.passOnChanges("")
 	difference := domains.Since(p.domains)
 	p.domains = domains
 	if !difference.IsEmpty() {
@@ -236,7 +236,7 @@ func (p *Publisher) sweep() {
 	p.mu.Lock()
 	defer p.unlock()
 	p.ledger.Sweep(p.options.Clock.Now())
-	p.collect("")
+	p.passOnChanges("")
 }
 
 // setOrigin moves every link but the orphans to a new origin, one at a time.
@@ -245,7 +245,7 @@ func (p *Publisher) setOrigin(origin string) {
 		p.mu.Lock()
 		defer p.unlock()
 		apply()
-		p.collect("")
+		p.passOnChanges("")
 	}
 	change(func() { p.ledger.SetOrigin(origin) })
 	for id := range p.snapshot().Records() {
@@ -253,21 +253,21 @@ func (p *Publisher) setOrigin(origin string) {
 	}
 }
 
-// absorb takes in what the ledger lacks of some items from the archive.
-func (p *Publisher) absorb(items []link.Item) error {
+// loadRestoredItems takes in what the ledger lacks of some items from the archive.
+func (p *Publisher) loadRestoredItems(items []link.Item) error {
 	p.mu.Lock()
 	defer p.unlock()
 	err := p.ledger.Load(slices.Values(items), p.options.Clock.Now())
 	for _, item := range items {
 		p.unsaved.add(item.Key)
 	}
-	p.collect("")
+	p.passOnChanges("")
 	p.deferred = append(p.deferred, p.options.WakeDomains)
 	return err
 }
 
 // adopt starts the publisher on a loaded ledger.
-func (p *Publisher) adopt(book *ledger.Ledger, domains *translate.Domains, sets *setBook) {
+func (p *Publisher) adopt(book *ledger.Ledger, domains *translate.Domains, sets *knownSets) {
 	p.mu.Lock()
 	defer p.unlock()
 	book.TrackChanges() // The repair finds the earlier ones by comparing.

@@ -52,7 +52,7 @@ func (w *Writer) prepareLedger(ctx context.Context, fenced store.Head) error {
 	switch origin := w.secret.State().Origin; w.origin {
 	case origin:
 	case "":
-		sets := newSetBook()
+		sets := newKnownSets()
 		book, domains, err := w.loader.load(ctx, origin, fenced, *w.found, sets)
 		if err != nil {
 			return err

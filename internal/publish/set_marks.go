@@ -54,8 +54,8 @@ func (p *Publisher) SetMarks() map[string][]SetMark {
 	return all
 }
 
-// setBook is what the publisher keeps about sets, beside their entries in the ledger.
-type setBook struct {
+// knownSets is what the publisher keeps about sets, beside their entries in the ledger.
+type knownSets struct {
 	// marks is by namespace and name.
 	marks map[string]map[string]SetMark
 	// clicked has the sets whose status is behind, oldest first.
@@ -64,11 +64,11 @@ type setBook struct {
 	handOvers map[link.ID]time.Time
 }
 
-func newSetBook() *setBook {
-	return &setBook{marks: map[string]map[string]SetMark{}, handOvers: map[link.ID]time.Time{}}
+func newKnownSets() *knownSets {
+	return &knownSets{marks: map[string]map[string]SetMark{}, handOvers: map[link.ID]time.Time{}}
 }
 
-func (b *setBook) mark(id link.ID, mark SetMark) {
+func (b *knownSets) mark(id link.ID, mark SetMark) {
 	namespace := id.Namespace()
 	if b.marks[namespace] == nil {
 		b.marks[namespace] = map[string]SetMark{}
@@ -78,13 +78,13 @@ func (b *setBook) mark(id link.ID, mark SetMark) {
 	}
 }
 
-func (b *setBook) markOf(id link.ID) (SetMark, bool) {
+func (b *knownSets) markOf(id link.ID) (SetMark, bool) {
 	name, _ := id.Set()
 	mark, known := b.marks[id.Namespace()][name]
 	return mark, known
 }
 
-func (b *setBook) forget(id link.ID) {
+func (b *knownSets) forget(id link.ID) {
 	name, _ := id.Set()
 	delete(b.marks[id.Namespace()], name)
 	if len(b.marks[id.Namespace()]) == 0 {

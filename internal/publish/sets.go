@@ -38,16 +38,16 @@ func (p *Publisher) ApplySet(s translate.Set) *translate.SetOutcome {
 	id := s.ID()
 	p.waiting.forget(id)
 	p.sets.mark(id, markOf(s))
-	share := p.sharing()
+	shareLock := p.lockSharer()
 	outcome := applySet(p.ledger, p.domains, p.options.Tallies, s, p.options.Clock.Now(), func(conflicts []ledger.Conflict) {
 		for _, conflict := range conflicts {
 			if conflict.Holder != nil {
 				p.waiting.forHolder(conflict.Holder.Link, id)
 			}
 		}
-		share()
+		shareLock()
 	})
-	p.collect("")
+	p.passOnChanges("")
 	return outcome
 }
 
@@ -80,12 +80,12 @@ func applySet(book *ledger.Ledger, domains *translate.Domains, tallies *stats.Ta
 	return outcome
 }
 
-// sharing returns a function that long work calls between its steps, so that others get the lock too.
-func (p *Publisher) sharing() func() {
+// lockSharer returns a function that long work calls between its steps, so that others get the lock too.
+func (p *Publisher) lockSharer() func() {
 	since := time.Now()
 	return func() {
 		if time.Since(since) >= longestTurn {
-			p.collect("")
+			p.passOnChanges("")
 			p.unlock()
 			runtime.Gosched()
 			p.mu.Lock()
@@ -99,16 +99,16 @@ func (p *Publisher) DropSet(namespace, name string) {
 	p.mu.Lock()
 	defer p.unlock()
 	id := link.SetID(namespace, name)
-	share := p.sharing()
+	shareLock := p.lockSharer()
 	p.waiting.forget(id)
 	p.sets.forget(id)
 	for _, member := range p.ledger.Members(id) {
 		if !p.ledger.Orphaned(member) {
 			p.ledger.LetGo(member, name)
-			share()
+			shareLock()
 		}
 	}
-	p.collect("")
+	p.passOnChanges("")
 }
 
 // RetireLoose retires the entries that a namespace's sets have let go, unless a link may be about to take one.
@@ -116,7 +116,7 @@ func (p *Publisher) DropSet(namespace, name string) {
 func (p *Publisher) RetireLoose(namespace string) (again time.Duration, version uint64) {
 	p.mu.Lock()
 	defer p.unlock()
-	share := p.sharing()
+	shareLock := p.lockSharer()
 	now := p.options.Clock.Now()
 	for _, id := range p.ledger.Members(link.SetID(namespace, "")) {
 		if left := p.sets.handOvers[id].Sub(now); left > 0 {
@@ -124,10 +124,10 @@ func (p *Publisher) RetireLoose(namespace string) (again time.Duration, version 
 			continue
 		}
 		p.ledger.RetireLoose(id, now)
-		share()
+		shareLock()
 	}
 	maps.DeleteFunc(p.sets.handOvers, func(_ link.ID, until time.Time) bool { return !until.After(now) })
-	p.collect("")
+	p.passOnChanges("")
 	return again, p.version
 }
 

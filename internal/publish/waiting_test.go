@@ -33,7 +33,7 @@ func newFixture(t *testing.T) *fixture {
 
 func (f *fixture) load() {
 	book := ledger.New("origin")
-	f.adopt(book, translate.ApplyDomains(book, f.options.BaseURL, nil), newSetBook())
+	f.adopt(book, translate.ApplyDomains(book, f.options.BaseURL, nil), newKnownSets())
 	f.serve()
 }
 

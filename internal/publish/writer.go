@@ -125,13 +125,13 @@ func (w *Writer) step(ctx context.Context) error {
 	}
 	pending := w.publisher.takeBacklog().changes()
 	if err := w.archive.saveAhead(ctx, pending); err != nil {
-		w.abandon(err.Error())
+		w.requireRepair(err.Error())
 		return err
 	}
 	w.audit.noteWritten(pending.keys)
 	started := w.clock.Now()
 	if err := pending.writeTo(ctx, w.table); err != nil {
-		w.abandon(err.Error())
+		w.requireRepair(err.Error())
 		return w.repair(ctx)
 	}
 	w.redisWasAway = w.redisWasAway || w.clock.Since(started) > time.Second
@@ -148,18 +148,18 @@ func (w *Writer) check(ctx context.Context) error {
 	case err != nil:
 		return err
 	case head.Position != w.table.Position() || !head.Sealed():
-		w.abandon("Redis is at " + head.Position.String() + ", not at " + w.table.Position().String())
+		w.requireRepair("Redis is at " + head.Position.String() + ", not at " + w.table.Position().String())
 	case head.Damaged:
-		w.abandon("a redirector found the table damaged")
+		w.requireRepair("a redirector found the table damaged")
 	case w.secret.State().Origin != w.origin:
-		w.abandon("the manager's Secret was replaced")
+		w.requireRepair("the manager's Secret was replaced")
 	default:
-		return w.pursueAudit(ctx)
+		return w.advanceAudit(ctx)
 	}
 	return nil
 }
 
-func (w *Writer) abandon(cause string) {
+func (w *Writer) requireRepair(cause string) {
 	w.log.Info("Redis needs a repair", "cause", cause)
 	w.table, w.audit = nil, nil
 }

@@ -26,7 +26,7 @@ func requireToken(api huma.API, links *linkclient.Client) func(huma.Context, fun
 			return
 		}
 		withToken := huma.WithValue(ctx, tokenKey{}, words[1])
-		if links.IsStranger(withToken.Context()) {
+		if links.IsUnauthenticated(withToken.Context()) {
 			refuse("Unauthorized: Kubernetes does not accept this token")
 			return
 		}

@@ -13,25 +13,25 @@ import (
 	"shortlink.dev/shortlink/internal/linkclient"
 )
 
-// end is a time that may be left out, or be null for never.
-type end struct {
+// optionalTime is a time that may be left out, or be null for never.
+type optionalTime struct {
 	// at is nil if it is left out, and zero for null.
 	at *time.Time
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
-func (e *end) UnmarshalJSON(data []byte) error {
+func (e *optionalTime) UnmarshalJSON(data []byte) error {
 	e.at = &time.Time{}
 	return json.Unmarshal(data, e.at)
 }
 
 // Schema implements huma.SchemaProvider.
-func (end) Schema(huma.Registry) *huma.Schema {
+func (optionalTime) Schema(huma.Registry) *huma.Schema {
 	return &huma.Schema{Type: huma.TypeString, Format: "date-time", Nullable: true}
 }
 
-// either returns the one of a time's two names that was given.
-func either(expiresAt, expireAt end) (*time.Time, *failure) {
+// oneExpiry returns the one of a time's two names that was given.
+func oneExpiry(expiresAt, expireAt optionalTime) (*time.Time, *failure) {
 	if expiresAt.at != nil && expireAt.at != nil && !expiresAt.at.Equal(*expireAt.at) {
 		return nil, &failure{status: http.StatusBadRequest, Message: "expiresAt and expireAt are the same field: give one"}
 	}
@@ -49,15 +49,15 @@ type changes struct {
 	Slug        *string         `json:"slug,omitempty" nullable:"false" doc:"A new slug. The old one stays as an alias"`
 	Description *string         `json:"description,omitempty" nullable:"false"`
 	Tags        *[]v1alpha1.Tag `json:"tags,omitempty" nullable:"false" doc:"In place of all that the link has"`
-	ExpiresAt   end             `json:"expiresAt,omitzero" doc:"When the link ends, in RFC 3339; null for never"`
-	ExpireAt    end             `json:"expireAt,omitzero" doc:"Another name for expiresAt"`
+	ExpiresAt   optionalTime    `json:"expiresAt,omitzero" doc:"When the link ends, in RFC 3339; null for never"`
+	ExpireAt    optionalTime    `json:"expireAt,omitzero" doc:"Another name for expiresAt"`
 	Disabled    *bool           `json:"disabled,omitempty" nullable:"false"`
 	Force       bool            `json:"force,omitempty" doc:"The same as the parameter"`
 }
 
 func (h *handlers) patch(ctx context.Context, in *patchCall) (*body[shortLink], error) {
 	asked := in.Body
-	expiresAt, f := either(asked.ExpiresAt, asked.ExpireAt)
+	expiresAt, f := oneExpiry(asked.ExpiresAt, asked.ExpireAt)
 	if f != nil {
 		return nil, f
 	}

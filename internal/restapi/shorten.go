@@ -21,16 +21,16 @@ type handlers struct {
 // body is how huma is told what a call takes or gives.
 type body[T any] struct{ Body T }
 
-// creation is a call that makes a link.
-type creation[T shortenRequest | codeRequest] struct {
+// createCall is a call that makes a link.
+type createCall[T shortenRequest | codeRequest] struct {
 	Namespace string `query:"namespace" pattern:"^[a-z0-9-]{0,63}$" doc:"The server's default namespace, when left out"`
 	Body      T
 }
 
 type shortenRequest struct {
 	URL        string         `json:"url" doc:"Where the link leads" example:"https://example.com/a/long/page"`
-	ExpiresAt  end            `json:"expiresAt,omitzero" doc:"When the link ends, in RFC 3339"`
-	ExpireAt   end            `json:"expireAt,omitzero" doc:"Another name for expiresAt"`
+	ExpiresAt  optionalTime   `json:"expiresAt,omitzero" doc:"When the link ends, in RFC 3339"`
+	ExpireAt   optionalTime   `json:"expireAt,omitzero" doc:"Another name for expiresAt"`
 	Tags       []v1alpha1.Tag `json:"tags,omitempty" doc:"Up to 20 words by which to find the link"`
 	Slug       string         `json:"slug,omitempty" doc:"A chosen path that works beside the code" example:"page"`
 	Password   *string        `json:"password,omitempty" format:"password" doc:"What visitors must give first, in up to 72 bytes. Only its hash is kept, and the link is always a new one"`
@@ -44,7 +44,7 @@ type shortened struct {
 	ShortURL string `json:"shortUrl" doc:"The address to share" example:"https://s.example.com/3xK9fQa"`
 }
 
-func (h *handlers) shorten(ctx context.Context, in *creation[shortenRequest]) (*body[shortened], error) {
+func (h *handlers) shorten(ctx context.Context, in *createCall[shortenRequest]) (*body[shortened], error) {
 	in.Body.Namespace = cmp.Or(in.Body.Namespace, in.Namespace)
 	if in.Namespace != "" && in.Namespace != in.Body.Namespace {
 		return nil, &failure{status: http.StatusBadRequest, Message: "The query and the body name different namespaces"}
@@ -65,7 +65,7 @@ type code struct {
 	ShortURL string `json:"shortUrl" doc:"The code alone" example:"3xK9fQa"`
 }
 
-func (h *handlers) shortenToCode(ctx context.Context, in *creation[codeRequest]) (*body[code], error) {
+func (h *handlers) shortenToCode(ctx context.Context, in *createCall[codeRequest]) (*body[code], error) {
 	l, f := h.create(ctx, shortenRequest{URL: in.Body.LongURL, Idempotent: in.Body.Idempotent, Namespace: in.Namespace})
 	if f != nil {
 		f.Detail = "" // This call's errors have the one field.
@@ -79,7 +79,7 @@ func (h *handlers) create(ctx context.Context, in shortenRequest) (*v1alpha1.Sho
 		Namespace: cmp.Or(in.Namespace, h.defaultNamespace), Unique: in.Idempotent != nil && !*in.Idempotent,
 		Spec: v1alpha1.ShortLinkSpec{URL: v1alpha1.URL(in.URL), Slug: v1alpha1.Path(in.Slug), Tags: in.Tags, DomainRef: &v1alpha1.DomainRef{Name: in.Domain}},
 	}
-	expiresAt, f := either(in.ExpiresAt, in.ExpireAt)
+	expiresAt, f := oneExpiry(in.ExpiresAt, in.ExpireAt)
 	if f != nil {
 		return nil, f
 	}

@@ -13,15 +13,15 @@ import (
 // Tallies is every link's tally. It queues the links whose status is behind, oldest first, so that they can
 // be reported at a fixed rate.
 type Tallies struct {
-	mu       sync.Mutex
-	accounts map[link.ID]*account
-	behind   []link.ID
+	mu     sync.Mutex
+	byLink map[link.ID]*trackedTally
+	behind []link.ID
 	// replayed is true once the batches that an earlier leader left in the journal are counted.
 	replayed bool
 }
 
 // NewTallies returns no tallies yet.
-func NewTallies() *Tallies { return &Tallies{accounts: map[link.ID]*account{}} }
+func NewTallies() *Tallies { return &Tallies{byLink: map[link.ID]*trackedTally{}} }
 
 // Load takes in a saved tally.
 func (t *Tallies) Load(id link.ID, stored string) error {
@@ -32,7 +32,7 @@ func (t *Tallies) Load(id link.ID, stored string) error {
 	saved.Details = Details{}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.accounts[id] = &account{Tally: *saved, packed: stored}
+	t.byLink[id] = &trackedTally{Tally: *saved, packed: stored}
 	return nil
 }
 
@@ -41,7 +41,7 @@ func (t *Tallies) Load(id link.ID, stored string) error {
 func (t *Tallies) Observe(id link.ID, status *v1alpha1.ShortLinkStatus) int64 {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	a, counted := t.accounts[id], int64(0)
+	a, counted := t.byLink[id], int64(0)
 	if a != nil {
 		counted = a.Clicks
 	}
@@ -67,7 +67,7 @@ func (t *Tallies) ObserveEntry(id link.ID, total Total, cursor string) {
 }
 
 // restore takes the total from a status that is ahead.
-func (t *Tallies) restore(a *account, clicks int64, traffic *v1alpha1.Traffic) {
+func (t *Tallies) restore(a *trackedTally, clicks int64, traffic *v1alpha1.Traffic) {
 	if a.restored == nil {
 		a.restored = &restoration{detailsCursor: a.Cursor}
 	}
@@ -85,7 +85,7 @@ func (t *Tallies) Replayed() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.replayed = true
-	for _, a := range t.accounts {
+	for _, a := range t.byLink {
 		if a.restored != nil {
 			a.finishRestoring()
 			a.pack()
@@ -105,7 +105,7 @@ func (t *Tallies) Totals(ids []link.ID) (totals []Total, cursor string) {
 	defer t.mu.Unlock()
 	totals = make([]Total, len(ids))
 	for i, id := range ids {
-		if a := t.accounts[id]; a != nil {
+		if a := t.byLink[id]; a != nil {
 			totals[i] = Total{a.Clicks, a.LastDay}
 			cursor = laterCursor(cursor, a.Cursor)
 		}
@@ -124,11 +124,11 @@ func (t *Tallies) Inherit(id link.ID, sources []link.ID) int64 {
 		}
 		heir.finishRestoring()
 		movedFrom := slices.Concat(heir.MovedFrom[max(0, len(heir.MovedFrom)+1-link.MaxMovedFrom):], []string{string(source)})
-		if giver := t.accounts[source]; giver != nil {
+		if giver := t.byLink[source]; giver != nil {
 			if slices.Contains(giver.MovedFrom, string(id)) {
 				heir.Tally, heir.packed = Tally{Cursor: heir.Cursor}, "" // It moves back, and the giver has its clicks already.
 			}
-			heir.whole().Merge(giver.peek())
+			heir.unpacked().Merge(giver.peek())
 			heir.Cursor = laterCursor(heir.Cursor, giver.Cursor) // Its batches would otherwise count again after a restart.
 		}
 		heir.MovedFrom, heir.unsaved = movedFrom, true
@@ -148,17 +148,17 @@ func (t *Tallies) Count(batch link.ClickBatch, rows []link.Clicks, replayed bool
 		a := t.open(id)
 		if parseCursor(a.Cursor).covers(batch, replayed) {
 			if a.restored != nil && !parseCursor(a.restored.detailsCursor).covers(batch, replayed) {
-				a.whole().addDetails(row)
+				a.unpacked().addDetails(row)
 			}
 			continue
 		}
-		a.whole().Add(row)
+		a.unpacked().Add(row)
 		a.unsaved, counted[id] = true, a.Clicks
 		t.queue(id, a)
 	}
 	cursor := journalPrefix + batch.Position.String()
 	for id := range counted {
-		t.accounts[id].Cursor = cursor
+		t.byLink[id].Cursor = cursor
 	}
 	return counted
 }
@@ -179,7 +179,7 @@ func (t *Tallies) Raise(id link.ID, spent int64) int64 {
 func (t *Tallies) MayHaveClicks(id link.ID, path string) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	a := t.accounts[id]
+	a := t.byLink[id]
 	if strings.HasSuffix(path, "/") {
 		return true // Patterns have their clicks under names of their own.
 	}
@@ -196,15 +196,15 @@ func (t *Tallies) MayHaveClicks(id link.ID, path string) bool {
 	return explained < a.Clicks
 }
 
-func (t *Tallies) open(id link.ID) *account {
-	if t.accounts[id] == nil {
-		t.accounts[id] = &account{}
+func (t *Tallies) open(id link.ID) *trackedTally {
+	if t.byLink[id] == nil {
+		t.byLink[id] = &trackedTally{}
 	}
-	return t.accounts[id]
+	return t.byLink[id]
 }
 
 // queue leaves out entries, which are reported a set at a time.
-func (t *Tallies) queue(id link.ID, a *account) {
+func (t *Tallies) queue(id link.ID, a *trackedTally) {
 	if !a.queued && id.IsShortLink() {
 		a.queued = true
 		t.behind = append(t.behind, id)
@@ -225,7 +225,7 @@ func (t *Tallies) ReportNext(most int) []link.ID {
 	next := t.behind[:min(most, len(t.behind))]
 	t.behind = t.behind[len(next):]
 	for _, id := range next {
-		if a := t.accounts[id]; a != nil {
+		if a := t.byLink[id]; a != nil {
 			a.queued = false
 			a.reported = a.peek().Summary()
 		}
@@ -237,7 +237,7 @@ func (t *Tallies) ReportNext(most int) []link.ID {
 func (t *Tallies) Report(id link.ID) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if a := t.accounts[id]; a != nil {
+	if a := t.byLink[id]; a != nil {
 		a.reported = a.peek().Summary()
 	}
 }
@@ -246,7 +246,7 @@ func (t *Tallies) Report(id link.ID) {
 func (t *Tallies) Reported(id link.ID) *Summary {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if a := t.accounts[id]; a != nil {
+	if a := t.byLink[id]; a != nil {
 		return a.reported
 	}
 	return nil
@@ -256,7 +256,7 @@ func (t *Tallies) Reported(id link.ID) *Summary {
 func (t *Tallies) Links() []link.ID {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return slices.Collect(maps.Keys(t.accounts))
+	return slices.Collect(maps.Keys(t.byLink))
 }
 
 // TakeUnsaved returns the stored form of the tallies that have changed, or of all. It forgets the links
@@ -266,10 +266,10 @@ func (t *Tallies) TakeUnsaved(all bool, gone []link.ID) map[link.ID]string {
 	defer t.mu.Unlock()
 	unsaved := map[link.ID]string{}
 	for _, id := range gone {
-		delete(t.accounts, id)
+		delete(t.byLink, id)
 		unsaved[id] = ""
 	}
-	for id, a := range t.accounts {
+	for id, a := range t.byLink {
 		if (all || a.unsaved) && (a.Clicks > 0 || len(a.MovedFrom) > 0) {
 			unsaved[id] = a.pack()
 			a.unsaved = false

@@ -27,8 +27,8 @@ func checkWriting(raw string) error {
 	return nil
 }
 
-// addresses reads an object's addresses, and keeps the first problem with them.
-type addresses struct {
+// addressReader reads an object's addresses, and keeps the first problem with them.
+type addressReader struct {
 	// vet returns what policy has against the address in a field. It may be nil.
 	vet func(field string, target link.Target) *Problem
 	// allowance is nil if there is no bound.
@@ -39,12 +39,12 @@ type addresses struct {
 }
 
 // read returns an address as a Location; empty if it is not set or has a problem.
-func (a *addresses) read(field string, raw v1alpha1.URL, parse addressParser) string {
+func (a *addressReader) read(field string, raw v1alpha1.URL, parse addressParser) string {
 	return a.readWith(field, raw, parse, 0)
 }
 
 // readWith is read for an address that comes with some further bytes.
-func (a *addresses) readWith(field string, raw v1alpha1.URL, parse addressParser, bytes int) string {
+func (a *addressReader) readWith(field string, raw v1alpha1.URL, parse addressParser, bytes int) string {
 	if raw == "" {
 		return ""
 	}
@@ -68,10 +68,10 @@ func (a *addresses) readWith(field string, raw v1alpha1.URL, parse addressParser
 	return ""
 }
 
-func (a *addresses) note(problem *Problem) { a.problem = cmp.Or(a.problem, problem) }
+func (a *addressReader) note(problem *Problem) { a.problem = cmp.Or(a.problem, problem) }
 
 // readQuery returns addQuery encoded; empty if it does not fit.
-func (a *addresses) readQuery(values map[string]string) string {
+func (a *addressReader) readQuery(values map[string]string) string {
 	query := link.EncodeQuery(values)
 	if a.allowance == nil {
 		return query

@@ -84,7 +84,7 @@ func parseDomain(name string, spec *v1alpha1.ShortLinkDomainSpec) (*Domain, *Pro
 	if spec.Retention != nil {
 		d.published.Retention = new(int64(spec.Retention.Seconds()))
 	}
-	urls := addresses{}
+	urls := addressReader{}
 	d.published.RootURL = urls.read("spec.rootURL", spec.RootURL, link.ParseTarget)
 	d.published.NotFoundURL = urls.read("spec.notFoundURL", spec.NotFoundURL, link.ParseTemplate)
 	if urls.problem != nil {

@@ -137,7 +137,7 @@ func (d *Domains) published(book *ledger.Ledger, name string) *link.Domain {
 		}
 		domain.RootURL, domain.NotFoundURL = "", ""
 	}
-	urls := addresses{vet: d.loop}
+	urls := addressReader{vet: d.loop}
 	domain.RootURL = urls.read("spec.rootURL", v1alpha1.URL(domain.RootURL), link.ParseTarget)
 	domain.NotFoundURL = urls.read("spec.notFoundURL", v1alpha1.URL(domain.NotFoundURL), link.ParseTemplate)
 	if urls.problem != nil && d.problems[name] == nil && !d.isDeleted(name) {

@@ -99,22 +99,22 @@ func (d *Domains) apply(book *ledger.Ledger, l Link, now time.Time) Outcome {
 	arriving := record == nil || record.Domain != name
 	switch {
 	case domain == nil:
-		return d.stay(book, l, d.absence(name), now)
+		return d.keepInHomeDomain(book, l, d.absence(name), now)
 	case domain.closed != nil && arriving:
-		return d.stay(book, l, domain.closed, now)
+		return d.keepInHomeDomain(book, l, domain.closed, now)
 	}
 	if problem := domain.refusesNamespace(l.NamespaceLabels); problem != nil {
-		return d.stay(book, l, problem, now)
+		return d.keepInHomeDomain(book, l, problem, now)
 	}
 	served := d.serve(domain, l, record)
 	if served.refused && arriving && record != nil {
-		return d.stay(book, l, served.problem, now)
+		return d.keepInHomeDomain(book, l, served.problem, now)
 	}
 	return claim(book, domain, l, served, now)
 }
 
 // claim asks for the paths of a link that may be in a domain.
-func claim(book *ledger.Ledger, domain *Domain, l Link, served service, now time.Time) Outcome {
+func claim(book *ledger.Ledger, domain *Domain, l Link, served servedPart, now time.Time) Outcome {
 	spec := &l.Object.Spec
 	record := book.Record(l.ID())
 	want := l.want(domain.Name)
@@ -146,9 +146,9 @@ func claim(book *ledger.Ledger, domain *Domain, l Link, served service, now time
 	return outcome
 }
 
-// stay is for a link that may not have its paths in the domain that it asks for. It keeps those that it has,
+// keepInHomeDomain is for a link that may not have its paths in the domain that it asks for. It keeps those that it has,
 // and the rest of its spec applies under the policy of the domain that they are in.
-func (d *Domains) stay(book *ledger.Ledger, l Link, problem *Problem, now time.Time) Outcome {
+func (d *Domains) keepInHomeDomain(book *ledger.Ledger, l Link, problem *Problem, now time.Time) Outcome {
 	outcome := Outcome{Problem: problem}
 	record := book.Record(l.ID())
 	if record == nil {

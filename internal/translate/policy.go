@@ -19,9 +19,9 @@ func (d *Domain) refusesNamespace(namespace labels.Labels) *Problem {
 		"The domain %q is only for namespaces whose labels match %.300q. Label this namespace, or use another domain.", d.Name, d.namespaces.String()).at("spec.domainRef")
 }
 
-// refusesUnproven stands in for a policy that is lost. It allows only what is known to have passed that
+// refusesWithoutPolicy stands in for a policy that is lost. It allows only what is known to have passed that
 // policy: a spec that is Ready in this domain, and the link's last target.
-func (d *Domain) refusesUnproven(object *v1alpha1.ShortLink, lastTarget string, target link.Target) *Problem {
+func (d *Domain) refusesWithoutPolicy(object *v1alpha1.ShortLink, lastTarget string, target link.Target) *Problem {
 	if isReady(object) && object.Status.Domain == d.Name {
 		return nil
 	}

@@ -18,7 +18,7 @@ func Published(objects []*v1alpha1.ShortLink, domains []v1alpha1.ShortLinkDomain
 	var statuses []ledger.Status
 	for _, object := range objects {
 		statuses = append(statuses, ledger.Status{
-			ID: Link{Object: object}.ID(), Domain: homeOf(object), Paths: HeldPaths(&object.Status), Subpaths: HoldsSubpaths(object),
+			ID: Link{Object: object}.ID(), Domain: HomeDomain(object), Paths: HeldPaths(&object.Status), Subpaths: HoldsSubpaths(object),
 		})
 	}
 	book.Restore(statuses, time.Time{})
@@ -39,7 +39,7 @@ func HoldsSubpaths(object *v1alpha1.ShortLink) bool {
 
 // PublishedRoute returns a link's route with the target that its status gives, or nil if it is not served.
 func PublishedRoute(object *v1alpha1.ShortLink) *link.Route {
-	urls := &addresses{}
+	urls := &addressReader{}
 	location := urls.read("status.targetURL", v1alpha1.URL(object.Status.TargetURL), link.ParseTarget)
 	if location == "" {
 		return nil

@@ -22,10 +22,10 @@ func Restore(book *ledger.Ledger, objects []*v1alpha1.ShortLink, now time.Time) 
 			continue
 		}
 		statuses = append(statuses, ledger.Status{
-			ID: Link{Object: object}.ID(), Domain: homeOf(object), Paths: HeldPaths(&object.Status),
+			ID: Link{Object: object}.ID(), Domain: HomeDomain(object), Paths: HeldPaths(&object.Status),
 			Subpaths: isReady(object) && object.Spec.AsksForSubpaths(),
 		})
-		restoreDomain(book, homeOf(object), object.Status.ShortURL)
+		restoreDomain(book, HomeDomain(object), object.Status.ShortURL)
 	}
 	book.Restore(statuses, now)
 	retireDeleted(book, objects, now)
@@ -77,15 +77,15 @@ func Remind(book *ledger.Ledger, links []*v1alpha1.ShortLink, sets []*v1alpha1.S
 		}
 	}
 	for _, object := range links {
-		remind(homeOf(object), object.Status.WaitingFor)
+		remind(HomeDomain(object), object.Status.WaitingFor)
 	}
 	for _, object := range sets {
 		remind(cmp.Or(object.Status.Domain, Set{Object: object}.DomainName()), object.Status.WaitingFor)
 	}
 }
 
-// homeOf returns the domain in which a link has its paths.
-func homeOf(object *v1alpha1.ShortLink) string {
+// HomeDomain returns the domain in which a link has its paths.
+func HomeDomain(object *v1alpha1.ShortLink) string {
 	return cmp.Or(object.Status.Domain, DomainName(&object.Spec))
 }
 

@@ -14,8 +14,8 @@ import (
 	"shortlink.dev/shortlink/internal/paths"
 )
 
-// service is how much of a link is served.
-type service struct {
+// servedPart is how much of a link is served.
+type servedPart struct {
 	// route is nil if the link is not served.
 	route     *link.Route
 	targetURL string
@@ -27,11 +27,11 @@ type service struct {
 // serve returns a link's route under a domain's policy. A mistake in an edit must not take a working link
 // down: one that was served keeps its last target in place of a refused one, and goes without any other
 // address that is refused. The rest of the edit applies.
-func (d *Domains) serve(domain *Domain, l Link, record *link.Record) service {
+func (d *Domains) serve(domain *Domain, l Link, record *link.Record) servedPart {
 	last := lastTarget(&l.Object.Status, record)
-	urls := addresses{allowance: new(l.allowance(record)), unchecked: l.part != nil, vet: func(field string, target link.Target) *Problem {
+	urls := addressReader{allowance: new(l.allowance(record)), unchecked: l.part != nil, vet: func(field string, target link.Target) *Problem {
 		if domain.policyLost {
-			return domain.refusesUnproven(l.Object, last, target)
+			return domain.refusesWithoutPolicy(l.Object, last, target)
 		}
 		return cmp.Or(d.loop(field, target), domain.refuses(field, target))
 	}}
@@ -42,11 +42,11 @@ func (d *Domains) serve(domain *Domain, l Link, record *link.Record) service {
 	route := l.route(&urls, urls.read(field, v1alpha1.URL(target), l.parser()), record)
 	switch {
 	case urls.problem == nil && target == "":
-		return service{problem: l.Resolved.Problem}
+		return servedPart{problem: l.Resolved.Problem}
 	case urls.problem == nil:
-		return service{route: route, targetURL: target}
+		return servedPart{route: route, targetURL: target}
 	case target == "" && l.part == nil || last == "":
-		return service{problem: urls.problem, refused: true}
+		return servedPart{problem: urls.problem, refused: true}
 	}
 	if route.URL == "" {
 		urls.allowance = nil // It has been published before.
@@ -54,10 +54,10 @@ func (d *Domains) serve(domain *Domain, l Link, record *link.Record) service {
 		route.URL = urls.read(field, v1alpha1.URL(last), link.ParseTarget)
 	}
 	if route.URL == "" {
-		return service{problem: urls.problem, refused: true}
+		return servedPart{problem: urls.problem, refused: true}
 	}
 	urls.problem.Message += stillLeads
-	return service{route: route, targetURL: target, problem: urls.problem, refused: true}
+	return servedPart{route: route, targetURL: target, problem: urls.problem, refused: true}
 }
 
 // lastTarget returns where a link has led so far; empty if it is not served. The status has it as it was
@@ -81,13 +81,13 @@ func (l Link) target() (field, url string) {
 }
 
 // route returns the route that the link declares, less the addresses that are refused.
-func (l Link) route(urls *addresses, location string, record *link.Record) *link.Route {
+func (l Link) route(urls *addressReader, location string, record *link.Record) *link.Route {
 	spec := &l.Object.Spec
 	route := &link.Route{
 		URL:         location,
 		SubpathURL:  urls.read("spec.subpathURL", spec.SubpathURL, l.subpathParser(record)),
 		FallbackURL: urls.read("spec.fallbackURL", spec.FallbackURL, link.ParseTarget),
-		StartsAt:    unixSeconds(spec.StartsAt), ExpiresAt: unixSeconds(spec.ExpiresAt),
+		StartsAt:    UnixSeconds(spec.StartsAt), ExpiresAt: UnixSeconds(spec.ExpiresAt),
 		Disabled: spec.Disabled, ForwardQuery: spec.ForwardQuery, Description: spec.Description, MaxClicks: spec.MaxClicks,
 		SkipConfirmation: spec.SkipConfirmation, PasswordHash: spec.PasswordHash, QueryConflict: link.QueryConflict(spec.QueryConflict),
 		AddQuery: urls.readQuery(spec.AddQuery), Patterns: readPatterns(urls, spec.Patterns), GoImport: l.readGoImport(urls),
@@ -129,7 +129,7 @@ func (l Link) subpathParser(record *link.Record) addressParser {
 	return link.TemplateOf(link.PathName)
 }
 
-func readPatterns(urls *addresses, declared []v1alpha1.Pattern) (patterns []link.Pattern) {
+func readPatterns(urls *addressReader, declared []v1alpha1.Pattern) (patterns []link.Pattern) {
 	for i, written := range declared {
 		field := fmt.Sprintf("spec.patterns[%d]", i)
 		pattern, err := paths.ParsePattern(written.Pattern)
@@ -145,7 +145,7 @@ func readPatterns(urls *addresses, declared []v1alpha1.Pattern) (patterns []link
 // importPath is the start of what the go command asks for: a host and a path, with no scheme.
 var importPath = regexp.MustCompile(`^[\w.-]+(/[\w.~+{}-]+)*$`)
 
-func (l Link) readGoImport(urls *addresses) *link.GoImport {
+func (l Link) readGoImport(urls *addressReader) *link.GoImport {
 	if l.part == nil || l.part.goImport == nil {
 		return nil
 	}
@@ -165,8 +165,8 @@ func (l Link) readGoImport(urls *addresses) *link.GoImport {
 	return &link.GoImport{Prefix: prefix, Repo: repo}
 }
 
-// unixSeconds keeps zero for "not set".
-func unixSeconds(at *metav1.Time) int64 {
+// UnixSeconds keeps zero for "not set".
+func UnixSeconds(at *metav1.Time) int64 {
 	if at == nil {
 		return 0
 	}

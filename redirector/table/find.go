@@ -8,8 +8,8 @@ import (
 	"shortlink.dev/shortlink/internal/resolve"
 )
 
-// site is one domain's paths.
-type site struct {
+// domainPaths is one domain's paths.
+type domainPaths struct {
 	name string
 	// domain is nil until its item arrives.
 	domain        *link.Domain
@@ -28,7 +28,7 @@ func (p *pathIndex) of(exact bool) *index {
 }
 
 // Lookup implements resolve.Table.
-func (s *site) Lookup(reading paths.Reading) (Holding, bool) {
+func (s *domainPaths) Lookup(reading paths.Reading) (Holding, bool) {
 	for _, holdings := range [...]*pathIndex{&s.live, &s.retired} {
 		if h := holdings.of(reading.Exact).get(reading.Key); h.Entry != nil && (h.subpaths || reading.View != paths.Subpath) {
 			return h, true
@@ -43,8 +43,8 @@ type Found struct {
 	// Holding has no entry unless the path is held.
 	Holding Holding
 	table   *Table
-	// site is nil if no domain answers the host.
-	site *site
+	// domainPaths is nil if no domain answers the host.
+	domainPaths *domainPaths
 }
 
 // Find looks up a request's host and path, in a hurry.
@@ -58,11 +58,11 @@ func (t *Table) Find(host, path []byte) Found {
 func (f *Found) Thoroughly(path []byte) Found {
 	f.table.mu.RLock()
 	defer f.table.mu.RUnlock()
-	return f.table.find(f.site, path, paths.Thorough)
+	return f.table.find(f.domainPaths, path, paths.Thorough)
 }
 
-func (t *Table) find(s *site, path []byte, effort paths.Effort) (f Found) {
-	f.table, f.site = t, s
+func (t *Table) find(s *domainPaths, path []byte, effort paths.Effort) (f Found) {
+	f.table, f.domainPaths = t, s
 	if s != nil {
 		f.Holding, f.Match = resolve.Find(s.domain, s, path, effort)
 	}
@@ -76,7 +76,7 @@ func (t *Table) find(s *site, path []byte, effort paths.Effort) (f Found) {
 }
 
 // DomainName returns the name of the domain that answers the host. There must be one.
-func (f *Found) DomainName() string { return f.site.name }
+func (f *Found) DomainName() string { return f.domainPaths.name }
 
 // MarkUsedUp notes that Redis has no click left for the link, so that the next visitor is told at once.
 func (f *Found) MarkUsedUp() {

@@ -2,6 +2,7 @@ package table
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"testing"
 )
@@ -13,11 +14,13 @@ func TestTheIndexAgreesWithAMap(t *testing.T) {
 		var x index
 		want := map[string]*Entry{}
 		for step := range 3000 {
-			if h := (Holding{Entry: entries[random.IntN(len(entries))]}); random.IntN(2) == 0 {
+			h := Holding{Entry: entries[random.IntN(len(entries))]}
+			if random.IntN(2) == 0 {
 				x.put(h)
 				want[h.key()] = h.Entry
-			} else if x.remove(h); want[h.key()] == h.Entry {
-				delete(want, h.key())
+			} else {
+				x.remove(h)
+				maps.DeleteFunc(want, func(_ string, e *Entry) bool { return e == h.Entry })
 			}
 			for _, e := range entries[:keys] {
 				if key := (Holding{Entry: e}).key(); x.get([]byte(key)).Entry != want[key] || x.count != len(want) {

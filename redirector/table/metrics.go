@@ -28,9 +28,9 @@ var noDomainCounters = sync.OnceValue(func() *answerCounters { return countersFo
 
 // CountAnswer counts an answer under the domain that was found, if any.
 func (f *Found) CountAnswer(result resolve.Result) {
-	if f.site == nil {
+	if f.domainPaths == nil {
 		noDomainCounters()[result].Inc()
 		return
 	}
-	f.site.answers[result].Inc()
+	f.domainPaths.answers[result].Inc()
 }

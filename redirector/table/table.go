@@ -18,11 +18,11 @@ type Table struct {
 	links, retired index
 	spent          map[link.ID]int64
 	// unknown has the items of kinds that a later release added.
-	unknown map[link.Key]struct{}
-	sites   map[string]*site
+	unknown       map[link.Key]struct{}
+	pathsByDomain map[string]*domainPaths
 	// domains has nil for one that could not be decoded.
 	domains map[string]*link.Domain
-	hosts   resolve.Hosts[*site]
+	hosts   resolve.Hosts[*domainPaths]
 
 	decoder decoder
 	// previous is the table to take unchanged and undecodable items from.
@@ -34,7 +34,7 @@ type Table struct {
 // New returns an empty table. Until Detach, it takes unchanged and undecodable items from the previous one, if any.
 func New(previous *Table) *Table {
 	t := &Table{
-		sites: map[string]*site{}, domains: map[string]*link.Domain{}, spent: map[link.ID]int64{}, unknown: map[link.Key]struct{}{},
+		pathsByDomain: map[string]*domainPaths{}, domains: map[string]*link.Domain{}, spent: map[link.ID]int64{}, unknown: map[link.Key]struct{}{},
 		previous: previous,
 	}
 	if previous == nil {
@@ -46,7 +46,7 @@ func New(previous *Table) *Table {
 // Scale makes room for so many times the items of each kind that are there.
 func (t *Table) Scale(times int) {
 	indexes := []*index{&t.links, &t.retired}
-	for _, s := range t.sites {
+	for _, s := range t.pathsByDomain {
 		indexes = append(indexes, &s.live.codes, &s.live.slugs, &s.retired.codes, &s.retired.slugs)
 	}
 	for _, x := range indexes {
@@ -126,7 +126,7 @@ func (t *Table) putEntry(byName, previous *index, item link.Item) error {
 }
 
 func (t *Table) indexOf(h Holding) *index {
-	s := t.site(h.Entry.options.domain)
+	s := t.pathsOf(h.Entry.options.domain)
 	if h.retired {
 		return s.retired.of(h.place == 0)
 	}
@@ -150,12 +150,12 @@ func (t *Table) putUnknown(item link.Item) {
 	}
 }
 
-func (t *Table) site(name string) *site {
-	if t.sites[name] == nil {
+func (t *Table) pathsOf(name string) *domainPaths {
+	if t.pathsByDomain[name] == nil {
 		name = strings.Clone(name)
-		t.sites[name] = &site{name: name, answers: countersFor(name)}
+		t.pathsByDomain[name] = &domainPaths{name: name, answers: countersFor(name)}
 	}
-	return t.sites[name]
+	return t.pathsByDomain[name]
 }
 
 func (t *Table) putDomain(name, data string) (err error) {
@@ -173,8 +173,8 @@ func (t *Table) putDomain(name, data string) (err error) {
 }
 
 func (t *Table) indexHosts() {
-	t.hosts = resolve.NewHosts(t.domains, func(name string) *site {
-		s := t.site(name)
+	t.hosts = resolve.NewHosts(t.domains, func(name string) *domainPaths {
+		s := t.pathsOf(name)
 		s.domain = t.domains[name]
 		return s
 	})

@@ -43,7 +43,7 @@ func (f *Files) Check(options Options) []Finding {
 		r.apply(f)
 	} else {
 		r.apply(old)
-		before := published{links: maps.Collect(r.book.Records()), domains: maps.Collect(r.book.Domains()), members: map[link.ID][]link.ID{}}
+		before := ledgerBefore{links: maps.Collect(r.book.Records()), domains: maps.Collect(r.book.Domains()), members: map[link.ID][]link.ID{}}
 		for _, id := range old.setOrder {
 			before.members[id] = r.book.Members(id)
 			if _, stays := f.sets[id]; !stays {

@@ -10,15 +10,15 @@ import (
 	"shortlink.dev/shortlink/internal/translate"
 )
 
-// published is the ledger as the older files leave it.
-type published struct {
+// ledgerBefore is the ledger as the older files leave it.
+type ledgerBefore struct {
 	links   map[link.ID]*link.Record
 	domains map[string]*link.Domain
 	members map[link.ID][]link.ID
 }
 
 // compare reports each path that worked before, and now would not or would lead to another link's target.
-func (r *rehearsal) compare(f *Files, before published) {
+func (r *rehearsal) compare(f *Files, before ledgerBefore) {
 	for _, id := range r.Against.order {
 		old := before.links[id]
 		if old == nil || !r.open(old) {

@@ -115,7 +115,7 @@ func reportShadows(faults *faultList, patterns []placedPattern) {
 }
 
 // compareSet is compare for the entries of a set in the older files.
-func (r *rehearsal) compareSet(f *Files, set link.ID, before published) {
+func (r *rehearsal) compareSet(f *Files, set link.ID, before ledgerBefore) {
 	d, stays := f.sets[set]
 	if !stays {
 		d = r.Against.sets[set]

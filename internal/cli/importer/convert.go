@@ -26,7 +26,7 @@ var notInName = regexp.MustCompile(`[^a-z0-9]+`)
 type converter struct {
 	options Options
 	export  *Export
-	vetter  *vetter
+	checker *rowChecker
 	// spelling has a path as first written, by its folded form. Those that are also written otherwise are contested.
 	spelling  map[string]string
 	contested map[string]bool
@@ -40,7 +40,7 @@ type converter struct {
 // Convert yields the rows in order, with their links.
 func (e *Export) Convert(options Options) iter.Seq[*Row] {
 	c := &converter{
-		options: options, export: e, vetter: newVetter(),
+		options: options, export: e, checker: newRowChecker(),
 		spelling: map[string]string{}, contested: map[string]bool{}, taken: map[string]*Row{}, patternsBelow: map[string]int{},
 	}
 	if options.OnlyHost != "" {
@@ -133,7 +133,7 @@ func (c *converter) survey(row *Row) {
 }
 
 func (c *converter) convert(row *Row) error {
-	if err := c.vetter.spec(row); err != nil {
+	if err := c.checker.spec(row); err != nil {
 		return err
 	}
 	if row.pattern != "" {

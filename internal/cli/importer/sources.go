@@ -68,9 +68,9 @@ func (s shlinkLink) fill(row *Row) (err error) {
 type kuttLink struct {
 	Address, Target, Description, Domain string
 	Link                                 kuttAddress
-	VisitCount                           count  `json:"visit_count"`
-	ExpireIn                             string `json:"expire_in"`
-	Banned, Password                     truth
+	VisitCount                           looseCount `json:"visit_count"`
+	ExpireIn                             string     `json:"expire_in"`
+	Banned, Password                     looseBool
 }
 
 func (k kuttLink) fill(row *Row) (err error) {
@@ -113,12 +113,12 @@ func (a *kuttAddress) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*string)(a))
 }
 
-// count is a number of clicks, as a number or as text.
-type count string
+// looseCount is a number of clicks, as a number or as text.
+type looseCount string
 
-func (c *count) UnmarshalJSON(data []byte) error {
+func (c *looseCount) UnmarshalJSON(data []byte) error {
 	if string(data) != "null" {
-		*c = count(strings.Trim(string(data), `"`))
+		*c = looseCount(strings.Trim(string(data), `"`))
 	}
 	return nil
 }
@@ -138,11 +138,11 @@ func (r *Row) setClicks(written string) {
 	}
 }
 
-// truth is set by anything but false, 0, null and "": databases write 1, or the password's hash.
-type truth bool
+// looseBool is set by anything but false, 0, null and "": databases write 1, or the password's hash.
+type looseBool bool
 
-func (f *truth) UnmarshalJSON(data []byte) error {
-	*f = truth(!slices.Contains(unsetWords, strings.Trim(string(data), `"`)))
+func (f *looseBool) UnmarshalJSON(data []byte) error {
+	*f = looseBool(!slices.Contains(unsetWords, strings.Trim(string(data), `"`)))
 	return nil
 }
 

@@ -21,12 +21,12 @@ var mangledNumber = regexp.MustCompile(`^\d([.,]\d+)?E[+-]\d\d+$`)
 // These are the CRD's limits.
 const maxTags, maxTagLength, maxPriorClicks = 20, 64, 1_000_000_000_000
 
-// vetter refuses what the API server or the manager would.
-type vetter struct{ urls, descriptions *schema.Schema }
+// rowChecker refuses what the API server or the manager would.
+type rowChecker struct{ urls, descriptions *schema.Schema }
 
-func newVetter() *vetter {
+func newRowChecker() *rowChecker {
 	links := schema.ShortLink()
-	return &vetter{urls: links.SpecField("url"), descriptions: links.SpecField("description")}
+	return &rowChecker{urls: links.SpecField("url"), descriptions: links.SpecField("description")}
 }
 
 func vetPath(path string) error {
@@ -45,7 +45,7 @@ func vetPath(path string) error {
 }
 
 // spec checks all but the paths, and shortens a title and tags that are too long.
-func (v *vetter) spec(row *Row) error {
+func (v *rowChecker) spec(row *Row) error {
 	spec := &row.spec
 	if spec.URL == "" {
 		return errors.New("it has no target")
@@ -80,7 +80,7 @@ func (v *vetter) spec(row *Row) error {
 	return nil
 }
 
-func (v *vetter) address(row *Row, address v1alpha1.URL, parse func(string) (link.Target, error)) error {
+func (v *rowChecker) address(row *Row, address v1alpha1.URL, parse func(string) (link.Target, error)) error {
 	if address == "" {
 		return nil
 	}

@@ -18,10 +18,10 @@ import (
 // Catalog is safe for concurrent use.
 type Catalog struct {
 	mu         sync.RWMutex
-	links      shelf[Item]
-	sets       shelf[[]Item]
-	domains    shelf[*v1alpha1.ShortLinkDomain]
-	namespaces shelf[*corev1.Namespace]
+	links      kindStore[Item]
+	sets       kindStore[[]Item]
+	domains    kindStore[*v1alpha1.ShortLinkDomain]
+	namespaces kindStore[*corev1.Namespace]
 	// impliedBase is the manager's --base-url, as the links of the default domain show it.
 	impliedBase string
 	// unlisted counts the kinds that have yet to be listed for the first time.
@@ -83,7 +83,7 @@ func (c *Catalog) noteBase(key client.ObjectKey) {
 // all yields every item. The caller holds the lock, and copies what it keeps.
 func (c *Catalog) all() iter.Seq[*Item] {
 	return func(yield func(*Item) bool) {
-		for _, items := range c.runs() {
+		for _, items := range c.groups() {
 			for i := range items {
 				if !yield(&items[i]) {
 					return
@@ -93,22 +93,22 @@ func (c *Catalog) all() iter.Seq[*Item] {
 	}
 }
 
-// run is a namespace's links, or the entries of one of its sets.
-type run struct {
+// itemGroup is a namespace's links, or the entries of one of its sets.
+type itemGroup struct {
 	namespace string
 	isSet     bool
 }
 
-func (c *Catalog) runs() iter.Seq2[run, []Item] {
-	return func(yield func(run, []Item) bool) {
+func (c *Catalog) groups() iter.Seq2[itemGroup, []Item] {
+	return func(yield func(itemGroup, []Item) bool) {
 		for namespace, links := range c.links {
-			if !yield(run{namespace, false}, links.values) {
+			if !yield(itemGroup{namespace, false}, links.values) {
 				return
 			}
 		}
 		for namespace, sets := range c.sets {
 			for _, entries := range sets.values {
-				if !yield(run{namespace, true}, entries) {
+				if !yield(itemGroup{namespace, true}, entries) {
 					return
 				}
 			}

@@ -39,10 +39,10 @@ func Follow(ctx context.Context, api *linkclient.Client) *Catalog {
 	return c
 }
 
-func follow[T kept](ctx context.Context, c *Catalog, api *linkclient.Client, kind client.ObjectList, into *shelf[T], cutDown func(client.Object) T) {
-	*into = shelf[T]{}
+func follow[T storedValue](ctx context.Context, c *Catalog, api *linkclient.Client, kind client.ObjectList, into *kindStore[T], cutDown func(client.Object) T) {
+	*into = kindStore[T]{}
 	c.unlisted++
-	f := &follower[T]{catalog: c, shelf: *into, cutDown: cutDown}
+	f := &follower[T]{catalog: c, store: *into, cutDown: cutDown}
 	go wait.UntilWithContext(ctx, func(ctx context.Context) {
 		if err := api.Follow(ctx, kind, metav1.NamespaceAll, f); ctx.Err() == nil {
 			slog.Error("cannot follow the cluster; trying again", "kind", fmt.Sprintf("%T", kind), "error", err)
@@ -50,10 +50,10 @@ func follow[T kept](ctx context.Context, c *Catalog, api *linkclient.Client, kin
 	}, retryWait)
 }
 
-// follower keeps one shelf. An informer would hold whole objects while it lists them, at ten times the memory.
-type follower[T kept] struct {
+// follower keeps the store of one kind. An informer would hold whole objects while it lists them, at ten times the memory.
+type follower[T storedValue] struct {
 	catalog *Catalog
-	shelf   shelf[T]
+	store   kindStore[T]
 	cutDown func(client.Object) T
 	// seen has the objects of the list that is under way; nil if none is.
 	seen   map[client.ObjectKey]bool
@@ -65,9 +65,9 @@ func (f *follower[T]) Listing() { f.seen = map[client.ObjectKey]bool{} }
 func (f *follower[T]) Listed() {
 	f.catalog.mu.Lock()
 	defer f.catalog.mu.Unlock()
-	for key := range f.shelf.keys() {
+	for key := range f.store.keys() {
 		if !f.seen[key] {
-			f.shelf.drop(key)
+			f.store.drop(key)
 		}
 	}
 	f.seen = nil
@@ -85,12 +85,12 @@ func (f *follower[T]) Put(object client.Object) {
 	}
 	f.catalog.mu.Lock()
 	defer f.catalog.mu.Unlock()
-	f.shelf.put(key, value)
+	f.store.put(key, value)
 	f.catalog.noteBase(key)
 }
 
 func (f *follower[T]) Remove(object client.Object) {
 	f.catalog.mu.Lock()
 	defer f.catalog.mu.Unlock()
-	f.shelf.drop(client.ObjectKeyFromObject(object))
+	f.store.drop(client.ObjectKeyFromObject(object))
 }

@@ -37,29 +37,29 @@ func (q *Query) asksBeyondDirectory() bool {
 	return q.Namespace != "" || q.Tag != "" || q.Unused || q.State != "" && q.State != Active
 }
 
-func (q *Query) matches(hit Hit, sight *Sight) bool {
+func (q *Query) matches(hit Hit, visibility *Visibility) bool {
 	switch {
 	case !hit.Whole && q.asksBeyondDirectory(),
 		q.Domain != "" && q.Domain != hit.Home().Domain,
 		q.Tag != "" && !strings.Contains(hit.tags.Value(), q.markedTag),
-		q.State != "" && hit.Whole && q.State != hit.StateAt(sight.Now),
-		q.Mine && !sight.Owns(hit.Owner),
-		q.Unused && hit.LastDay >= link.DayOf(sight.Now)-UnusedDays:
+		q.State != "" && hit.Whole && q.State != hit.StateAt(visibility.Now),
+		q.Mine && !visibility.Owns(hit.Owner),
+		q.Unused && hit.LastDay >= link.DayOf(visibility.Now)-UnusedDays:
 		return false
 	}
 	return !slices.ContainsFunc(q.Words, func(word string) bool { return !strings.Contains(hit.shownWords(), word) })
 }
 
 // Search returns the first hits, and how many there are. One whose path is the very word asked for is first, and then the most used.
-func (c *Catalog) Search(sight Sight, query Query, most int) (hits []Hit, total int) {
+func (c *Catalog) Search(visibility Visibility, query Query, most int) (hits []Hit, total int) {
 	query.Words = slices.Clone(query.Words[:min(len(query.Words), maxWords)])
 	for i, word := range query.Words {
 		query.Words[i] = paths.Fold(word)
 	}
 	query.markedTag = tagMark + query.Tag + tagMark
-	best := leaders{most: most}
-	for hit := range c.visible(sight, query.Namespace) {
-		if !query.matches(hit, &sight) {
+	best := topHits{most: most}
+	for hit := range c.visible(visibility, query.Namespace) {
+		if !query.matches(hit, &visibility) {
 			continue
 		}
 		distance := 1
@@ -73,15 +73,15 @@ func (c *Catalog) Search(sight Sight, query Query, most int) (hits []Hit, total 
 }
 
 // Nearest returns the working links of a domain whose slugs are most like a path that was missed.
-func (c *Catalog) Nearest(sight Sight, domain, path string, most int) []Hit {
+func (c *Catalog) Nearest(visibility Visibility, domain, path string, most int) []Hit {
 	whole := skeletonOf(string([]rune(path)[:min(paths.MaxLength, utf8.RuneCountInString(path))]))
 	first, _, _ := strings.Cut(whole, "/")
-	best := leaders{most: most}
-	for hit := range c.visible(sight, "") {
-		if domain != "" && hit.Home().Domain != domain || hit.Whole && hit.StateAt(sight.Now) != Active {
+	best := topHits{most: most}
+	for hit := range c.visible(visibility, "") {
+		if domain != "" && hit.Home().Domain != domain || hit.Whole && hit.StateAt(visibility.Now) != Active {
 			continue
 		}
-		nearest := unlike
+		nearest := unlikeDistance
 		for _, held := range hit.held {
 			if !held.Exact {
 				nearest = min(nearest, distance(whole, held.skeleton))
@@ -90,7 +90,7 @@ func (c *Catalog) Nearest(sight Sight, domain, path string, most int) []Hit {
 				nearest = min(nearest, distance(first, held.skeleton))
 			}
 		}
-		if nearest < unlike {
+		if nearest < unlikeDistance {
 			best.add(hit, nearest)
 		}
 	}
@@ -99,27 +99,27 @@ func (c *Catalog) Nearest(sight Sight, domain, path string, most int) []Hit {
 
 // These are distances: that of a slug which only holds what was typed, and that of one which is nothing like it.
 const (
-	holding = 4
-	unlike  = 5
+	containsDistance = 4
+	unlikeDistance   = 5
 )
 
 // distance counts the slips between what was typed and a slug.
 func distance(typed, slug string) int {
 	length := utf8.RuneCountInString(typed)
-	allowed := min(holding-1, 1+length/4)
-	if gap := utf8.RuneCountInString(slug) - length; gap >= -allowed && gap <= allowed && hasFewStrangers(typed, slug, allowed) {
+	allowed := min(containsDistance-1, 1+length/4)
+	if gap := utf8.RuneCountInString(slug) - length; gap >= -allowed && gap <= allowed && hasFewNewCharacters(typed, slug, allowed) {
 		if slips := levenshtein.ComputeDistance(typed, slug); slips <= allowed && slips < length {
 			return slips
 		}
 	}
 	if length >= 2 && strings.Contains(slug, typed) {
-		return holding
+		return containsDistance
 	}
-	return unlike
+	return unlikeDistance
 }
 
-// hasFewStrangers spares most slugs the slow comparison: each slip can bring in only one new character.
-func hasFewStrangers(typed, slug string, slips int) bool {
+// hasFewNewCharacters spares most slugs the slow comparison: each slip can bring in only one new character.
+func hasFewNewCharacters(typed, slug string, slips int) bool {
 	for _, character := range slug {
 		if !strings.ContainsRune(typed, character) {
 			slips--
@@ -135,13 +135,13 @@ func hasFewStrangers(typed, slug string, slips int) bool {
 type Facets struct{ Domains, Namespaces, Tags []string }
 
 // Facets returns those of the items that a person may see, with only the commonest tags.
-func (c *Catalog) Facets(sight Sight) Facets {
+func (c *Catalog) Facets(visibility Visibility) Facets {
 	domains := map[string]bool{}
 	namespaces := map[string]bool{}
 	tags := map[string]int{}
 	uses := map[unique.Handle[string]]int{}
 	var last Hit
-	for hit := range c.visible(sight, "") {
+	for hit := range c.visible(visibility, "") {
 		if last.Item == nil || hit.home != last.home || hit.Whole != last.Whole {
 			last, domains[hit.Home().Domain] = hit, true
 			if hit.Whole {

@@ -20,16 +20,16 @@ func (p Person) Is(email string) bool {
 
 // claims is what an ID token says of a person.
 type claims struct {
-	Email    string `json:"email"`
-	Verified *truth `json:"email_verified"`
+	Email    string     `json:"email"`
+	Verified *looseBool `json:"email_verified"`
 	// Groups may be one string or a list, as an audience may.
 	Groups *jwt.Audience `json:"groups"`
 }
 
-// truth is a boolean that some providers write as a string.
-type truth bool
+// looseBool is a boolean that some providers write as a string.
+type looseBool bool
 
-func (t *truth) UnmarshalJSON(data []byte) error {
+func (t *looseBool) UnmarshalJSON(data []byte) error {
 	*t = strings.Trim(string(data), `"`) == "true"
 	return nil
 }

@@ -23,8 +23,8 @@ const (
 
 var errTooLarge = errors.New("it does not fit in cookies")
 
-// jar keeps one kind of value in the browser, encrypted, so that every replica can read it and no one else.
-type jar[T session | attempt] struct {
+// sealedCookies keeps one kind of value in the browser, encrypted, so that every replica can read it and no one else.
+type sealedCookies[T session | attempt] struct {
 	key      []byte
 	lifetime time.Duration
 	// secure is false only for a console that is not reached by https.
@@ -36,21 +36,21 @@ type sealed[T session | attempt] struct {
 	Value   T     `json:"value"`
 }
 
-// newJar gives each kind of value a key of its own, so that none can pass for another.
-func newJar[T session | attempt](options Options, lifetime time.Duration) (jar[T], error) {
+// newSealedCookies gives each kind of value a key of its own, so that none can pass for another.
+func newSealedCookies[T session | attempt](options Options, lifetime time.Duration) (sealedCookies[T], error) {
 	key, err := hkdf.Key(sha256.New, []byte(options.SessionKey), nil, fmt.Sprintf("%T %s %s", *new(T), options.IssuerURL, options.ExternalURL), 32)
-	return jar[T]{key: key, lifetime: lifetime, secure: options.isSecure()}, err
+	return sealedCookies[T]{key: key, lifetime: lifetime, secure: options.isSecure()}, err
 }
 
 // cookie returns one of those that a value is split among. The prefix keeps other hosts of the site from setting it.
-func (j jar[T]) cookie(name string, part int) *http.Cookie {
+func (j sealedCookies[T]) cookie(name string, part int) *http.Cookie {
 	if j.secure {
 		name = "__Host-" + name
 	}
 	return &http.Cookie{Name: name + "-" + strconv.Itoa(part), Path: "/", Secure: j.secure, HttpOnly: true, SameSite: http.SameSiteLaxMode}
 }
 
-func (j jar[T]) put(w http.ResponseWriter, r *http.Request, name string, value T) error {
+func (j sealedCookies[T]) put(w http.ResponseWriter, r *http.Request, name string, value T) error {
 	text, err := j.seal(value)
 	if err != nil {
 		return fmt.Errorf("encrypting a cookie: %w", err)
@@ -69,7 +69,7 @@ func (j jar[T]) put(w http.ResponseWriter, r *http.Request, name string, value T
 	return nil
 }
 
-func (j jar[T]) seal(value T) (string, error) {
+func (j sealedCookies[T]) seal(value T) (string, error) {
 	plain, err := json.Marshal(sealed[T]{Expires: time.Now().Add(j.lifetime).Unix(), Value: value})
 	if err != nil {
 		return "", err
@@ -90,7 +90,7 @@ func (j jar[T]) seal(value T) (string, error) {
 }
 
 // get fails for a value that is absent, forged or expired.
-func (j jar[T]) get(r *http.Request, name string) (value T, valid bool) {
+func (j sealedCookies[T]) get(r *http.Request, name string) (value T, valid bool) {
 	var text strings.Builder
 	for part := range maxCookies {
 		if cookie, err := r.Cookie(j.cookie(name, part).Name); err == nil {
@@ -109,7 +109,7 @@ func (j jar[T]) get(r *http.Request, name string) (value T, valid bool) {
 	return opened.Value, true
 }
 
-func (j jar[T]) clearFrom(w http.ResponseWriter, r *http.Request, name string, first int) {
+func (j sealedCookies[T]) clearFrom(w http.ResponseWriter, r *http.Request, name string, first int) {
 	for part := first; part < maxCookies; part++ {
 		if cookie := j.cookie(name, part); len(r.CookiesNamed(cookie.Name)) > 0 {
 			cookie.MaxAge = -1

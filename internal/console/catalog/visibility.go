@@ -8,8 +8,8 @@ import (
 // Grant is where a person may do something.
 type Grant interface{ In(namespace string) bool }
 
-// Sight is what one person may see at one moment.
-type Sight struct {
+// Visibility is what one person may see at one moment.
+type Visibility struct {
 	ListsLinks, ListsSets, Creates Grant
 	// Owns reports whether an owner's address is the person's.
 	Owns func(email string) bool
@@ -40,7 +40,7 @@ func (h Hit) shownWords() string {
 
 // visible yields all that a person may see, in one namespace or with "" in all. It is the only way from the catalog to a page.
 // The caller copies the items that it keeps.
-func (c *Catalog) visible(sight Sight, only string) iter.Seq[Hit] {
+func (c *Catalog) visible(visibility Visibility, only string) iter.Seq[Hit] {
 	return func(yield func(Hit) bool) {
 		c.mu.RLock()
 		defer c.mu.RUnlock()
@@ -50,11 +50,11 @@ func (c *Catalog) visible(sight Sight, only string) iter.Seq[Hit] {
 				listed[domain.Name] = true
 			}
 		}
-		for from, items := range c.runs() {
-			access := access{Sight: sight, lists: sight.ListsSets.In(from.namespace), listed: listed}
+		for from, items := range c.groups() {
+			access := access{Visibility: visibility, lists: visibility.ListsSets.In(from.namespace), listed: listed}
 			if !from.isSet {
-				access.lists = sight.ListsLinks.In(from.namespace)
-				access.creates = sight.Creates.In(from.namespace)
+				access.lists = visibility.ListsLinks.In(from.namespace)
+				access.creates = visibility.Creates.In(from.namespace)
 			}
 			if (only == "" || only == from.namespace) && !access.yieldAll(items, yield) {
 				return
@@ -63,9 +63,9 @@ func (c *Catalog) visible(sight Sight, only string) iter.Seq[Hit] {
 	}
 }
 
-// access is a person's sight of one kind in one namespace.
+// access is what a person may see of one kind in one namespace.
 type access struct {
-	Sight
+	Visibility
 	lists, creates bool
 	listed         map[string]bool
 }

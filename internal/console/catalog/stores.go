@@ -10,29 +10,29 @@ import (
 	"shortlink.dev/shortlink/api/v1alpha1"
 )
 
-type kept interface {
+type storedValue interface {
 	Item | []Item | *v1alpha1.ShortLinkDomain | *corev1.Namespace
 }
 
-// shelf has what is kept of the objects of one kind, by namespace.
-type shelf[T kept] map[string]*rack[T]
+// kindStore has what is kept of the objects of one kind, by namespace.
+type kindStore[T storedValue] map[string]*namespaceStore[T]
 
-// rack has one namespace's side by side in memory, which a search goes through twice as fast as a map.
-type rack[T kept] struct {
+// namespaceStore has one namespace's side by side in memory, which a search goes through twice as fast as a map.
+type namespaceStore[T storedValue] struct {
 	values []T
 	names  []string
 	places map[string]int
 }
 
-// in returns those of a namespace, in no order. They are valid until the shelf changes.
-func (s shelf[T]) in(namespace string) []T {
+// in returns those of a namespace, in no order. They are valid until the store changes.
+func (s kindStore[T]) in(namespace string) []T {
 	if s[namespace] == nil {
 		return nil
 	}
 	return s[namespace].values
 }
 
-func (s shelf[T]) get(key client.ObjectKey) (value T, found bool) {
+func (s kindStore[T]) get(key client.ObjectKey) (value T, found bool) {
 	if r := s[key.Namespace]; r != nil {
 		if place, found := r.places[key.Name]; found {
 			return r.values[place], true
@@ -41,9 +41,9 @@ func (s shelf[T]) get(key client.ObjectKey) (value T, found bool) {
 	return value, false
 }
 
-func (s shelf[T]) put(key client.ObjectKey, value T) {
+func (s kindStore[T]) put(key client.ObjectKey, value T) {
 	if s[key.Namespace] == nil {
-		s[key.Namespace] = &rack[T]{places: map[string]int{}}
+		s[key.Namespace] = &namespaceStore[T]{places: map[string]int{}}
 	}
 	r := s[key.Namespace]
 	if place, found := r.places[key.Name]; found {
@@ -56,7 +56,7 @@ func (s shelf[T]) put(key client.ObjectKey, value T) {
 }
 
 // drop moves the last value into the gap.
-func (s shelf[T]) drop(key client.ObjectKey) {
+func (s kindStore[T]) drop(key client.ObjectKey) {
 	if _, found := s.get(key); !found {
 		return
 	}
@@ -74,7 +74,7 @@ func (s shelf[T]) drop(key client.ObjectKey) {
 }
 
 // keys may be dropped as they are yielded.
-func (s shelf[T]) keys() iter.Seq[client.ObjectKey] {
+func (s kindStore[T]) keys() iter.Seq[client.ObjectKey] {
 	return func(yield func(client.ObjectKey) bool) {
 		for namespace, r := range s {
 			for name := range maps.Keys(r.places) {

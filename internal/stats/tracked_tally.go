@@ -6,8 +6,8 @@ import (
 	"shortlink.dev/shortlink/api/v1alpha1"
 )
 
-// account is one link's tally, and how far it has been passed on.
-type account struct {
+// trackedTally is one link's tally, and how far it has been passed on.
+type trackedTally struct {
 	Tally
 	// packed is the stored form, which stands in for the tally's details until the next click. They take ten times the memory.
 	packed string
@@ -25,8 +25,8 @@ type restoration struct {
 	traffic       *v1alpha1.Traffic
 }
 
-// whole returns the tally with its details.
-func (a *account) whole() *Tally {
+// unpacked returns the tally with its details.
+func (a *trackedTally) unpacked() *Tally {
 	if a.packed != "" {
 		if stored, err := Decode(a.packed); err == nil { // It was decoded or encoded before.
 			a.Details = stored.Details
@@ -37,28 +37,28 @@ func (a *account) whole() *Tally {
 }
 
 // pack returns the stored form, and keeps the details only in that.
-func (a *account) pack() string {
+func (a *trackedTally) pack() string {
 	if a.unsaved || a.packed == "" {
-		a.packed = a.whole().Encode()
+		a.packed = a.unpacked().Encode()
 		a.Details = Details{}
 	}
 	return a.packed
 }
 
 // finishRestoring takes from the status what the journal did not have.
-func (a *account) finishRestoring() {
+func (a *trackedTally) finishRestoring() {
 	if a.restored != nil {
-		a.whole().CatchUp(0, a.restored.traffic)
+		a.unpacked().CatchUp(0, a.restored.traffic)
 		a.restored = nil
 	}
 }
 
-// peek returns the tally with its details for reading, and leaves the account as it is.
-func (a *account) peek() *Tally {
+// peek returns the tally with its details for reading, and changes nothing.
+func (a *trackedTally) peek() *Tally {
 	if a.packed == "" && a.restored == nil {
 		return &a.Tally
 	}
-	copied := account{Tally: a.Tally, packed: cmp.Or(a.packed, a.marshal()), restored: a.restored}
+	copied := trackedTally{Tally: a.Tally, packed: cmp.Or(a.packed, a.marshal()), restored: a.restored}
 	copied.finishRestoring()
-	return copied.whole()
+	return copied.unpacked()
 }

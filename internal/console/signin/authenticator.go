@@ -49,36 +49,36 @@ type provider struct {
 	verifier *oidc.IDTokenVerifier
 }
 
-// Gate signs people in and out.
-type Gate struct {
+// Authenticator signs people in and out.
+type Authenticator struct {
 	options  Options
 	client   *http.Client
 	provider atomic.Pointer[provider]
-	sessions jar[session]
-	attempts jar[attempt]
+	sessions sealedCookies[session]
+	attempts sealedCookies[attempt]
 	// ended has the sessions that were signed out of at this replica, in case a cookie was copied.
 	ended *expirable.LRU[string, struct{}]
 }
 
-// NewGate checks the options, and calls no server.
-func NewGate(options Options) (*Gate, error) {
+// NewAuthenticator checks the options, and calls no server.
+func NewAuthenticator(options Options) (*Authenticator, error) {
 	options, err := options.checked()
 	if err != nil {
 		return nil, err
 	}
-	sessions, sessionsErr := newJar[session](options, options.SessionLifetime)
-	attempts, attemptsErr := newJar[attempt](options, attemptLifetime)
-	return &Gate{
+	sessions, sessionsErr := newSealedCookies[session](options, options.SessionLifetime)
+	attempts, attemptsErr := newSealedCookies[attempt](options, attemptLifetime)
+	return &Authenticator{
 		options: options, client: &http.Client{Timeout: providerTimeout}, sessions: sessions, attempts: attempts,
 		ended: expirable.NewLRU[string, struct{}](10_000, nil, options.SessionLifetime),
 	}, errors.Join(sessionsErr, attemptsErr)
 }
 
 // Origin returns where browsers reach the console.
-func (g *Gate) Origin() string { return g.options.ExternalURL }
+func (g *Authenticator) Origin() string { return g.options.ExternalURL }
 
 // Discover reads the provider's configuration. No one can sign in until that has worked.
-func (g *Gate) Discover(ctx context.Context) error {
+func (g *Authenticator) Discover(ctx context.Context) error {
 	found, err := oidc.NewProvider(oidc.ClientContext(ctx, g.client), g.options.IssuerURL)
 	if err != nil {
 		return fmt.Errorf("--oidc-issuer-url: %w", err)
@@ -103,16 +103,16 @@ func (g *Gate) Discover(ctx context.Context) error {
 }
 
 // Discovered reports whether Discover has worked.
-func (g *Gate) Discovered() bool { return g.provider.Load() != nil }
+func (g *Authenticator) Discovered() bool { return g.provider.Load() != nil }
 
 // Person returns who has sent a request, if it has a session.
-func (g *Gate) Person(r *http.Request) (Person, bool) {
+func (g *Authenticator) Person(r *http.Request) (Person, bool) {
 	s, valid := g.sessions.get(r, sessionCookie)
 	return s.Person, valid && !g.ended.Contains(s.ID)
 }
 
 // Begin sends the browser to the provider, from where it comes back to what it asked for.
-func (g *Gate) Begin(w http.ResponseWriter, r *http.Request) error {
+func (g *Authenticator) Begin(w http.ResponseWriter, r *http.Request) error {
 	g.dropOldAttempts(w, r)
 	state := rand.Text()
 	begun := attempt{Nonce: rand.Text(), Verifier: oauth2.GenerateVerifier(), ReturnTo: r.URL.RequestURI()}
@@ -127,7 +127,7 @@ func (g *Gate) Begin(w http.ResponseWriter, r *http.Request) error {
 }
 
 // dropOldAttempts keeps abandoned sign-ins from filling the browser's requests. It sends the oldest cookies first.
-func (g *Gate) dropOldAttempts(w http.ResponseWriter, r *http.Request) {
+func (g *Authenticator) dropOldAttempts(w http.ResponseWriter, r *http.Request) {
 	begun := slices.DeleteFunc(r.Cookies(), func(cookie *http.Cookie) bool { return !strings.Contains(cookie.Name, attemptCookie) })
 	for _, old := range begun[:max(0, len(begun)+1-maxAttempts)] {
 		http.SetCookie(w, &http.Cookie{Name: old.Name, Path: "/", Secure: g.options.isSecure(), MaxAge: -1})
@@ -135,7 +135,7 @@ func (g *Gate) dropOldAttempts(w http.ResponseWriter, r *http.Request) {
 }
 
 // Finish takes the provider's answer, starts a session and sends the browser on. Its errors are fit to show.
-func (g *Gate) Finish(w http.ResponseWriter, r *http.Request) error {
+func (g *Authenticator) Finish(w http.ResponseWriter, r *http.Request) error {
 	query := r.URL.Query()
 	name := attemptCookie + query.Get("state")
 	begun, valid := g.attempts.get(r, name)
@@ -166,7 +166,7 @@ func (g *Gate) Finish(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
-func (g *Gate) redeem(ctx context.Context, code string, begun attempt) (said claims, err error) {
+func (g *Authenticator) redeem(ctx context.Context, code string, begun attempt) (said claims, err error) {
 	p := g.provider.Load()
 	tokens, err := p.Exchange(ctx, code, oauth2.VerifierOption(begun.Verifier))
 	if refusal, refused := errors.AsType[*oauth2.RetrieveError](err); refused {
@@ -187,7 +187,7 @@ func (g *Gate) redeem(ctx context.Context, code string, begun attempt) (said cla
 }
 
 // End signs a person out.
-func (g *Gate) End(w http.ResponseWriter, r *http.Request) {
+func (g *Authenticator) End(w http.ResponseWriter, r *http.Request) {
 	if s, valid := g.sessions.get(r, sessionCookie); valid {
 		g.ended.Add(s.ID, struct{}{})
 	}

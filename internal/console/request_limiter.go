@@ -11,18 +11,18 @@ const (
 	maxPeople         = 10_000
 )
 
-// turns keeps one person's flood of requests from taking the console, or the API server, from the others.
-type turns struct {
+// requestLimiter keeps one person's flood of requests from taking the console, or the API server, from the others.
+type requestLimiter struct {
 	byEmail *lru.Cache[string, chan struct{}]
 }
 
-func newTurns() *turns {
+func newRequestLimiter() *requestLimiter {
 	byEmail, _ := lru.New[string, chan struct{}](maxPeople) // The size is valid.
-	return &turns{byEmail}
+	return &requestLimiter{byEmail}
 }
 
 // take waits for a turn, and returns what gives it back.
-func (t *turns) take(ctx context.Context, email string) (release func(), err error) {
+func (t *requestLimiter) take(ctx context.Context, email string) (release func(), err error) {
 	running := make(chan struct{}, requestsPerPerson)
 	if known, found, _ := t.byEmail.PeekOrAdd(email, running); found {
 		running = known

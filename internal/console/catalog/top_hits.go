@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// leaders keeps the best of many hits: the nearest, and of those the most used.
-type leaders struct {
+// topHits keeps the best of many hits: the nearest, and of those the most used.
+type topHits struct {
 	most int
 	kept []rankedHit
 	// full is true once the first most of the kept are in order.
@@ -26,7 +26,7 @@ func compareHits(a, b rankedHit) int {
 	return cmp.Or(strings.Compare(a.ShownPath(), b.ShownPath()), strings.Compare(string(a.ID), string(b.ID)))
 }
 
-func (l *leaders) add(hit Hit, distance int) {
+func (l *topHits) add(hit Hit, distance int) {
 	ranked := rankedHit{hit, distance}
 	if l.full && compareHits(ranked, l.kept[l.most-1]) > 0 {
 		return
@@ -38,13 +38,13 @@ func (l *leaders) add(hit Hit, distance int) {
 	}
 }
 
-func (l *leaders) trim() {
+func (l *topHits) trim() {
 	slices.SortFunc(l.kept, compareHits)
 	l.full = len(l.kept) >= l.most
 	l.kept = l.kept[:min(l.most, len(l.kept))]
 }
 
-func (l *leaders) hits() (hits []Hit) {
+func (l *topHits) hits() (hits []Hit) {
 	l.trim()
 	for _, ranked := range l.kept {
 		hits = append(hits, ranked.Hit)

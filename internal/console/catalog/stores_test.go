@@ -9,8 +9,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-func TestAShelfAgreesWithAMap(t *testing.T) {
-	random, links, want := rand.New(rand.NewPCG(1, 0)), shelf[Item]{}, map[client.ObjectKey]int64{}
+func TestAStoreAgreesWithAMap(t *testing.T) {
+	random, links, want := rand.New(rand.NewPCG(1, 0)), kindStore[Item]{}, map[client.ObjectKey]int64{}
 	for step := range int64(5000) {
 		key := client.ObjectKey{Namespace: fmt.Sprint(random.IntN(3)), Name: fmt.Sprint(random.IntN(5))}
 		if random.IntN(2) == 0 {
@@ -33,7 +33,7 @@ func TestAShelfAgreesWithAMap(t *testing.T) {
 
 func TestSlipsAreNearerThanSlugsThatOnlyHoldWhatWasTyped(t *testing.T) {
 	for pair, want := range map[[2]string]int{
-		{"hanbook", "handbook"}: 1, {"hnadbook", "handbook"}: 2, {"cafe", "café"}: 1, {"book", "handbook"}: holding, {"a", "b"}: unlike, {"payroll", "handbook"}: unlike,
+		{"hanbook", "handbook"}: 1, {"hnadbook", "handbook"}: 2, {"cafe", "café"}: 1, {"book", "handbook"}: containsDistance, {"a", "b"}: unlikeDistance, {"payroll", "handbook"}: unlikeDistance,
 	} {
 		if got := distance(pair[0], pair[1]); got != want {
 			t.Errorf("%v are %d apart", pair, got)

@@ -15,8 +15,8 @@ import (
 	"shortlink.dev/shortlink/internal/translate"
 )
 
-// score counts objects by how they stand.
-type score struct {
+// standingCounts counts objects by how they stand.
+type standingCounts struct {
 	objects, ready, stalled, links int
 	// unlisted counts the kinds whose objects are not all known yet.
 	unlisted int
@@ -30,8 +30,8 @@ type standing struct {
 	message        string
 }
 
-// board follows the objects of one kind.
-type board struct {
+// standingTracker follows the objects of one kind.
+type standingTracker struct {
 	// domain is empty for any.
 	domain string
 
@@ -41,22 +41,24 @@ type board struct {
 	changed   time.Time
 }
 
-func (b *board) update(change func()) {
+func (b *standingTracker) update(change func()) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	change()
 }
 
-func (b *board) Listing() { b.update(func() { b.listed, b.standings = false, map[string]standing{} }) }
+func (b *standingTracker) Listing() {
+	b.update(func() { b.listed, b.standings = false, map[string]standing{} })
+}
 
-func (b *board) Listed() { b.update(func() { b.listed = true }) }
+func (b *standingTracker) Listed() { b.update(func() { b.listed = true }) }
 
-func (b *board) Remove(object client.Object) {
+func (b *standingTracker) Remove(object client.Object) {
 	name, _, _ := describeStanding(object)
 	b.update(func() { delete(b.standings, name) })
 }
 
-func (b *board) Put(object client.Object) {
+func (b *standingTracker) Put(object client.Object) {
 	name, domain, now := describeStanding(object)
 	b.update(func() {
 		if b.domain != "" && b.domain != domain {
@@ -90,7 +92,7 @@ func describeStanding(object client.Object) (name, domain string, s standing) {
 	return name + " " + client.ObjectKeyFromObject(object).String(), domain, s
 }
 
-func (b *board) addTo(all *score) {
+func (b *standingTracker) addTo(all *standingCounts) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if !b.listed {
@@ -110,7 +112,7 @@ func (b *board) addTo(all *score) {
 }
 
 // failures names the objects that are not Ready, the Stalled ones first.
-func (b *board) failures() []string {
+func (b *standingTracker) failures() []string {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	var stalled, waiting []string

@@ -14,38 +14,38 @@ import (
 // Choosing them means looking at all, which must not happen for each new one.
 const evictedShare = 64
 
-// usage is what the roster knows of a connection.
-type usage struct {
+// connUsage is what the limiter knows of a connection.
+type connUsage struct {
 	// idle is true between requests, and false before the first.
 	idle atomic.Bool
 	// lastUsed is an uptime.
 	lastUsed atomic.Int64
 }
 
-func (u *usage) used() *usage { return u }
+func (u *connUsage) used() *connUsage { return u }
 
-// member is a connection in either lane.
-type member interface {
-	used() *usage
-	// interrupt has its owner close it. It is called under the roster's lock, and so never after remove.
+// limitedConn is a connection in either lane.
+type limitedConn interface {
+	used() *connUsage
+	// interrupt has its owner close it. It is called under the limiter's lock, and so never after remove.
 	interrupt()
 }
 
-// roster bounds the number of connections. At the bound it closes old ones rather than refuse new ones, or whoever
+// connLimiter bounds the number of connections. At the bound it closes old ones rather than refuse new ones, or whoever
 // held them all would keep every visitor out.
-type roster struct {
+type connLimiter struct {
 	maxConnections int
 	idleLimit      time.Duration
 
 	mu   sync.Mutex
-	open map[member]struct{}
+	open map[limitedConn]struct{}
 }
 
-func newRoster(options Options) *roster {
-	return &roster{maxConnections: options.MaxConnections, idleLimit: options.IdleTimeout, open: map[member]struct{}{}}
+func newConnLimiter(options Options) *connLimiter {
+	return &connLimiter{maxConnections: options.MaxConnections, idleLimit: options.IdleTimeout, open: map[limitedConn]struct{}{}}
 }
 
-func (r *roster) add(m member) {
+func (r *connLimiter) add(m limitedConn) {
 	m.used().lastUsed.Store(int64(program.Uptime()))
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -60,9 +60,9 @@ func (r *roster) add(m member) {
 }
 
 // leastNeeded returns those that have been idle longest or, if none is idle, those that have been longest in a request.
-func (r *roster) leastNeeded() (chosen []member) {
+func (r *connLimiter) leastNeeded() (chosen []limitedConn) {
 	type candidate struct {
-		member
+		limitedConn
 		since int64
 	}
 	var idle, busy []candidate
@@ -78,19 +78,19 @@ func (r *roster) leastNeeded() (chosen []member) {
 	}
 	slices.SortFunc(idle, func(a, b candidate) int { return cmp.Compare(a.since, b.since) })
 	for _, c := range idle[:min(len(idle), r.maxConnections/evictedShare+1)] {
-		chosen = append(chosen, c.member)
+		chosen = append(chosen, c.limitedConn)
 	}
 	return chosen
 }
 
-func (r *roster) remove(m member) {
+func (r *connLimiter) remove(m limitedConn) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	delete(r.open, m)
 }
 
 // isOverdue reports whether a connection has waited too long for a request.
-func (r *roster) isOverdue(u *usage, now time.Duration) bool {
+func (r *connLimiter) isOverdue(u *connUsage, now time.Duration) bool {
 	limit := transferLimit
 	if u.idle.Load() {
 		limit = r.idleLimit

@@ -5,13 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"net/http"
 	"slices"
-	"strconv"
-	"sync/atomic"
 	"time"
 
-	"github.com/prometheus/client_golang/prometheus/promhttp"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -26,8 +22,6 @@ const (
 	// retryInterval is the pause between calls to an API server that is away.
 	retryInterval = 500 * time.Millisecond
 	awaitTimeout  = 5 * time.Second
-	// longestRetryAfter keeps one wrong header from stopping the manager for good.
-	longestRetryAfter = time.Minute
 )
 
 // AwaitAPIServer returns once the API server serves our kinds. Exiting instead would leave the pod in a back-off
@@ -82,41 +76,4 @@ func retryWhileAway[T any](call func(context.Context, metav1.ListOptions) (T, er
 		})
 		return result, err
 	}
-}
-
-// ObeyRetryAfter returns a wrapper for transports that holds back every call for as long as the API server last
-// asked. client-go holds back only the call that was refused, and our own loops would soon send it anew.
-func ObeyRetryAfter() func(http.RoundTripper) http.RoundTripper {
-	var resumeAt atomic.Pointer[time.Time]
-	resumeAt.Store(&time.Time{})
-	return func(next http.RoundTripper) http.RoundTripper {
-		return promhttp.RoundTripperFunc(func(request *http.Request) (*http.Response, error) {
-			if pause := time.Until(*resumeAt.Load()); pause > 0 {
-				select {
-				case <-time.After(pause):
-				case <-request.Context().Done():
-					return nil, fmt.Errorf("the API server has asked for a pause: %w", request.Context().Err())
-				}
-			}
-			response, err := next.RoundTrip(request)
-			if err == nil {
-				if until := time.Now().Add(pauseAskedBy(response)); until.After(*resumeAt.Load()) {
-					resumeAt.Store(&until)
-				}
-			}
-			return response, err
-		})
-	}
-}
-
-func pauseAskedBy(response *http.Response) time.Duration {
-	seconds, _ := strconv.Atoi(response.Header.Get("Retry-After"))
-	switch response.StatusCode {
-	case http.StatusTooManyRequests:
-		seconds = max(seconds, 1)
-	case http.StatusServiceUnavailable:
-	default:
-		return 0
-	}
-	return time.Duration(min(seconds, int(longestRetryAfter.Seconds()))) * time.Second
 }

@@ -65,9 +65,12 @@ func trimmedLinkList(links *linkclient.Client) toolscache.ListWithContextFunc {
 		list := &metainternalversion.List{}
 		list.ListMeta, err = links.StreamLinks(ctx, metav1.NamespaceAll, options, func(item []byte) error {
 			l := &v1alpha1.ShortLink{}
+			if err := json.Unmarshal(item, l); err != nil {
+				return err
+			}
+			trimForCache(l)
 			list.Items = append(list.Items, l)
-			defer trimForCache(l)
-			return json.Unmarshal(item, l)
+			return nil
 		})
 		return list, err
 	}

@@ -56,7 +56,7 @@ func (r *linkReconciler) authorOfTarget(ctx context.Context, object *v1alpha1.Sh
 	}
 	var whole v1alpha1.ShortLink // The cache drops managed fields.
 	if err := r.uncached.Get(ctx, client.ObjectKeyFromObject(object), &whole); err != nil {
-		return "", client.IgnoreNotFound(err)
+		return "", client.IgnoreNotFound(fmt.Errorf("reading who changed the target: %w", err))
 	}
 	var latest metav1.ManagedFieldsEntry
 	for _, entry := range whole.ManagedFields {

@@ -24,7 +24,11 @@ func CreateRedisSecret(ctx context.Context, config *rest.Config, namespace, name
 		return err
 	}
 	create := func(name string, passwords map[string]string) error {
-		return client.IgnoreAlreadyExists(api.Create(ctx, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}, StringData: passwords}))
+		secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}, StringData: passwords}
+		if err := api.Create(ctx, secret); client.IgnoreAlreadyExists(err) != nil {
+			return fmt.Errorf("creating the Secret %s: %w", name, err)
+		}
+		return nil
 	}
 	return errors.Join(
 		create(name+"-console", map[string]string{"console-password": rand.Text()}),

@@ -53,6 +53,7 @@ func (o *orphanReport) Start(ctx context.Context) error {
 	return nil
 }
 
+// sync writes the list, and carries out an order on it. It is done once there is neither an orphan nor a list.
 func (o *orphanReport) sync(ctx context.Context) (done bool, err error) {
 	orphans, loaded := o.publisher.Orphans()
 	if !loaded {
@@ -60,7 +61,7 @@ func (o *orphanReport) sync(ctx context.Context) (done bool, err error) {
 	}
 	report := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: o.name.Namespace, Name: o.name.Name}}
 	if err := o.api.Reader.Get(ctx, o.name, report); client.IgnoreNotFound(err) != nil {
-		return false, err
+		return false, fmt.Errorf("reading it: %w", err)
 	}
 	data := orphansData(orphans)
 	order, ordered := report.Annotations[retireAnnotation]
@@ -80,7 +81,7 @@ func (o *orphanReport) sync(ctx context.Context) (done bool, err error) {
 	delete(report.Annotations, retireAnnotation)
 	report.Data = data
 	if err := o.api.Writer.Update(ctx, report); err != nil {
-		return false, err
+		return false, fmt.Errorf("updating it: %w", err)
 	}
 	o.retire(ctx, order, orphans)
 	return false, nil

@@ -112,10 +112,15 @@ func (r *setReconciler) staleSets(ctx context.Context, namespace string) (map[st
 	if err != nil {
 		return nil, nil, err
 	}
-	var home corev1.Namespace
 	listed, err := r.list(ctx, namespace)
-	if err == nil && len(listed) > 0 {
-		err = r.client.Get(ctx, client.ObjectKey{Name: namespace}, &home)
+	if err != nil {
+		return nil, nil, err
+	}
+	var home corev1.Namespace
+	if len(listed) > 0 {
+		if err := r.client.Get(ctx, client.ObjectKey{Name: namespace}, &home); err != nil {
+			return nil, nil, fmt.Errorf("reading the sets' namespace: %w", err)
+		}
 	}
 	stale := map[string]string{}
 	for name := range marks {
@@ -132,14 +137,16 @@ func (r *setReconciler) staleSets(ctx context.Context, namespace string) (map[st
 			delete(stale, set.Name)
 		}
 	}
-	return stale, home.Labels, err
+	return stale, home.Labels, nil
 }
 
 func (r *setReconciler) list(ctx context.Context, namespace string) ([]metav1.PartialObjectMetadata, error) {
 	var list metav1.PartialObjectMetadataList
 	list.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind(v1alpha1.KindShortLinkSet + "List"))
-	err := r.client.List(ctx, &list, client.InNamespace(namespace))
-	return list.Items, err
+	if err := r.client.List(ctx, &list, client.InNamespace(namespace)); err != nil {
+		return nil, fmt.Errorf("listing the sets: %w", err)
+	}
+	return list.Items, nil
 }
 
 // read returns a set at a known resourceVersion or a later one. The API server answers that from its cache, in half the

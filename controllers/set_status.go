@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -95,15 +96,22 @@ func withOutage(object *v1alpha1.ShortLinkSet, outage *translate.Problem) v1alph
 // reportOutage is for an outage that keeps the ledger from being loaded.
 func (r *setReconciler) reportOutage(ctx context.Context, namespace string, outage *translate.Problem) error {
 	listed, err := r.list(ctx, namespace)
-	for i := 0; i < len(listed) && err == nil; i++ {
-		var object v1alpha1.ShortLinkSet
-		if err = r.uncached.Get(ctx, client.ObjectKeyFromObject(&listed[i]), &object); err == nil {
-			err = r.write(ctx, newSetReport(&object), withOutage(&object, outage))
-		} else if apierrors.IsNotFound(err) {
-			err = nil
+	if err != nil {
+		return err
+	}
+	for _, metadata := range listed {
+		object, err := r.read(ctx, client.ObjectKeyFromObject(&metadata), metadata.ResourceVersion)
+		if apierrors.IsNotFound(err) {
+			continue
+		}
+		if err != nil {
+			return fmt.Errorf("reading the set %s: %w", metadata.Name, err)
+		}
+		if err := r.write(ctx, newSetReport(object), withOutage(object, outage)); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 func (r *setReconciler) write(ctx context.Context, report *setReport, status v1alpha1.ShortLinkSetStatus) error {

@@ -5,8 +5,8 @@ import (
 	"time"
 )
 
-// rest parts long pieces of work. On one core, Go would otherwise run some sixty in a row before other visitors.
-const rest = 500 * time.Microsecond
+// restTime is a pause after each long piece of work. On one core, Go would otherwise run some sixty in a row before other visitors.
+const restTime = 500 * time.Microsecond
 
 // budget keeps costly work that any visitor can ask for to a share of one core. It runs one piece at a time.
 type budget struct {
@@ -51,8 +51,8 @@ func (b *budget) spend(work func()) bool {
 	}
 	took := time.Since(started)
 	b.paidAt = b.paidAt.Add(took * time.Duration(b.parts))
-	if took > rest/2 {
-		b.restUntil = time.Now().Add(rest)
+	if took > restTime/2 {
+		b.restUntil = time.Now().Add(restTime)
 	}
 	return true
 }

@@ -81,18 +81,29 @@ func (c *conn) read(buffer []byte) (int, error) {
 			return 0, io.EOF
 		}
 	}
-	switch {
-	case len(c.left.rest) > 0:
+	if len(c.left.rest) > 0 {
 		count := copy(buffer, c.left.rest)
 		c.left.rest = c.left.rest[count:]
 		return count, nil
-	case c.left.last, c.idle.Load() && c.giveBack != nil && program.Uptime() > c.dueBack && c.giveBack():
+	}
+	if c.left.last {
 		return 0, io.EOF
-	case c.setLimit != c.readLimit:
+	}
+	if c.isDueBack() {
+		if given := c.giveBack(); given {
+			return 0, io.EOF // That has fasthttp close its own copy of the socket.
+		}
+	}
+	if c.setLimit != c.readLimit {
 		c.setLimit = c.readLimit
 		_ = c.SetReadDeadline(time.Now().Add(c.readLimit)) // It fails only if the read will.
 	}
 	return c.Conn.Read(buffer)
+}
+
+// isDueBack reports whether the connection was lent by a loop, long enough ago, and is between requests.
+func (c *conn) isDueBack() bool {
+	return c.giveBack != nil && c.idle.Load() && program.Uptime() > c.dueBack
 }
 
 // hasTooManyHeaders spares the parser the worst requests. The handler refuses those that come in pieces.

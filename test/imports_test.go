@@ -56,7 +56,7 @@ var mayImport = map[string][]string{
 	"internal/publish":      {"api/v1alpha1", "internal/link", "internal/code", "internal/ledger", "internal/translate", "internal/durable", "internal/stats", "internal/store"},
 	"controllers":           {"internal/linkclient", "api/v1alpha1", "internal/link", "internal/code", "internal/translate", "internal/publish", "internal/durable", "internal/stats", "internal/store"},
 	"redirector":            {"internal/qr", "redirector/table", "redirector/mirror", "redirector/clicks", "redirector/pages", "internal/link", "internal/resolve", "internal/store", "internal/program"},
-	"cmd/manager":           {"controllers", "internal/link", "internal/program", "internal/store"},
+	"cmd/manager":           {"controllers", "internal/linkclient", "internal/link", "internal/program", "internal/store"},
 	"cmd/redirector":        {"redirector", "internal/program", "internal/store"},
 }
 

@@ -2,6 +2,16 @@ package v1alpha1
 
 import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+// These are the bounds of a ShortLinkSpec that programs need to know. The markers on its fields have the same numbers.
+const (
+	MaxAliases     = 32
+	MaxPatterns    = 20
+	MaxRules       = 20
+	MaxTags        = 20
+	MaxTagLength   = 64
+	MaxPriorClicks = 1_000_000_000_000
+)
+
 // ShortLinkSpec says where a link leads and which paths lead there.
 // +kubebuilder:validation:XValidation:rule=`has(self.url) != has(self.targetRef)`,message="set exactly one of url and targetRef"
 // +kubebuilder:validation:XValidation:rule=`!has(self.startsAt) || !has(self.expiresAt) || self.startsAt < self.expiresAt`,message="startsAt must be before expiresAt"

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,15 +12,13 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/go-logr/logr"
 	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/clientcmd"
-	"k8s.io/klog/v2"
 	ctrl "sigs.k8s.io/controller-runtime"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"shortlink.dev/shortlink/controllers"
 	"shortlink.dev/shortlink/internal/link"
+	"shortlink.dev/shortlink/internal/linkclient"
 	"shortlink.dev/shortlink/internal/program"
 	"shortlink.dev/shortlink/internal/store"
 )
@@ -49,9 +48,6 @@ func main() { program.Main(flags, run) }
 
 func run(ctx context.Context) error {
 	program.SetGCHeadroom(20, 8<<20) // Links are most of the heap, and its peak sets the pod's size.
-	ctrl.SetLogger(logr.FromSlogHandler(slog.Default().Handler()))
-	klog.SetSlogLogger(slog.Default())
-
 	options := controllers.Options{OwnerID: *ownerID, MaxRetiredPaths: int(*maxRetired)}
 	if *baseURL != "" {
 		base, err := link.ParseBaseURL(*baseURL)
@@ -66,10 +62,11 @@ func run(ctx context.Context) error {
 	}
 	defer func() { _ = options.Store.Close() }()
 
-	config, err := loadCluster()
+	config, ownNamespace, err := linkclient.LoadConfig(*kubeconfig)
 	if err != nil {
 		return err
 	}
+	options.Namespace = cmp.Or(*namespace, ownNamespace)
 	leaseConfig := rest.CopyConfig(config) // The Lease must be renewed even while other calls are held back.
 	config.Wrap(controllers.ObeyRetryAfter())
 	var unready atomic.Pointer[error]
@@ -81,12 +78,11 @@ func run(ctx context.Context) error {
 		return unlessStopped(ctx, err)
 	}
 	if *redisSecret != "" {
-		return controllers.CreateRedisSecret(ctx, config, *namespace, *redisSecret)
+		return controllers.CreateRedisSecret(ctx, config, options.Namespace, *redisSecret)
 	}
 	if *defaultDomain != "" {
 		return controllers.ApplyDefaultDomain(ctx, config, *defaultDomain)
 	}
-	options.Namespace = *namespace
 	caching, err := controllers.CacheOptions(config, options.Namespace)
 	if err != nil {
 		return err
@@ -105,10 +101,10 @@ func run(ctx context.Context) error {
 		RetryPeriod:                   new(*leaseDuration * 2 / 15),
 	})
 	if err != nil {
-		return err
+		return fmt.Errorf("making the manager: %w", err)
 	}
 	if err := controllers.Setup(ctx, mgr, options); err != nil {
-		return err
+		return fmt.Errorf("setting up the controllers: %w", err)
 	}
 	unready.Store(new(error))
 	return mgr.Start(ctx)
@@ -133,20 +129,4 @@ func serveProbes(ctx context.Context, unready func() error) error {
 	server := &http.Server{Handler: program.ProbeRoutes(unready), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute}
 	go func() { slog.Error("the probes are no longer served", "error", server.Serve(listener)) }()
 	return nil
-}
-
-// loadCluster finds the API server, and fills in --namespace if it was left out.
-func loadCluster() (*rest.Config, error) {
-	rules := clientcmd.NewDefaultClientConfigLoadingRules()
-	rules.ExplicitPath = *kubeconfig
-	cluster := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{})
-	config, err := cluster.ClientConfig()
-	if err != nil {
-		return nil, fmt.Errorf("--kubeconfig: %w", err)
-	}
-	config.QPS = -1 // The API server's own fairness sets the pace.
-	if *namespace == "" {
-		*namespace, _, err = cluster.Namespace()
-	}
-	return config, err
 }

@@ -23,7 +23,7 @@ func main() {
 	flags.DurationVar(&options.DrainDelay, "drain-delay", 5*time.Second, "how long to keep serving after SIGTERM, while load balancers take notice")
 
 	program.Main(flags, func(ctx context.Context) error {
-		config, err := linkclient.LoadConfig(*kubeconfig)
+		config, _, err := linkclient.LoadConfig(*kubeconfig)
 		if err != nil {
 			return err
 		}

@@ -35,7 +35,7 @@ func main() {
 		if err != nil {
 			return err
 		}
-		config, err := linkclient.LoadConfig(*kubeconfig)
+		config, _, err := linkclient.LoadConfig(*kubeconfig)
 		if err != nil {
 			return err
 		}

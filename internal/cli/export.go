@@ -52,7 +52,7 @@ func export(ctx context.Context, links *linkclient.Client, scope linkclient.Scop
 		if err != nil {
 			return nil, err
 		}
-		if domain := cmp.Or(l.Status.Domain, translate.DomainName(&l.Spec)); scope.Domain == "" || scope.Domain == domain {
+		if domain := translate.HomeDomain(l); scope.Domain == "" || scope.Domain == domain {
 			namespaces[l.Namespace] = true
 			domains[domain] = true
 			chosen = append(chosen, l)

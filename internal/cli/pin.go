@@ -21,7 +21,6 @@ func noteOn(l *v1alpha1.ShortLink, format string, args ...any) {
 // pin changes a spec so that it asks for what the link has, in whatever order links are applied.
 func pin(l *v1alpha1.ShortLink) {
 	pinPaths(l)
-	defer escapeAddresses(&l.Spec)
 	spec := &l.Spec
 	status := &l.Status
 	ready := linkclient.Ready(l)
@@ -39,6 +38,7 @@ func pin(l *v1alpha1.ShortLink) {
 	case spec.MaxClicks != 0 && status.CountedClicks() > 0:
 		noteOn(l, "it has used %d of its maxClicks, which an empty cluster would not know", status.CountedClicks())
 	}
+	escapeAddresses(spec)
 }
 
 // escapeAddresses rewrites the unseen characters that a link from an earlier release may have, and the schema now refuses.

@@ -93,7 +93,7 @@ func (m *archive) named(scope linkclient.Scope, text string) (named []*link.Reti
 	return named, nil
 }
 
-// release leaves an order, and waits until the manager's memory no longer has the paths.
+// release leaves an order, and waits until the manager's archive no longer has the paths.
 func release(ctx context.Context, kube client.Client, namespace string, chosen []*link.Retired, timeout time.Duration) error {
 	order := durable.NewReleaseOrder(namespace, chosen)
 	if err := kube.Create(ctx, order); err != nil {

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"slices"
 
+	"shortlink.dev/shortlink/api/v1alpha1"
 	"shortlink.dev/shortlink/internal/linkclient"
 )
 
@@ -29,7 +30,7 @@ func (p *formPage) Input(name, kind, label, hint string) input {
 // Patterns returns the rows, and a blank one if there is room.
 func (p *formPage) Patterns() []patternRow {
 	rows := p.patternRows()
-	if len(rows) < maxRows {
+	if len(rows) < v1alpha1.MaxPatterns {
 		rows = append(rows, patternRow{Number: len(rows) + 1})
 	}
 	return rows
@@ -38,7 +39,7 @@ func (p *formPage) Patterns() []patternRow {
 // Rules is Patterns for rules.
 func (p *formPage) Rules() []ruleRow {
 	rows := p.ruleRows()
-	if len(rows) < maxRows {
+	if len(rows) < v1alpha1.MaxRules {
 		rows = append(rows, ruleRow{Number: len(rows) + 1})
 	}
 	return rows
@@ -55,14 +56,16 @@ func (p *formPage) IsPattern() bool { return p.IsEntry() && p.Subject.entry.Patt
 
 // ShowsMore reports whether the options are open: they are asked for, or something in them is set or wrong.
 func (p *formPage) ShowsMore() bool {
-	inPlainSight := []string{"", "url", "slug", "description", "domain", "namespace", "version"}
+	// The empty name is that of a fault of the whole form.
+	aboveOptions := []string{"", "url", "slug", "description"}
+	alwaysSet := []string{"domain", "namespace", "version"}
 	for name := range p.Values {
-		if !slices.Contains(inPlainSight, name) && slices.ContainsFunc(p.Values[name], func(value string) bool { return value != "" }) {
+		if !slices.Contains(aboveOptions, name) && !slices.Contains(alwaysSet, name) && slices.ContainsFunc(p.Values[name], func(value string) bool { return value != "" }) {
 			return true
 		}
 	}
 	for name := range p.Faults {
-		if !slices.Contains(inPlainSight[:4], name) {
+		if !slices.Contains(aboveOptions, name) {
 			return true
 		}
 	}

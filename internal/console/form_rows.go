@@ -8,8 +8,8 @@ import (
 	"shortlink.dev/shortlink/api/v1alpha1"
 )
 
-// maxRows is how many patterns, and how many rules, a link may have.
-const maxRows = 20
+// maxRows bounds the reading of a form. One more is read, so that a form with too many is refused.
+const maxRows = max(v1alpha1.MaxPatterns, v1alpha1.MaxRules)
 
 // Each row of a form repeats the same names.
 var (

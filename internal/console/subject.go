@@ -134,4 +134,4 @@ func (s *subject) hasAddress() bool {
 }
 
 // domain returns the one that it is in, or else asks for.
-func (s *subject) domain() string { return cmp.Or(s.Status.Domain, translate.DomainName(&s.Spec)) }
+func (s *subject) domain() string { return translate.HomeDomain(s.ShortLink) }

@@ -17,8 +17,6 @@ import (
 	"shortlink.dev/shortlink/internal/translate"
 )
 
-const maxAliases = 32
-
 // vet notes what the manager would have against a link, before anything is written. For a new link, old is nil.
 func (v *visit) vet(l *v1alpha1.ShortLink, old *subject, found faults) {
 	spec := &l.Spec
@@ -55,8 +53,8 @@ func (v *visit) vet(l *v1alpha1.ShortLink, old *subject, found faults) {
 
 // vetPaths says that a path is taken, and never by whom: the person may not be allowed to see that link.
 func (v *visit) vetPaths(book *ledger.Ledger, l *v1alpha1.ShortLink, old *subject, found faults) {
-	if len(l.Spec.Aliases) > maxAliases {
-		found.note("aliases", fmt.Sprintf("A link may have %d other names.", maxAliases))
+	if len(l.Spec.Aliases) > v1alpha1.MaxAliases {
+		found.note("aliases", fmt.Sprintf("A link may have %d other names.", v1alpha1.MaxAliases))
 		return
 	}
 	want := ledger.Want{ID: link.NewID(l.Namespace, l.Name), Domain: translate.DomainName(&l.Spec), Subpaths: l.Spec.AsksForSubpaths()}

@@ -42,13 +42,18 @@ type Grant struct {
 
 // Claim gives a link the paths that it may have, and retires those that it no longer has.
 func (l *Ledger) Claim(want Want, now time.Time) Grant {
-	for _, member := range l.swapRing(want) {
+	// Links that trade codes all give theirs up first, and then each claims its new one.
+	ring := l.swapRing(want)
+	for _, member := range ring {
 		l.replace(member.ID, l.Record(member.ID).Without(func(held link.Holding) bool { return held.Exact }), now)
+	}
+	grant := l.claim(want, now)
+	for _, member := range slices.Backward(ring) {
 		if member.ID != want.ID {
-			defer l.claim(member, now) // Once every code in the ring is free.
+			l.claim(member, now)
 		}
 	}
-	return l.claim(want, now)
+	return grant
 }
 
 func (l *Ledger) claim(want Want, now time.Time) Grant {

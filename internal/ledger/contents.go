@@ -74,19 +74,32 @@ func (c *Contents) Len() int {
 
 // Keys yields the key of every item.
 func (c *Contents) Keys() iter.Seq[link.Key] {
+	kinds := []iter.Seq[link.Key]{
+		keysOf(link.KindDomain, c.domains),
+		keysOf(link.KindCounter, c.spent),
+		keysOf(link.KindRetired, c.retired),
+		keysOf(link.KindLink, c.records),
+	}
+	return concat(kinds)
+}
+
+func keysOf[Name ~string, Value any](kind link.Kind, items *btree.Map[Name, Value]) iter.Seq[link.Key] {
 	return func(yield func(link.Key) bool) {
-		_ = yieldKeys(link.KindDomain, c.domains, yield) && yieldKeys(link.KindCounter, c.spent, yield) &&
-			yieldKeys(link.KindRetired, c.retired, yield) && yieldKeys(link.KindLink, c.records, yield)
+		items.Scan(func(name Name, _ Value) bool { return yield(link.Key{Kind: kind, Name: string(name)}) })
 	}
 }
 
-func yieldKeys[Name ~string, Value any](kind link.Kind, items *btree.Map[Name, Value], yield func(link.Key) bool) bool {
-	for name := range items.Scan {
-		if !yield(link.Key{Kind: kind, Name: string(name)}) {
-			return false
+// concat yields the values of each sequence in turn.
+func concat[T any](sequences []iter.Seq[T]) iter.Seq[T] {
+	return func(yield func(T) bool) {
+		for _, sequence := range sequences {
+			for value := range sequence {
+				if !yield(value) {
+					return
+				}
+			}
 		}
 	}
-	return true
 }
 
 // Has reports whether there is an item.

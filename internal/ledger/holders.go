@@ -91,13 +91,5 @@ func (l *Ledger) nearby(held link.Holding) iter.Seq[*Holder] {
 	if held.Subpaths {
 		ranges = append(ranges, l.holdersFrom(held.Domain, skeleton+"/", "", func(holder *Holder) bool { return paths.Within(holder.skeleton, skeleton) }))
 	}
-	return func(yield func(*Holder) bool) {
-		for _, holders := range ranges {
-			for holder := range holders {
-				if !yield(holder) {
-					return
-				}
-			}
-		}
-	}
+	return concat(ranges)
 }

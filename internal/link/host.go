@@ -2,7 +2,13 @@ package link
 
 import (
 	"bytes"
+	"fmt"
+	"net/netip"
+	"regexp"
+	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/net/idna"
 )
 
 // MaxHostLength is the longest that a host name can be.
@@ -28,4 +34,36 @@ func HostOf(buffer, authority []byte) []byte {
 		buffer[i] = b
 	}
 	return buffer[:len(host)]
+}
+
+var (
+	hostPattern    = regexp.MustCompile(`^[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*$`)
+	numericPattern = regexp.MustCompile(`(^|\.)([0-9]+|0x[0-9a-f]*)$`)
+	// Browsers allow underscores and any use of hyphens, which the stock profiles refuse.
+	browserIDNA = idna.New(idna.MapForLookup(), idna.BidiRule(), idna.Transitional(false),
+		idna.StrictDomainName(false), idna.CheckHyphens(false))
+)
+
+// ParseHost checks a host with no port, and returns it in the form of Target.Host.
+func ParseHost(written string) (string, error) {
+	if inner, bracketed := strings.CutPrefix(written, "["); bracketed {
+		inner, closed := strings.CutSuffix(inner, "]")
+		address, err := netip.ParseAddr(inner)
+		if !closed || err != nil || !address.Is6() || address.Zone() != "" {
+			return "", fmt.Errorf("its host %.80q is not an IPv6 address", written)
+		}
+		return "[" + address.String() + "]", nil
+	}
+	host, err := browserIDNA.ToASCII(written)
+	host = strings.TrimSuffix(host, ".")
+	if err != nil || !utf8.ValidString(written) || len(host) > MaxHostLength || !hostPattern.MatchString(host) {
+		return "", fmt.Errorf("its host %.80q is not a host name", written)
+	}
+	// Browsers read a host that ends in a number as IPv4, in forms such as 0x7f.1 that would slip past policy.
+	if numericPattern.MatchString(host) {
+		if _, err := netip.ParseAddr(host); err != nil {
+			return "", fmt.Errorf("its host %.80q is not an IPv4 address of four numbers from 0 to 255", written)
+		}
+	}
+	return host, nil
 }

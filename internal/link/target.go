@@ -3,15 +3,12 @@ package link
 import (
 	"errors"
 	"fmt"
-	"net/netip"
 	"net/url"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
-
-	"golang.org/x/net/idna"
 )
 
 // Target is an address that a browser will open.
@@ -30,14 +27,8 @@ type Target struct {
 func (t Target) Web() bool { return t.Scheme == "http" || t.Scheme == "https" }
 
 var (
-	schemePattern  = regexp.MustCompile(`^([A-Za-z][A-Za-z0-9+.-]*):.`)
-	hostPattern    = regexp.MustCompile(`^[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*$`)
-	numericPattern = regexp.MustCompile(`(^|\.)([0-9]+|0x[0-9a-f]*)$`)
-	unsafeSchemes  = []string{"javascript", "vbscript", "data", "file", "blob", "about"}
-
-	// Browsers allow underscores and any use of hyphens, which the stock profiles refuse.
-	browserIDNA = idna.New(idna.MapForLookup(), idna.BidiRule(), idna.Transitional(false),
-		idna.StrictDomainName(false), idna.CheckHyphens(false))
+	schemePattern = regexp.MustCompile(`^([A-Za-z][A-Za-z0-9+.-]*):.`)
+	unsafeSchemes = []string{"javascript", "vbscript", "data", "file", "blob", "about"}
 )
 
 // ParseTarget checks an address. It reads only the scheme and the authority, since net/url refuses or
@@ -120,30 +111,6 @@ func parsePort(port string) (int, error) {
 		return 0, errors.New("its port must be a number from 1 to 65535")
 	}
 	return int(number), nil
-}
-
-// ParseHost checks a host with no port, and returns it in the form of Target.Host.
-func ParseHost(written string) (string, error) {
-	if inner, bracketed := strings.CutPrefix(written, "["); bracketed {
-		inner, closed := strings.CutSuffix(inner, "]")
-		address, err := netip.ParseAddr(inner)
-		if !closed || err != nil || !address.Is6() || address.Zone() != "" {
-			return "", fmt.Errorf("its host %.80q is not an IPv6 address", written)
-		}
-		return "[" + address.String() + "]", nil
-	}
-	host, err := browserIDNA.ToASCII(written)
-	host = strings.TrimSuffix(host, ".")
-	if err != nil || !utf8.ValidString(written) || len(host) > MaxHostLength || !hostPattern.MatchString(host) {
-		return "", fmt.Errorf("its host %.80q is not a host name", written)
-	}
-	// Browsers read a host that ends in a number as IPv4, in forms such as 0x7f.1 that would slip past policy.
-	if numericPattern.MatchString(host) {
-		if _, err := netip.ParseAddr(host); err != nil {
-			return "", fmt.Errorf("its host %.80q is not an IPv4 address of four numbers from 0 to 255", written)
-		}
-	}
-	return host, nil
 }
 
 func isASCII(text string) bool {

@@ -19,13 +19,13 @@ func Standing(status *v1alpha1.Observed, generation int64) (ready metav1.Conditi
 	return *condition, meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionStalled)
 }
 
-// Ready is the first part of a link's Standing.
+// Ready returns a link's Ready condition; zero if the status is not for the present spec.
 func Ready(l *v1alpha1.ShortLink) metav1.Condition {
 	ready, _ := Standing(&l.Status.Observed, l.Generation)
 	return ready
 }
 
-// Stalled is the second.
+// Stalled reports whether only a person can mend the link's present spec.
 func Stalled(l *v1alpha1.ShortLink) bool {
 	_, stalled := Standing(&l.Status.Observed, l.Generation)
 	return stalled

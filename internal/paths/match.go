@@ -80,10 +80,16 @@ func (d Dialect) read(sent []byte, yield func(Reading) bool) {
 	}
 	depth := bytes.Count(whole, []byte("/"))
 	r.tidy(sent)
-	_ = r.readTidied(func(slashes int) bool { return slashes >= depth }, yield) &&
-		r.readPrefixes(sent, yield) &&
-		r.readTidied(func(slashes int) bool { return slashes < depth }, yield) &&
-		yield(Reading{Key: rootKey, View: Patterned})
+	if !r.readTidied(func(slashes int) bool { return slashes >= depth }, yield) {
+		return
+	}
+	if !r.readPrefixes(sent, yield) {
+		return
+	}
+	if !r.readTidied(func(slashes int) bool { return slashes < depth }, yield) {
+		return
+	}
+	yield(Reading{Key: rootKey, View: Patterned})
 }
 
 var rootKey = []byte(root)

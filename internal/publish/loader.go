@@ -151,11 +151,14 @@ func (l *loader) eachSet(ctx context.Context, visit func(*v1alpha1.ShortLinkSet)
 	pages := make(chan []v1alpha1.ShortLinkSet)
 	go func() {
 		defer close(pages)
-		for next, more := "", true; more && err == nil; more = next != "" {
+		for next := ""; ; {
 			var page v1alpha1.ShortLinkSetList
 			err = l.reader.List(ctx, &page, client.Limit(setsPerPage), client.Continue(next))
-			next = page.Continue
 			pages <- page.Items
+			next = page.Continue
+			if err != nil || next == "" {
+				return
+			}
 		}
 	}()
 	for page := range pages {

@@ -2,6 +2,7 @@ package publish
 
 import (
 	"context"
+	"fmt"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
 	"shortlink.dev/shortlink/internal/store"
@@ -27,17 +28,17 @@ func (w *Writer) repair(ctx context.Context) error {
 	latest := w.publisher.takeBacklog()
 	compared := newComparison(latest.contents)
 	if _, err := w.store.Snapshot(ctx, fenced, compared); err != nil {
-		return err
+		return fmt.Errorf("comparing Redis with the ledger: %w", err)
 	}
 	missing := latest.batchOf(compared.differing)
 	if err := w.archive.saveAhead(ctx, missing); err != nil {
 		return err
 	}
 	if err := missing.writeTo(ctx, table); err != nil {
-		return err
+		return fmt.Errorf("writing what Redis lacks: %w", err)
 	}
 	if err := table.Seal(ctx, missing.contents.Len()); err != nil {
-		return err
+		return fmt.Errorf("sealing the table: %w", err)
 	}
 	w.table = table
 	w.nextAudit = w.clock.Now().Add(auditInterval)
@@ -55,7 +56,7 @@ func (w *Writer) prepareLedger(ctx context.Context, fenced store.Head) error {
 		sets := newKnownSets()
 		book, domains, err := w.loader.load(ctx, origin, fenced, *w.found, sets)
 		if err != nil {
-			return err
+			return fmt.Errorf("loading the ledger: %w", err)
 		}
 		w.publisher.adopt(book, domains, sets)
 		w.origin = origin

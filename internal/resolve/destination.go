@@ -8,27 +8,30 @@ import (
 // destination returns the address for a subpath, or that of the first rule that matches, or else the target.
 // It is empty if the visitor's path has no place in it.
 func destination(r *Request, m *Match, visitor Visitor) (location string, givenUp bool) {
-	location, captures := m.Location, m.Captures
-	switch {
-	case m.View == paths.Subpath && len(m.Route.Patterns) > 0:
+	if m.View == paths.Subpath {
+		return bySubpath(m)
+	}
+	location = m.Location
+	if len(m.Route.Rules) > 0 {
+		location = byRules(r, m, visitor)
+	}
+	location, _ = link.Expand(location, m.Captures)
+	return location, false
+}
+
+// bySubpath tries a link's patterns, and then its subpathURL.
+func bySubpath(m *Match) (location string, givenUp bool) {
+	if len(m.Route.Patterns) > 0 {
 		subject := paths.NewSubject(m.Subpath, m.Effort)
-		var i int
-		i, captures = m.Route.FirstMatch(subject)
-		if i >= 0 {
-			location = m.Route.Patterns[i].Route.URL
-			break
+		if i, captures := m.Route.FirstMatch(subject); i >= 0 {
+			location, _ = link.Expand(m.Route.Patterns[i].Route.URL, captures)
+			return location, false
 		}
 		if subject.GivenUp {
 			return "", true
 		}
-		fallthrough
-	case m.View == paths.Subpath:
-		location, _ = link.ExpandPath(m.Route.SubpathURL, string(m.Subpath))
-		return location, false
-	case len(m.Route.Rules) > 0:
-		location = byRules(r, m, visitor)
 	}
-	location, _ = link.Expand(location, captures)
+	location, _ = link.ExpandPath(m.Route.SubpathURL, string(m.Subpath))
 	return location, false
 }
 

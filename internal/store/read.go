@@ -71,12 +71,15 @@ func (s *Store) scanHash(ctx context.Context, key string, visit func(field, data
 	pages := make(chan []string, 1)
 	go func() {
 		defer close(pages)
-		for cursor, more := uint64(0), true; more && err == nil; more = cursor != 0 {
+		for cursor := uint64(0); ; {
 			var pairs []string
 			pageCtx, cancel := context.WithTimeout(ctx, bulkTimeout)
 			pairs, cursor, err = s.client.HScan(pageCtx, key, cursor, "", scanPage).Result()
 			cancel()
 			pages <- pairs
+			if err != nil || cursor == 0 {
+				return
+			}
 		}
 	}()
 	for pairs := range pages {

@@ -55,10 +55,6 @@ return 1`)
 redis.call('HSET', table, 'revision', revision, 'size', ARGV[4], 'sealed', epoch)
 redis.call('XADD', changes, 'MAXLEN', 1, epoch .. '-' .. revision, 'event', 'seal')
 return 1`)
-
-	nextScript = redis.NewScript(`#!lua
-if (tonumber(redis.call('GET', KEYS[1])) or -1) < tonumber(ARGV[1]) then redis.call('SET', KEYS[1], ARGV[1]) end
-return redis.call('INCR', KEYS[1])`)
 )
 
 const fenced = `#!lua
@@ -144,10 +140,4 @@ func (s *Store) change(ctx context.Context, script *redis.Script, keys, args []s
 		return ErrFenced
 	}
 	return err
-}
-
-// Next returns the next number of a domain's sequence. It is above the floor even if Redis has lost count.
-func (s *Store) Next(ctx context.Context, domain string, floor uint64) (uint64, error) {
-	number, err := s.run(ctx, probeTimeout, nextScript, []string{s.key("sequence:" + domain)}, []string{decimal(floor)})
-	return uint64(number), err
 }

@@ -84,7 +84,7 @@ func Remind(book *ledger.Ledger, links []*v1alpha1.ShortLink, sets []*v1alpha1.S
 	}
 }
 
-// HomeDomain returns the domain in which a link has its paths.
+// HomeDomain returns the domain in which a link has its paths or, if it has none, the one that it asks for.
 func HomeDomain(object *v1alpha1.ShortLink) string {
 	return cmp.Or(object.Status.Domain, DomainName(&object.Spec))
 }

@@ -165,7 +165,7 @@ func (l Link) readGoImport(urls *addressReader) *link.GoImport {
 	return &link.GoImport{Prefix: prefix, Repo: repo}
 }
 
-// UnixSeconds keeps zero for "not set".
+// UnixSeconds returns a time as a route has it: zero only if it is not set.
 func UnixSeconds(at *metav1.Time) int64 {
 	if at == nil {
 		return 0

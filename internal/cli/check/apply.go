@@ -86,7 +86,6 @@ func (r *rehearsal) apply(f *Files) {
 		}
 		f.reportSet(f.sets[id], outcomes[id])
 	}
-	defer r.retireLoose()
 	for _, id := range f.order {
 		if l := f.links[id]; l.object != nil {
 			f.reportLinkPatterns(l)
@@ -99,6 +98,7 @@ func (r *rehearsal) apply(f *Files) {
 			f.fail(l.place, cmp.Or(problem.Field, "spec"), "%s", problem.Message)
 		}
 	}
+	r.retireLoose()
 }
 
 // domainObjects returns the domains in the files and the cluster, and a stand-in with the default policy for each that may exist besides.

@@ -18,8 +18,6 @@ import (
 	"shortlink.dev/shortlink/internal/paths"
 )
 
-const maxAliases = 32
-
 var notInName = regexp.MustCompile(`[^a-z0-9]+`)
 
 // converter hands out paths, first come first served.
@@ -186,7 +184,7 @@ func leadAlike(a, b v1alpha1.ShortLinkSpec) bool {
 func (c *converter) place(path string, row *Row) {
 	first := len(row.Links) == 0
 	exact := c.contested[paths.Fold(path)] || first && c.export.caseSensitive
-	if first || exact || len(row.Links[0].Spec.Aliases) == maxAliases {
+	if first || exact || len(row.Links[0].Spec.Aliases) == v1alpha1.MaxAliases {
 		row.Links = append(row.Links, c.newLink(path, path, row))
 		if spec := &row.Links[len(row.Links)-1].Spec; exact {
 			spec.Code = v1alpha1.Path(path)

@@ -49,7 +49,9 @@ func (e *Export) Sets(options Options) iter.Seq[*v1alpha1.ShortLinkSet] {
 	}
 	slices.SortStableFunc(e.entries, func(a, b *packedEntry) int { return strings.Compare(a.Name(), b.Name()) })
 	return func(yield func(*v1alpha1.ShortLinkSet) bool) {
-		_ = yieldSets(e.entries, name, options, yield) && yieldSets(e.patterns, name+"-patterns", options, yield)
+		if yieldSets(e.entries, name, options, yield) {
+			yieldSets(e.patterns, name+"-patterns", options, yield)
+		}
 	}
 }
 

@@ -131,7 +131,7 @@ func (r *Row) setClicks(written string) {
 	if inThousands.MatchString(text) {
 		text = notInHeading.ReplaceAllString(text, "")
 	}
-	if number, err := strconv.ParseFloat(text, 64); err == nil && 0 <= number && number <= maxPriorClicks {
+	if number, err := strconv.ParseFloat(text, 64); err == nil && 0 <= number && number <= v1alpha1.MaxPriorClicks {
 		r.spec.PriorClicks = int64(number)
 	} else if text != "" {
 		r.Note = fmt.Sprintf("its clicks, %.40q, are no count, and are left out", written)

@@ -18,9 +18,6 @@ import (
 // mangledNumber is what a spreadsheet makes of a code such as 12e34.
 var mangledNumber = regexp.MustCompile(`^\d([.,]\d+)?E[+-]\d\d+$`)
 
-// These are the CRD's limits.
-const maxTags, maxTagLength, maxPriorClicks = 20, 64, 1_000_000_000_000
-
 // rowChecker refuses what the API server or the manager would.
 type rowChecker struct{ urls, descriptions *schema.Schema }
 
@@ -52,7 +49,7 @@ func (v *rowChecker) spec(row *Row) error {
 	}
 	spec.Description = v.descriptions.Shorten(strings.TrimSpace(spec.Description))
 	spec.Tags = tidyTags(spec.Tags)
-	spec.PriorClicks = min(max(spec.PriorClicks, 0), maxPriorClicks)
+	spec.PriorClicks = min(max(spec.PriorClicks, 0), v1alpha1.MaxPriorClicks)
 	parse := link.ParseTarget
 	if row.pattern != "" {
 		pattern, _ := paths.ParsePattern(row.pattern) // It was parsed as the row was read.
@@ -102,8 +99,8 @@ func (v *rowChecker) address(row *Row, address v1alpha1.URL, parse func(string) 
 
 func tidyTags(written []v1alpha1.Tag) (tags []v1alpha1.Tag) {
 	for _, tag := range written {
-		tag = v1alpha1.Tag(fmt.Sprintf("%.*s", maxTagLength, strings.TrimSpace(string(tag))))
-		if tag != "" && len(tags) < maxTags && !slices.Contains(tags, tag) {
+		tag = v1alpha1.Tag(fmt.Sprintf("%.*s", v1alpha1.MaxTagLength, strings.TrimSpace(string(tag))))
+		if tag != "" && len(tags) < v1alpha1.MaxTags && !slices.Contains(tags, tag) {
 			tags = append(tags, tag)
 		}
 	}

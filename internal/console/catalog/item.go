@@ -147,11 +147,11 @@ func newItem(l *v1alpha1.ShortLink, held []paths.Path, pattern string) Item {
 	}
 	base, _ := link.BaseOf(l.Status.ShortURL) // It is empty for a link with no short URL.
 	it := Item{
-		home: unique.Make(Home{Namespace: l.Namespace, Domain: cmp.Or(l.Status.Domain, translate.DomainName(spec)), BaseURL: base.Location}),
+		home: unique.Make(Home{Namespace: l.Namespace, Domain: translate.HomeDomain(l), BaseURL: base.Location}),
 		Name: l.Name, Path: strings.Clone(PathOf(l.Status.ShortURL)), Target: target, Description: spec.Description,
 		Owner:  l.Annotations[v1alpha1.OwnerAnnotation],
 		Clicks: l.Status.Clicks, LastDay: link.ParseDay(l.Status.Traffic.LastClickDate()),
-		state: StateOf(l), startsAt: unixSeconds(spec.StartsAt), expiresAt: unixSeconds(spec.ExpiresAt),
+		state: StateOf(l), startsAt: translate.UnixSeconds(spec.StartsAt), expiresAt: translate.UnixSeconds(spec.ExpiresAt),
 	}
 	var slugs []string
 	for _, path := range held {
@@ -184,10 +184,3 @@ func PathOf(shortURL string) string {
 }
 
 func skeletonOf(path string) string { return paths.Skeleton(strings.TrimSuffix(path, "/")) }
-
-func unixSeconds(at *metav1.Time) int64 {
-	if at == nil {
-		return 0
-	}
-	return max(at.Unix(), 1)
-}

@@ -39,7 +39,9 @@ func CacheOptions(config *rest.Config, namespace string) (cache.Options, error) 
 		Label:      labels.SelectorFromSet(labels.Set{durable.RoleLabel: durable.RoleRelease}),
 	}
 	return cache.Options{
-		NewInformer: func(source toolscache.ListerWatcher, example runtime.Object, resync time.Duration, indexers toolscache.Indexers) toolscache.SharedIndexInformer {
+		NewInformer: func(
+			source toolscache.ListerWatcher, example runtime.Object, resync time.Duration, indexers toolscache.Indexers,
+		) toolscache.SharedIndexInformer {
 			inner := toolscache.ToListerWatcherWithContext(source)
 			list := inner.ListWithContext
 			if _, isLink := example.(*v1alpha1.ShortLink); isLink {

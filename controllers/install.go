@@ -43,8 +43,10 @@ func ApplyDefaultDomain(ctx context.Context, config *rest.Config, spec string) e
 		return err
 	}
 	domain := &v1alpha1.ShortLinkDomain{ObjectMeta: metav1.ObjectMeta{Name: link.DefaultDomain}}
-	object := fmt.Appendf(nil, `{"apiVersion": %q, "kind": %q, "metadata": {"name": %q}, "spec": %s}`, v1alpha1.GroupVersion, v1alpha1.KindShortLinkDomain, domain.Name, spec)
-	if err := api.Patch(ctx, domain, client.RawPatch(types.ApplyPatchType, object), client.FieldOwner("shortlink-chart"), client.ForceOwnership); err != nil {
+	object := fmt.Appendf(nil, `{"apiVersion": %q, "kind": %q, "metadata": {"name": %q}, "spec": %s}`,
+		v1alpha1.GroupVersion, v1alpha1.KindShortLinkDomain, domain.Name, spec)
+	patch := client.RawPatch(types.ApplyPatchType, object)
+	if err := api.Patch(ctx, domain, patch, client.FieldOwner("shortlink-chart"), client.ForceOwnership); err != nil {
 		return fmt.Errorf("--apply-default-domain: %w", err)
 	}
 	return nil

@@ -165,7 +165,8 @@ func (r *linkReconciler) publish(ctx context.Context, l translate.Link) (transla
 		}
 		l.NewCode, err = r.codes.Draw(ctx, domain, l.ID(), attempt)
 		if errors.Is(err, code.ErrExhausted) {
-			outcome.Problem = translate.Stalled(v1alpha1.ReasonCodeSpaceExhausted, "The domain %q has no free code left. Raise its codes.length, or set spec.code.", domain.Name)
+			outcome.Problem = translate.Stalled(v1alpha1.ReasonCodeSpaceExhausted,
+				"The domain %q has no free code left. Raise its codes.length, or set spec.code.", domain.Name)
 			r.publisher.AwaitDomains(l.ID(), domain)
 			return outcome, nil
 		}

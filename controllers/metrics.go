@@ -14,17 +14,31 @@ import (
 )
 
 var (
-	linksMetric        = prometheus.NewDesc("shortlink_manager_links", "ShortLinks, by state: ready, waiting or stalled.", []string{"state"}, nil)
-	setsMetric         = prometheus.NewDesc("shortlink_manager_sets", "ShortLinkSets, by state: ready, waiting or stalled.", []string{"state"}, nil)
-	stalledLinksMetric = prometheus.NewDesc("shortlink_manager_stalled_links", "Stalled ShortLinks, in each namespace that has any.", []string{"namespace"}, nil)
-	stalledSetsMetric  = prometheus.NewDesc("shortlink_manager_stalled_sets", "Stalled ShortLinkSets, in each namespace that has any.", []string{"namespace"}, nil)
-	entriesMetric      = prometheus.NewDesc("shortlink_manager_set_entries", "Entries of ShortLinkSets, by state: served or unserved.", []string{"state"}, nil)
-	publishingMetric   = prometheus.NewDesc("shortlink_manager_publishing", "1 while the leader can write to Redis, else 0.", nil, nil)
-	orphansMetric      = prometheus.NewDesc("shortlink_manager_orphaned_links", "Links from an earlier cluster that have no object in this one.", nil, nil)
-	followersMetric    = prometheus.NewDesc("shortlink_manager_followers", "Redirectors that serve what the leader last published.", nil, nil)
-	retiredMetric      = prometheus.NewDesc("shortlink_manager_retired_paths", "Paths that were given up and are kept for their namespaces.", nil, nil)
-	backlogMetric      = prometheus.NewDesc("shortlink_manager_click_backlog_links", "Links whose clicks wait to be written to status.", nil, nil)
+	linksMetric = describeMetric("shortlink_manager_links",
+		"ShortLinks, by state: ready, waiting or stalled.", "state")
+	setsMetric = describeMetric("shortlink_manager_sets",
+		"ShortLinkSets, by state: ready, waiting or stalled.", "state")
+	stalledLinksMetric = describeMetric("shortlink_manager_stalled_links",
+		"Stalled ShortLinks, in each namespace that has any.", "namespace")
+	stalledSetsMetric = describeMetric("shortlink_manager_stalled_sets",
+		"Stalled ShortLinkSets, in each namespace that has any.", "namespace")
+	entriesMetric = describeMetric("shortlink_manager_set_entries",
+		"Entries of ShortLinkSets, by state: served or unserved.", "state")
+	publishingMetric = describeMetric("shortlink_manager_publishing",
+		"1 while the leader can write to Redis, else 0.")
+	orphansMetric = describeMetric("shortlink_manager_orphaned_links",
+		"Links from an earlier cluster that have no object in this one.")
+	followersMetric = describeMetric("shortlink_manager_followers",
+		"Redirectors that serve what the leader last published.")
+	retiredMetric = describeMetric("shortlink_manager_retired_paths",
+		"Paths that were given up and are kept for their namespaces.")
+	backlogMetric = describeMetric("shortlink_manager_click_backlog_links",
+		"Links whose clicks wait to be written to status.")
 )
+
+func describeMetric(name, help string, labels ...string) *prometheus.Desc {
+	return prometheus.NewDesc(name, help, labels, nil)
+}
 
 // linkMetrics counts links at each scrape.
 type linkMetrics struct {
@@ -39,7 +53,8 @@ func (c *linkMetrics) Start(context.Context) error { return metrics.Registry.Reg
 // Describe implements prometheus.Collector.
 func (c *linkMetrics) Describe(descriptions chan<- *prometheus.Desc) {
 	for _, description := range []*prometheus.Desc{
-		linksMetric, setsMetric, stalledLinksMetric, stalledSetsMetric, entriesMetric, publishingMetric, orphansMetric, followersMetric, retiredMetric, backlogMetric,
+		linksMetric, setsMetric, stalledLinksMetric, stalledSetsMetric, entriesMetric,
+		publishingMetric, orphansMetric, followersMetric, retiredMetric, backlogMetric,
 	} {
 		descriptions <- description
 	}

@@ -161,7 +161,9 @@ func (r *setReconciler) read(ctx context.Context, key client.ObjectKey, known st
 }
 
 // apply reads a set from the API server, and enters it or drops it. It returns its resourceVersion, if it exists.
-func (r *setReconciler) apply(ctx context.Context, key client.ObjectKey, known string, namespaceLabels labels.Set, reports setReports) (string, error) {
+func (r *setReconciler) apply(
+	ctx context.Context, key client.ObjectKey, known string, namespaceLabels labels.Set, reports setReports,
+) (string, error) {
 	object, err := r.read(ctx, key, known)
 	if apierrors.IsNotFound(err) {
 		r.publisher.DropSet(key.Namespace, key.Name)

@@ -28,7 +28,11 @@ type setReport struct {
 
 func newSetReport(object *v1alpha1.ShortLinkSet) *setReport {
 	return &setReport{stored: &v1alpha1.ShortLinkSet{Status: *object.Status.DeepCopy(), ObjectMeta: metav1.ObjectMeta{
-		Namespace: object.Namespace, Name: object.Name, UID: object.UID, ResourceVersion: object.ResourceVersion, Generation: object.Generation,
+		Namespace:       object.Namespace,
+		Name:            object.Name,
+		UID:             object.UID,
+		ResourceVersion: object.ResourceVersion,
+		Generation:      object.Generation,
 	}}}
 }
 

@@ -40,13 +40,28 @@ func Setup(ctx context.Context, mgr ctrl.Manager, options Options) error {
 	tallies := stats.NewTallies()
 
 	statuses := statusWriter{client: mgr.GetClient(), events: events}
-	links := &linkReconciler{client: mgr.GetClient(), uncached: mgr.GetAPIReader(), statuses: statuses, events: events, tallies: tallies, clock: wall}
+	links := &linkReconciler{
+		client:   mgr.GetClient(),
+		uncached: mgr.GetAPIReader(),
+		statuses: statuses,
+		events:   events,
+		tallies:  tallies,
+		clock:    wall,
+	}
 	domains := &domainReconciler{statuses: statuses}
 	sets := &setReconciler{client: mgr.GetClient(), uncached: mgr.GetAPIReader(), statuses: statuses}
 	evictions := &evictionEvents{events: events, limit: options.MaxRetiredPaths, clock: wall, last: map[string]time.Time{}}
 	publisher := publish.New(publish.Options{
-		BaseURL: options.BaseURL, Tallies: tallies, Clock: wall, WakeLink: links.wakeups.addLink, WakeSets: sets.wake, WakeDomains: domains.wake,
-		Log: mgr.GetLogger().WithName("paths"), MaxRetiredPaths: options.MaxRetiredPaths, Evicted: evictions.record, CachedLink: links.cached,
+		BaseURL:         options.BaseURL,
+		Tallies:         tallies,
+		Clock:           wall,
+		WakeLink:        links.wakeups.addLink,
+		WakeSets:        sets.wake,
+		WakeDomains:     domains.wake,
+		Log:             mgr.GetLogger().WithName("paths"),
+		MaxRetiredPaths: options.MaxRetiredPaths,
+		Evicted:         evictions.record,
+		CachedLink:      links.cached,
 	})
 	links.publisher = publisher
 	sets.publisher = publisher
@@ -60,7 +75,12 @@ func Setup(ctx context.Context, mgr ctrl.Manager, options Options) error {
 		mgr.Add(secret),
 		mgr.Add(publish.NewWriter(publisher, options.Store, api, secret, mgr.GetLogger().WithName("redis"))),
 		mgr.Add(&stats.Collector{
-			Store: options.Store, Senders: durable.Senders{API: api}, Tallies: tallies, Links: publisher, Epoch: secret.Epoch, Clock: wall,
+			Store:   options.Store,
+			Senders: durable.Senders{API: api},
+			Tallies: tallies,
+			Links:   publisher,
+			Epoch:   secret.Epoch,
+			Clock:   wall,
 		}),
 		mgr.Add(&orphanReport{api: api, publisher: publisher, name: types.NamespacedName{Namespace: options.Namespace, Name: orphansName}}),
 		mgr.Add(&linkMetrics{links: links, publisher: publisher, tallies: tallies}),

@@ -64,7 +64,8 @@ func (t *targetResolver) resolve(ctx context.Context, namespace string, ref *v1a
 	}
 	switch {
 	case meta.IsNoMatchError(err):
-		return translate.Resolved{Problem: translate.Waiting(v1alpha1.ReasonGatewayAPIMissing, "This cluster has no HTTPRoute kind. Install the Gateway API, or use spec.url.")}, nil
+		return translate.Resolved{Problem: translate.Waiting(v1alpha1.ReasonGatewayAPIMissing,
+			"This cluster has no HTTPRoute kind. Install the Gateway API, or use spec.url.")}, nil
 	case apierrors.IsNotFound(err):
 		return translate.Resolved{Problem: translate.TargetNotFound(ref)}, nil
 	case err != nil:

@@ -51,7 +51,12 @@ type handler struct {
 
 func newHandler(links finder, redis *store.Store, options Options) *handler {
 	return &handler{
-		links: links, store: redis, counter: clicks.NewCounter(), drawings: newDrawingCache(), passwords: newPasswordChecker(), options: options,
+		links:         links,
+		store:         redis,
+		counter:       clicks.NewCounter(),
+		drawings:      newDrawingCache(),
+		passwords:     newPasswordChecker(),
+		options:       options,
 		countryHeader: fasthttp.AppendNormalizedHeaderKey(nil, options.CountryHeader),
 	}
 }
@@ -182,9 +187,14 @@ func (h *handler) click(request *resolve.Request, found *table.Found, redirect r
 func (h *handler) read(ctx *fasthttp.RequestCtx, uri *fasthttp.URI) resolve.Request {
 	header := &ctx.Request.Header
 	r := resolve.Request{
-		Method: header.Method(), Host: uri.Host(), UserAgent: header.UserAgent(), Headers: header, Classify: classify,
+		Method:    header.Method(),
+		Host:      uri.Host(),
+		UserAgent: header.UserAgent(),
+		Headers:   header,
+		Classify:  classify,
 		// Path() would decode %2F and collapse //.
-		Path: bytes.TrimPrefix(uri.PathOriginal(), []byte("/")), Query: uri.QueryString(),
+		Path:  bytes.TrimPrefix(uri.PathOriginal(), []byte("/")),
+		Query: uri.QueryString(),
 	}
 	if header.IsPost() {
 		r.Form = readForm(ctx)

@@ -60,7 +60,11 @@ func newLoop(ls *loops, h *handler) (*loop, error) {
 		return nil, err
 	}
 	return &loop{
-		loops: ls, epoll: epoll, parking: os.NewFile(uintptr(epoll), "epoll"), lane: newQuickLane(h), arrived: make([]byte, 2*batchSize*maxHeaderBytes),
+		loops:   ls,
+		epoll:   epoll,
+		parking: os.NewFile(uintptr(epoll), "epoll"),
+		lane:    newQuickLane(h),
+		arrived: make([]byte, 2*batchSize*maxHeaderBytes),
 		watched: map[int]*watchedConn{},
 	}, nil
 }

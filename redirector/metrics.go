@@ -9,7 +9,8 @@ import (
 
 var (
 	latency = promauto.NewHistogram(prometheus.HistogramOpts{
-		Name: "shortlink_redirector_answer_seconds", Help: "Time to decide an answer, for a sample of requests.",
+		Name:    "shortlink_redirector_answer_seconds",
+		Help:    "Time to decide an answer, for a sample of requests.",
 		Buckets: prometheus.ExponentialBuckets(1e-6, 4, 12),
 	})
 	evictedConnections = promauto.NewCounter(prometheus.CounterOpts{

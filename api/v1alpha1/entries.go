@@ -14,8 +14,15 @@ func (e *Entry) Name() string { return cmp.Or(e.Pattern, e.Slug, e.Code) }
 func (s *ShortLinkSetSpec) SpecOf(e *Entry) ShortLinkSpec {
 	defaults := &s.Defaults
 	spec := ShortLinkSpec{
-		DomainRef: s.DomainRef, Code: Path(e.Code), Slug: Path(e.Slug), URL: URL(e.URL), SubpathURL: URL(e.SubpathURL),
-		Description: e.Description, PriorClicks: e.PriorClicks, AddQuery: e.AddQuery, Tags: s.TagsOf(e),
+		DomainRef:      s.DomainRef,
+		Code:           Path(e.Code),
+		Slug:           Path(e.Slug),
+		URL:            URL(e.URL),
+		SubpathURL:     URL(e.SubpathURL),
+		Description:    e.Description,
+		PriorClicks:    e.PriorClicks,
+		AddQuery:       e.AddQuery,
+		Tags:           s.TagsOf(e),
 		RedirectStatus: cmp.Or(e.RedirectStatus, defaults.RedirectStatus),
 		ForwardQuery:   isOn(cmp.Or(e.ForwardQuery, defaults.ForwardQuery)),
 		QueryConflict:  cmp.Or(e.QueryConflict, defaults.QueryConflict),
@@ -53,11 +60,20 @@ func isOn(option *bool) bool { return option != nil && *option }
 // EntryOf returns a ShortLink's spec as an entry, less the options that an entry cannot have.
 func EntryOf(spec *ShortLinkSpec) Entry {
 	e := Entry{
-		Code: string(spec.Code), Slug: string(spec.Slug), URL: string(spec.URL), SubpathURL: string(spec.SubpathURL),
-		Description: spec.Description, PriorClicks: spec.PriorClicks,
+		Code:        string(spec.Code),
+		Slug:        string(spec.Slug),
+		URL:         string(spec.URL),
+		SubpathURL:  string(spec.SubpathURL),
+		Description: spec.Description,
+		PriorClicks: spec.PriorClicks,
 		EntryOptions: EntryOptions{
-			RedirectStatus: spec.RedirectStatus, QueryConflict: spec.QueryConflict, AddQuery: spec.AddQuery,
-			StartsAt: spec.StartsAt, ExpiresAt: spec.ExpiresAt, FallbackURL: string(spec.FallbackURL), Tags: spec.Tags,
+			RedirectStatus: spec.RedirectStatus,
+			QueryConflict:  spec.QueryConflict,
+			AddQuery:       spec.AddQuery,
+			StartsAt:       spec.StartsAt,
+			ExpiresAt:      spec.ExpiresAt,
+			FallbackURL:    string(spec.FallbackURL),
+			Tags:           spec.Tags,
 		},
 	}
 	if spec.ForwardQuery {

@@ -27,14 +27,17 @@ var (
 	flags                 = program.NewFlags("manager", "publishes ShortLinks to Redis")
 	redisURL, redisPrefix = program.RedisFlags(flags)
 
-	baseURL       = flags.String("base-url", "", "the address of the default domain, such as https://s.example.com")
-	ownerID       = flags.String("owner-id", "", "the id under which the Redis prefix is held (default: derived from the cluster)")
-	namespace     = flags.String("namespace", "", "the manager's own namespace, for its Secret, ConfigMaps and Lease (default: the pod's or the kubeconfig's)")
+	baseURL   = flags.String("base-url", "", "the address of the default domain, such as https://s.example.com")
+	ownerID   = flags.String("owner-id", "", "the id under which the Redis prefix is held (default: derived from the cluster)")
+	namespace = flags.String("namespace", "",
+		"the manager's own namespace, for its Secret, ConfigMaps and Lease (default: the pod's or the kubeconfig's)")
 	kubeconfig    = flags.String("kubeconfig", "", "the cluster to manage (default: $KUBECONFIG, ~/.kube/config or the pod's own)")
 	leaderElect   = flags.Bool("leader-elect", true, "wait for a Lease, so that several replicas can run")
 	leaseDuration = flags.Duration("leader-elect-lease-duration", 15*time.Second, "how long a silent leader keeps the Lease")
-	maxRetired    = flags.Uint("max-retired-paths", 50_000, "how many retired paths each namespace keeps; past it, its oldest unclicked ones are freed; 0 for no limit")
-	redisSecret   = flags.String("create-redis-secret", "", "only create this Secret and NAME-console with passwords for the bundled Redis, unless they exist, and exit")
+	maxRetired    = flags.Uint("max-retired-paths", 50_000,
+		"how many retired paths each namespace keeps; past it, its oldest unclicked ones are freed; 0 for no limit")
+	redisSecret = flags.String("create-redis-secret", "",
+		"only create this Secret and NAME-console with passwords for the bundled Redis, unless they exist, and exit")
 	defaultDomain = flags.String("apply-default-domain", "", "only give the ShortLinkDomain default this spec, in JSON, and exit")
 	metricsAddr   = flags.String("metrics-bind-address", ":8080", "where to serve /metrics; 0 turns it off")
 	probeAddr     = flags.String("health-probe-bind-address", ":8081", "where to serve /healthz and /readyz; 0 turns it off")

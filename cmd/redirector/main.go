@@ -16,12 +16,17 @@ func main() {
 	var options redirector.Options
 	flags.StringVar(&options.Listen, "listen", ":8080", "where to serve visitors")
 	flags.StringVar(&options.AdminListen, "admin-listen", ":8081", "where to serve /healthz, /readyz and /metrics")
-	flags.DurationVar(&options.DrainDelay, "drain-delay", 5*time.Second, "how long to keep serving after SIGTERM, while load balancers take notice")
-	flags.DurationVar(&options.IdleTimeout, "idle-timeout", program.IdleTimeout, "how long to keep an idle connection; longer than the proxy in front does")
+	flags.DurationVar(&options.DrainDelay, "drain-delay", 5*time.Second,
+		"how long to keep serving after SIGTERM, while load balancers take notice")
+	flags.DurationVar(&options.IdleTimeout, "idle-timeout", program.IdleTimeout,
+		"how long to keep an idle connection; longer than the proxy in front does")
 	flags.IntVar(&options.MaxConnections, "max-connections", 16384, "how many connections to keep; past it, those idle longest are closed")
-	flags.BoolVar(&options.TrustForwardedHost, "trust-forwarded-host", false, "choose the domain by X-Forwarded-Host, for a proxy that rewrites Host")
-	flags.StringVar(&options.CountryHeader, "country-header", "", "the header in which the proxy in front gives the visitor's country, such as CF-IPCountry")
-	flags.BoolVar(&options.AccessLog, "access-log", false, "log every request's host, path and answer; the path of a secret link is a secret")
+	flags.BoolVar(&options.TrustForwardedHost, "trust-forwarded-host", false,
+		"choose the domain by X-Forwarded-Host, for a proxy that rewrites Host")
+	flags.StringVar(&options.CountryHeader, "country-header", "",
+		"the header in which the proxy in front gives the visitor's country, such as CF-IPCountry")
+	flags.BoolVar(&options.AccessLog, "access-log", false,
+		"log every request's host, path and answer; the path of a secret link is a secret")
 
 	program.Main(flags, func(ctx context.Context) error {
 		redis, err := store.Open(*redisURL, *redisPrefix)

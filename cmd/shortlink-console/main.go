@@ -13,19 +13,22 @@ import (
 
 func main() {
 	flags := program.NewFlags("shortlink-console", "lets people who sign in find, make and mend links, as far as RBAC allows them")
-	kubeconfig := flags.String("kubeconfig", "", "the cluster, and the console's own account (default: $KUBECONFIG, ~/.kube/config or the pod's own)")
+	kubeconfig := flags.String("kubeconfig", "",
+		"the cluster, and the console's own account (default: $KUBECONFIG, ~/.kube/config or the pod's own)")
 	redisURL, redisPrefix := program.RedisFlags(flags)
 	var options console.Options
 	flags.StringVar(&options.Listen, "listen", ":8080", "where to serve the pages")
 	flags.StringVar(&options.AdminListen, "admin-listen", ":8081", "where to serve /healthz, /readyz and /metrics")
 	flags.StringVar(&options.DefaultNamespace, "default-namespace", "default", "where new links go, for those who may create them there")
-	flags.DurationVar(&options.DrainDelay, "drain-delay", 5*time.Second, "how long to keep serving after SIGTERM, while load balancers take notice")
+	flags.DurationVar(&options.DrainDelay, "drain-delay", 5*time.Second,
+		"how long to keep serving after SIGTERM, while load balancers take notice")
 	signIn := &options.SignIn
 	flags.StringVar(&signIn.ExternalURL, "external-url", "", "where browsers reach the console, such as https://links.example.com")
 	flags.StringVar(&signIn.IssuerURL, "oidc-issuer-url", "", "the OIDC provider")
 	flags.StringVar(&signIn.ClientID, "oidc-client-id", "", "the console's client at the provider")
 	flags.StringVar(&signIn.ClientSecret, "oidc-client-secret", "", "that client's secret")
-	flags.BoolVar(&signIn.AssumeVerified, "oidc-assume-email-verified", false, "for a provider that sends no email_verified, and where no one can choose their own address")
+	flags.BoolVar(&signIn.AssumeVerified, "oidc-assume-email-verified", false,
+		"for a provider that sends no email_verified, and where no one can choose their own address")
 	flags.StringVar(&signIn.SessionKey, "session-key", "", "32 or more random characters that encrypt sessions; the same for every replica")
 	flags.DurationVar(&signIn.SessionLifetime, "session-lifetime", time.Hour, "how long until a person is sent through the provider again")
 

@@ -43,8 +43,11 @@ func (in *setsInstallation) fillCompany(links int) {
 	for i := range links {
 		creates.Go(func() error {
 			l := rig.NewLink(teamOf(i), slugOf(i), v1alpha1.ShortLinkSpec{
-				URL: v1alpha1.URL(targetOf(i)), Slug: v1alpha1.Path(slugOf(i)), Tags: []v1alpha1.Tag{v1alpha1.Tag(words[i%29])},
-				Description: fmt.Sprintf("The %s of the %s team", words[i%23], words[i%17]), PriorClicks: int64(i * 7919 % 1000),
+				URL:         v1alpha1.URL(targetOf(i)),
+				Slug:        v1alpha1.Path(slugOf(i)),
+				Tags:        []v1alpha1.Tag{v1alpha1.Tag(words[i%29])},
+				Description: fmt.Sprintf("The %s of the %s team", words[i%23], words[i%17]),
+				PriorClicks: int64(i * 7919 % 1000),
 			})
 			l.Annotations = map[string]string{v1alpha1.OwnerAnnotation: fmt.Sprintf("owner-%d@example.com", i%997)}
 			return in.cluster.Client.Create(ctx, l)
@@ -114,7 +117,8 @@ func timePages(session *oidc.Session, who string) {
 	var creates series
 	for i := range 50 {
 		started := time.Now()
-		if page := session.Submit("/new", "url", targetOf(i), "slug", fmt.Sprint("new-", len(who), "-", i), "namespace", teamOf(i)); page.Status != http.StatusOK {
+		slug := fmt.Sprint("new-", len(who), "-", i)
+		if page := session.Submit("/new", "url", targetOf(i), "slug", slug, "namespace", teamOf(i)); page.Status != http.StatusOK {
 			quit(fmt.Sprintf("The form answers %d.", page.Status))
 		}
 		creates.add(milliseconds(time.Since(started)))

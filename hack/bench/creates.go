@@ -99,11 +99,21 @@ func markReady(cluster *rig.Cluster) func(*v1alpha1.ShortLink) {
 	return func(l *v1alpha1.ShortLink) {
 		patch := client.MergeFrom(l.DeepCopy())
 		code := l.Name[len("link-"):]
-		l.Status = v1alpha1.ShortLinkStatus{Code: code, ShortURL: rig.BaseURL + "/" + code, TargetURL: string(l.Spec.URL), Paths: []string{code}, Domain: "default"}
+		l.Status = v1alpha1.ShortLinkStatus{
+			Code:      code,
+			ShortURL:  rig.BaseURL + "/" + code,
+			TargetURL: string(l.Spec.URL),
+			Paths:     []string{code},
+			Domain:    "default",
+		}
 		l.Status.ObservedGeneration = 1
 		l.Status.Conditions = []metav1.Condition{{
-			Type: v1alpha1.ConditionReady, Status: metav1.ConditionTrue, ObservedGeneration: 1, LastTransitionTime: metav1.Now(),
-			Reason: v1alpha1.ReasonPublished, Message: "The link is published.",
+			Type:               v1alpha1.ConditionReady,
+			Status:             metav1.ConditionTrue,
+			ObservedGeneration: 1,
+			LastTransitionTime: metav1.Now(),
+			Reason:             v1alpha1.ReasonPublished,
+			Message:            "The link is published.",
 		}}
 		rig.Check(cluster.Client.Status().Patch(context.Background(), l, patch))
 	}

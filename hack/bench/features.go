@@ -26,7 +26,9 @@ var features = []feature{
 	}},
 	{"three rules", func(i int) (string, string, link.Route, string) {
 		return fmt.Sprint("rules-", i), "", link.Route{URL: targetOf(0), Rules: []link.Rule{
-			{Platform: "iOS", URL: targetOf(1)}, {Language: "de", URL: targetOf(2)}, {Header: &link.NameValue{Name: "CF-IPCountry", Value: "FR"}, URL: targetOf(i)},
+			{Platform: "iOS", URL: targetOf(1)},
+			{Language: "de", URL: targetOf(2)},
+			{Header: &link.NameValue{Name: "CF-IPCountry", Value: "FR"}, URL: targetOf(i)},
 		}}, targetOf(i)
 	}},
 	{"a subpath", func(i int) (string, string, link.Route, string) {
@@ -34,7 +36,8 @@ var features = []feature{
 		return fmt.Sprint("below-", i), "/pull/1234", link.Route{URL: targetOf(i), SubpathURL: start + "{path}"}, start + "pull/1234"
 	}},
 	{"a forwarded query", func(i int) (string, string, link.Route, string) {
-		return fmt.Sprint("query-", i), "?utm_source=mail&utm_medium=email&id=12345", link.Route{URL: targetOf(i), ForwardQuery: true}, targetOf(i) + "&utm_medium=email&id=12345"
+		const added = "&utm_medium=email&id=12345" // The target has its own utm_source.
+		return fmt.Sprint("query-", i), "?utm_source=mail" + added, link.Route{URL: targetOf(i), ForwardQuery: true}, targetOf(i) + added
 	}},
 	{"a non-ASCII slug", func(i int) (string, string, link.Route, string) {
 		return fmt.Sprint([]string{"Menü-", "меню-", "メニュー"}[i%3], i), "", link.Route{URL: targetOf(i)}, targetOf(i)
@@ -88,9 +91,14 @@ func benchPatterns(r *rig.Rig) {
 		target := fmt.Sprintf("https://www.example.org/%d/", i)
 		pattern := rig.Must(paths.ParsePattern("/" + start + shape.pattern))
 		prefix := paths.PrefixOf(pattern.String())
-		record := link.Record{Domain: link.DefaultDomain, Slugs: []string{prefix.Text}, Subpaths: true, Route: &link.Route{
-			Patterns: []link.Pattern{{Pattern: pattern, Set: "map", Route: &link.Route{URL: target + "{x}"}}},
-		}}
+		record := link.Record{
+			Domain:   link.DefaultDomain,
+			Slugs:    []string{prefix.Text},
+			Subpaths: true,
+			Route: &link.Route{
+				Patterns: []link.Pattern{{Pattern: pattern, Set: "map", Route: &link.Route{URL: target + "{x}"}}},
+			},
+		}
 		items = append(items, link.Item{Key: link.EntryID("web", link.DefaultDomain, prefix).Key(), Data: record.Encode()})
 		fmt.Fprintf(&lines, "    \"~^/%s%s$\" %s$1;\n", start, shape.expression, target)
 		visits = append(visits, start+shape.visit)

@@ -46,7 +46,11 @@ func addCostlyLinks(t *table) {
 	hash := rig.Must(linkclient.HashPassword([]byte("right")))
 	for i := range protectedLinks {
 		name := fmt.Sprint("protected-", i)
-		records[name] = link.Record{Code: name, Route: &link.Route{URL: targetOf(i), PasswordHash: hash, Needs: []link.Feature{link.FeaturePassword}}}
+		records[name] = link.Record{Code: name, Route: &link.Route{
+			URL:          targetOf(i),
+			PasswordHash: hash,
+			Needs:        []link.Feature{link.FeaturePassword},
+		}}
 	}
 	for name, record := range records {
 		record.Domain = link.DefaultDomain
@@ -81,8 +85,11 @@ func floodsOn(t *table) []flood {
 		{name: "a miss of 380 accented letters", paths: []string{strings.Repeat("%C3%89", 380) + "/x"}},
 		{name: "a miss of letters with loose accents", paths: []string{link.EscapeForHeader(string(accented)) + "/x%E2%80%8B&a=1*"}},
 		{name: "the longest subpath", paths: []string{"costly/" + strings.Repeat("%/|", 580)}},
-		{name: "20 rules and the longest query", paths: []string{"costly?" + strings.Repeat("%61=%62%63%64%65%66%67%68%69&", 255)},
-			headers: []string{"Accept-Language: " + strings.Repeat("en;q=0.1,", 2000)}},
+		{
+			name:    "20 rules and the longest query",
+			paths:   []string{"costly?" + strings.Repeat("%61=%62%63%64%65%66%67%68%69&", 255)},
+			headers: []string{"Accept-Language: " + strings.Repeat("en;q=0.1,", 2000)},
+		},
 		{name: "slow patterns on a short path", paths: []string{"patterned/" + strings.Repeat("a", 60)}},
 		{name: "slow patterns on the longest path", paths: []string{"patterned/" + strings.Repeat("a", paths.MaxSubjectBytes)}},
 		{name: "the most headers", paths: t.codes[:1], headers: headers},

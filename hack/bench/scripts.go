@@ -42,14 +42,16 @@ func (in *setsInstallation) timeLists() {
 	server := rig.Must(kubernetes.NewForConfig(in.cluster.Config)).RESTClient()
 	for what, version := range map[string]string{"etcd": "", "its cache": "0"} {
 		timeRounds("the API server lists them all from "+what, func(int) {
-			rig.Must(server.Get().AbsPath("/apis", v1alpha1.GroupVersion.String(), "shortlinks").Param("resourceVersion", version).DoRaw(context.Background()))
+			list := server.Get().AbsPath("/apis", v1alpha1.GroupVersion.String(), "shortlinks")
+			rig.Must(list.Param("resourceVersion", version).DoRaw(context.Background()))
 		})
 	}
 }
 
 func (in *setsInstallation) timePlugin(l *v1alpha1.ShortLink) {
 	for _, args := range [][]string{
-		{"expand", l.Status.Code}, {"expand", string(l.Spec.Slug)}, {"qr", string(l.Spec.Slug)}, {"set", string(l.Spec.Slug), "--expires-in=7d"}, {"stats"}, {"export"},
+		{"expand", l.Status.Code}, {"expand", string(l.Spec.Slug)}, {"qr", string(l.Spec.Slug)},
+		{"set", string(l.Spec.Slug), "--expires-in=7d"}, {"stats"}, {"export"},
 	} {
 		timeRounds(fmt.Sprint("kubectl shortlink ", args), func(int) { rig.Run(in.plugin(append(args, "-A")...)) })
 	}
@@ -66,7 +68,12 @@ func (in *setsInstallation) timeAPI(l *v1alpha1.ShortLink) {
 	in.cluster.Grant("", "cluster-admin", rbacv1.GroupKind, "system:serviceaccounts:default")
 	time.Sleep(time.Second) // For the API server to know of that.
 	call := func(method, path, body string) {
-		reply := rig.Must(rig.Send(api.Addr, rig.Request{Method: method, Target: "/api/v1/" + path, Body: body, Header: http.Header{"Authorization": {"Bearer " + token}}}))
+		reply := rig.Must(rig.Send(api.Addr, rig.Request{
+			Method: method,
+			Target: "/api/v1/" + path,
+			Body:   body,
+			Header: http.Header{"Authorization": {"Bearer " + token}},
+		}))
 		if reply.Status >= http.StatusBadRequest {
 			quit(fmt.Sprintf("%s %s answers %d: %s", method, path, reply.Status, reply.Body))
 		}

@@ -50,7 +50,12 @@ func targetOf(i int) string {
 }
 
 func linkItem(i int, code string) link.Item {
-	record := link.Record{Origin: "3f2b8c1e-5d4a-4b6f-9e7c-1a2b3c4d5e6f", Domain: link.DefaultDomain, Code: code, Route: &link.Route{URL: targetOf(i)}}
+	record := link.Record{
+		Origin: "3f2b8c1e-5d4a-4b6f-9e7c-1a2b3c4d5e6f",
+		Domain: link.DefaultDomain,
+		Code:   code,
+		Route:  &link.Route{URL: targetOf(i)},
+	}
 	return link.Item{Key: link.Key{Kind: link.KindLink, Name: fmt.Sprintf("marketing/link-%07d", i)}, Data: record.Encode()}
 }
 

@@ -23,10 +23,13 @@ var accounts = []oidc.Account{
 // foundCompany adds the console's samples, and serves the go/ domain at an address of this machine.
 func foundCompany(cluster *rig.Cluster, goBase, console string) {
 	rig.Run(cluster.Kubectl("patch", "shortlinkdomain", "go", "--type=merge", "-p", fmt.Sprintf(
-		`{"spec": {"baseURL": %q, "listed": true, "allowedTargetHosts": null, "rootURL": "%s/?domain=go", "notFoundURL": "%[2]s/find?domain=go&path={path}"}}`, goBase, console)))
+		`{"spec": {"baseURL": %q, "listed": true, "allowedTargetHosts": null, "rootURL": "%s/?domain=go", "notFoundURL": "%[2]s/find?domain=go&path={path}"}}`,
+		goBase, console)))
 	rig.Run(cluster.Kubectl("apply", "-f", rig.Path("hack", "demo", "company.yaml")))
 	rig.Run(cluster.Kubectl("wait", "shortlinks", "--all", "--all-namespaces", "--for=condition=Ready"))
-	cluster.Edit(rig.NewLink("default", "roadmap", v1alpha1.ShortLinkSpec{}), func(s *v1alpha1.ShortLinkSpec) { s.URL = "https://wiki.example.com/roadmap" })
+	cluster.Edit(rig.NewLink("default", "roadmap", v1alpha1.ShortLinkSpec{}), func(s *v1alpha1.ShortLinkSpec) {
+		s.URL = "https://wiki.example.com/roadmap"
+	})
 
 	// No controller here fills in the built-in roles, so they get the rules that it would give them.
 	for _, role := range []string{"view", "edit"} {
@@ -46,7 +49,12 @@ func makeUpClicks(redis *rig.Redis) {
 		traffic.SampleYear("people/handbook", 14, "handbook"), traffic.SampleYear("default/roadmap", 9, "roadmap", "plan"),
 		traffic.SampleYear("platform/oncall", 6, "oncall"), traffic.SampleYear("people/holidays", 2, "hr/holidays"),
 		[]link.Clicks{
-			{Link: link.MissesID("go"), Day: today, Count: 41, Path: "expenses"}, {Link: link.MissesID("go"), Day: today, Count: 12, Path: "hanbook"},
+			{
+				Link:  link.MissesID("go"),
+				Day:   today,
+				Count: 41,
+				Path:  "expenses",
+			}, {Link: link.MissesID("go"), Day: today, Count: 12, Path: "hanbook"},
 		},
 	))
 }

@@ -26,7 +26,8 @@ type archive struct {
 }
 
 func addManagerNamespaceFlag(command *cobra.Command) *string {
-	return command.Flags().String("manager-namespace", "", "where the manager runs (default: "+usualManagerNamespace+", or else any namespace)")
+	return command.Flags().String("manager-namespace", "",
+		"where the manager runs (default: "+usualManagerNamespace+", or else any namespace)")
 }
 
 // findArchive reads the archive in a namespace or, with none given, wherever it is.
@@ -52,7 +53,8 @@ func readArchive(ctx context.Context, reader client.Reader, namespace string) (*
 		}
 		if m.namespace != "" && m.namespace != page.Namespace {
 			// Any team can label a ConfigMap.
-			return nil, fmt.Errorf("both %s and %s have ConfigMaps like the manager's: give --manager-namespace", m.namespace, page.Namespace)
+			return nil, fmt.Errorf("both %s and %s have ConfigMaps like the manager's: give --manager-namespace",
+				m.namespace, page.Namespace)
 		}
 		m.namespace = page.Namespace
 		items, err := durable.Items(page)

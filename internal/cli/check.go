@@ -17,14 +17,16 @@ import (
 
 func checkCommand(c *cluster) *cobra.Command {
 	command := &cobra.Command{
-		Use: "check PATH...", Short: "Find what the cluster would refuse in manifests, and what a change would break",
+		Use:   "check PATH...",
+		Short: "Find what the cluster would refuse in manifests, and what a change would break",
 		Long: "Check files, folders or, with - or no PATH, standard input, by the CRDs' schema and the manager's rules.\n" +
 			"The exit status is 1 if anything but notes is found.",
 		Example: "  kubectl shortlink check links/ --against ../main/links/\n  kustomize build overlays/prod | kubectl shortlink check -",
 	}
 	against := command.Flags().StringArray("against", nil, "the manifests as they were; may be repeated")
 	baseURL := command.Flags().String("base-url", "", "the manager's --base-url, to find links that point back at it")
-	useCluster := command.Flags().Bool("cluster", false, "take the domains, the namespaces and the paths that are held from the cluster, as far as you may read them")
+	useCluster := command.Flags().Bool("cluster", false,
+		"take the domains, the namespaces and the paths that are held from the cluster, as far as you may read them")
 	command.RunE = func(command *cobra.Command, paths []string) error {
 		if len(paths) == 0 && isTerminal(os.Stdin) {
 			return errors.New("name the files or folders to check")

@@ -61,7 +61,9 @@ func readCluster(ctx context.Context, links *linkclient.Client, namespaces []str
 }
 
 // readWidest lists the objects of all namespaces or, if that is forbidden, of those among some where it is not.
-func readWidest[T client.Object](ctx context.Context, namespaces []string, list func(context.Context, string) iter.Seq2[T, error]) (objects []T, whole bool, err error) {
+func readWidest[T client.Object](
+	ctx context.Context, namespaces []string, list func(context.Context, string) iter.Seq2[T, error],
+) (objects []T, whole bool, err error) {
 	for _, namespace := range append([]string{metav1.NamespaceAll}, namespaces...) {
 		forbidden := false
 		for object, err := range list(ctx, namespace) {

@@ -30,11 +30,15 @@ type createOptions struct {
 func createCommand(c *cluster) *cobra.Command {
 	o := &createOptions{cluster: c}
 	command := &cobra.Command{
-		Use: "create URL", Short: "Shorten a URL, and print the short URL once it works",
-		Long: "Shorten a URL. The same URL with the same options in the same namespace gives the same link.\nA link that cannot become Ready is deleted again.",
+		Use:   "create URL",
+		Short: "Shorten a URL, and print the short URL once it works",
+		Long: "Shorten a URL. The same URL with the same options in the same namespace gives the same link.\n" +
+			"A link that cannot become Ready is deleted again.",
 		Example: "  kubectl shortlink create https://example.com/handbook --slug handbook\n" +
 			"  kubectl shortlink create https://example.com/handbook --name handbook --dry-run=client -o yaml",
-		Args: cobra.ExactArgs(1), ValidArgsFunction: cobra.NoFileCompletions, RunE: o.run,
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE:              o.run,
 	}
 	o.output = addOutput(command)
 	o.expiry = addExpiry(command)
@@ -44,11 +48,13 @@ func createCommand(c *cluster) *cobra.Command {
 	flags.StringVar(&o.request.Name, "name", "", "the ShortLink's name (default: made from the URL and the options)")
 	flags.StringVar((*string)(&spec.Slug), "slug", "", "a chosen path that works beside the code")
 	flags.StringArrayVar(&o.aliases, "alias", nil, "a further slug; may be repeated")
-	flags.StringVar(&spec.DomainRef.Name, "domain", "", "the ShortLinkDomain's name or host (default: the namespace's "+v1alpha1.DefaultDomainAnnotation+", or else default)")
+	flags.StringVar(&spec.DomainRef.Name, "domain", "",
+		"the ShortLinkDomain's name or host (default: the namespace's "+v1alpha1.DefaultDomainAnnotation+", or else default)")
 	flags.StringVar(&spec.Description, "description", "", "what the link is for; visitors see it on the preview page")
 	flags.StringArrayVar(&o.tags, "tag", nil, "a word by which to find the link; may be repeated")
 	flags.Int64Var(&spec.MaxClicks, "max-clicks", 0, "end the link after this many clicks; such a link is always a new one")
-	flags.BoolVar(&o.password, "password", false, "ask for a password that visitors must give, or read it from standard input; such a link is always a new one")
+	flags.BoolVar(&o.password, "password", false,
+		"ask for a password that visitors must give, or read it from standard input; such a link is always a new one")
 	flags.Int32Var(&spec.RedirectStatus, "redirect-status", 302, "301, 302, 307 or 308")
 	flags.BoolVar(&spec.ForwardQuery, "forward-query", false, "add the visitor's query to the target")
 	flags.BoolVar(&o.idempotent, "idempotent", true, "false makes a new link even if an equal one exists")

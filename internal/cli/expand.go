@@ -14,9 +14,11 @@ import (
 
 func expandCommand(c *cluster) *cobra.Command {
 	command := &cobra.Command{
-		Use: "expand CODE|SLUG|SHORT-URL", Short: "Print where a link leads, without visiting it",
-		Example: "  kubectl shortlink expand 3xK9fQa\n  kubectl shortlink expand https://s.example.com/docs -o name",
-		Args:    cobra.ExactArgs(1), ValidArgsFunction: c.completion(&v1alpha1.ShortLinkList{}, pathsOf),
+		Use:               "expand CODE|SLUG|SHORT-URL",
+		Short:             "Print where a link leads, without visiting it",
+		Example:           "  kubectl shortlink expand 3xK9fQa\n  kubectl shortlink expand https://s.example.com/docs -o name",
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: c.completion(&v1alpha1.ShortLinkList{}, pathsOf),
 	}
 	c.addScopeFlags(command)
 	o := addOutput(command)

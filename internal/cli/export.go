@@ -22,10 +22,13 @@ import (
 
 func exportCommand(c *cluster) *cobra.Command {
 	command := &cobra.Command{
-		Use: "export", Short: "Print manifests that give the same short URLs on an empty cluster",
-		Long:    "Print clean manifests of the links and sets, with their codes pinned, after those of their domains and, with -A, their namespaces.",
-		Example: "  kubectl shortlink export -A > links.yaml",
-		Args:    cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
+		Use:   "export",
+		Short: "Print manifests that give the same short URLs on an empty cluster",
+		Long: "Print clean manifests of the links and sets, with their codes pinned,\n" +
+			"after those of their domains and, with -A, their namespaces.",
+		Example:           "  kubectl shortlink export -A > links.yaml",
+		Args:              cobra.NoArgs,
+		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	c.addScopeFlags(command)
 	o := addOutput(command)

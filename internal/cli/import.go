@@ -17,7 +17,8 @@ import (
 
 func importCommand(c *cluster) *cobra.Command {
 	command := &cobra.Command{
-		Use: "import FILE", Short: "Turn another shortener's export into manifests; needs no cluster",
+		Use:   "import FILE",
+		Short: "Turn another shortener's export into manifests; needs no cluster",
 		Long: "Print manifests that keep an export's paths working. FILE may be - for standard input.\n" +
 			"Shlink, YOURLS, Bitly, Dub, Kutt, golink, Netlify's _redirects and CSV with slug and url columns are recognised.\n" +
 			"Each row that cannot be carried over is reported, and the exit status is then 1.",
@@ -42,7 +43,8 @@ func importCommand(c *cluster) *cobra.Command {
 			return err
 		}
 		if export.Blindness != "" && !*assumeOpen {
-			return fmt.Errorf("%s: %s, so a closed link would come out open; remove such rows, and then give --assume-open", args[0], export.Blindness)
+			return fmt.Errorf("%s: %s, so a closed link would come out open; remove such rows, and then give --assume-open",
+				args[0], export.Blindness)
 		}
 		return convert(args[0], export, options, o)
 	}

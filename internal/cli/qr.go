@@ -17,9 +17,11 @@ var qrFormats = map[string]func(qr.Code) ([]byte, error){".png": qr.Code.PNG, ".
 
 func qrCommand(c *cluster) *cobra.Command {
 	command := &cobra.Command{
-		Use: "qr NAME|CODE|SLUG|SHORT-URL", Short: "Draw a link's QR code, or write it to a file",
-		Example: "  kubectl shortlink qr docs\n  kubectl shortlink qr docs --file poster.svg",
-		Args:    cobra.ExactArgs(1), ValidArgsFunction: c.completion(&v1alpha1.ShortLinkList{}, nameOf),
+		Use:               "qr NAME|CODE|SLUG|SHORT-URL",
+		Short:             "Draw a link's QR code, or write it to a file",
+		Example:           "  kubectl shortlink qr docs\n  kubectl shortlink qr docs --file poster.svg",
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: c.completion(&v1alpha1.ShortLinkList{}, nameOf),
 	}
 	c.addScopeFlags(command)
 	file := command.Flags().StringP("file", "f", "", "write this .png or .svg file")

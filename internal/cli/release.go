@@ -23,11 +23,13 @@ const releasePollInterval = 200 * time.Millisecond
 
 func releaseCommand(c *cluster) *cobra.Command {
 	command := &cobra.Command{
-		Use: "release PATH|SHORT-URL...", Short: "Free retired paths, so that any namespace may take them",
+		Use:   "release PATH|SHORT-URL...",
+		Short: "Free retired paths, so that any namespace may take them",
 		Long: "Free retired paths. Whoever still has the old link will then get 404, or be led wherever its next owner wants.\n" +
 			"It creates a ConfigMap in the manager's namespace, so it is for administrators.",
-		Example: "  kubectl shortlink release promo\n  kubectl shortlink release --domain go teams/hr",
-		Args:    cobra.MinimumNArgs(1), ValidArgsFunction: cobra.NoFileCompletions,
+		Example:           "  kubectl shortlink release promo\n  kubectl shortlink release --domain go teams/hr",
+		Args:              cobra.MinimumNArgs(1),
+		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	c.addScopeFlags(command)
 	managerNamespace := addManagerNamespaceFlag(command)
@@ -115,5 +117,6 @@ func release(ctx context.Context, kube client.Client, namespace string, chosen [
 	}
 	// Otherwise the paths would be freed later, when no one expects it.
 	withdrawal := client.IgnoreNotFound(kube.Delete(ctx, order))
-	return errors.Join(fmt.Errorf("the manager has not confirmed the release, so the order is withdrawn; check that it runs and reaches Redis: %w", err), withdrawal)
+	return errors.Join(fmt.Errorf("the manager has not confirmed the release, so the order is withdrawn; check that it runs and reaches Redis: %w",
+		err), withdrawal)
 }

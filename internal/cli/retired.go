@@ -28,7 +28,12 @@ type retiredRow struct {
 
 func (m *archive) row(retired *link.Retired) retiredRow {
 	row := retiredRow{
-		Domain: retired.Domain, Path: retired.Text, Kind: "slug", Subpaths: retired.Subpaths, Link: retired.Link.Public(), Retired: time.Unix(retired.At, 0).UTC(),
+		Domain:   retired.Domain,
+		Path:     retired.Text,
+		Kind:     "slug",
+		Subpaths: retired.Subpaths,
+		Link:     retired.Link.Public(),
+		Retired:  time.Unix(retired.At, 0).UTC(),
 	}
 	if retired.Exact {
 		row.Kind = "code"
@@ -41,10 +46,13 @@ func (m *archive) row(retired *link.Retired) retiredRow {
 
 func retiredCommand(c *cluster) *cobra.Command {
 	command := &cobra.Command{
-		Use: "retired", Short: "List the paths that were given up, and are kept for their namespaces",
-		Long:    "List retired paths: of all namespaces, or with -n of one. It reads ConfigMaps in the manager's namespace, so it is for administrators.",
-		Example: "  kubectl shortlink retired\n  kubectl shortlink retired -n marketing --domain go -o json",
-		Args:    cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
+		Use:   "retired",
+		Short: "List the paths that were given up, and are kept for their namespaces",
+		Long: "List retired paths: of all namespaces, or with -n of one.\n" +
+			"It reads ConfigMaps in the manager's namespace, so it is for administrators.",
+		Example:           "  kubectl shortlink retired\n  kubectl shortlink retired -n marketing --domain go -o json",
+		Args:              cobra.NoArgs,
+		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	c.addScopeFlags(command)
 	managerNamespace := addManagerNamespaceFlag(command)
@@ -77,7 +85,9 @@ func retiredCommand(c *cluster) *cobra.Command {
 
 // inScope takes no namespace from the kubeconfig: an administrator's own says nothing about whose paths are meant.
 func inScope(scope linkclient.Scope, retired *link.Retired) bool {
-	return (scope.Domain == "" || scope.Domain == retired.Domain) && (scope.Widen || scope.Namespace == "" || scope.Namespace == retired.Link.Namespace())
+	inDomain := scope.Domain == "" || scope.Domain == retired.Domain
+	inNamespace := scope.Widen || scope.Namespace == "" || scope.Namespace == retired.Link.Namespace()
+	return inDomain && inNamespace
 }
 
 func writeRetired(rows []retiredRow) error {

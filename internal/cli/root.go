@@ -27,14 +27,18 @@ func New() *cobra.Command {
 	log.SetLogger(logr.Discard())
 	c := &cluster{flags: genericclioptions.NewConfigFlags(true)}
 	root := &cobra.Command{
-		Use: "kubectl-shortlink", Short: "Make, find, move and check short links",
-		Annotations: map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl shortlink"},
-		Version:     program.Version(), SilenceUsage: true,
+		Use:          "kubectl-shortlink",
+		Short:        "Make, find, move and check short links",
+		Annotations:  map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl shortlink"},
+		Version:      program.Version(),
+		SilenceUsage: true,
 	}
 	root.SetErrPrefix("error:")
 	c.flags.AddFlags(root.PersistentFlags())
-	root.AddCommand(createCommand(c), setCommand(c), expandCommand(c), statsCommand(c), qrCommand(c), exportCommand(c), importCommand(c), checkCommand(c),
-		waitCommand(c), retiredCommand(c), releaseCommand(c))
+	root.AddCommand(
+		createCommand(c), setCommand(c), expandCommand(c), statsCommand(c), qrCommand(c),
+		exportCommand(c), importCommand(c), checkCommand(c), waitCommand(c), retiredCommand(c), releaseCommand(c),
+	)
 	c.completeFlags(root)
 	return root
 }
@@ -77,7 +81,8 @@ func (c *cluster) find(ctx context.Context, text string, byName bool) (linkclien
 	name, query, _ := strings.Cut(text, "?")
 	if byName && scope.Namespace != "" && scope.Domain == "" && len(validation.IsDNS1123Subdomain(name)) == 0 {
 		l := &v1alpha1.ShortLink{}
-		if err := links.Get(ctx, client.ObjectKey{Namespace: scope.Namespace, Name: name}, l); !apierrors.IsNotFound(err) && !apierrors.IsForbidden(err) {
+		err := links.Get(ctx, client.ObjectKey{Namespace: scope.Namespace, Name: name}, l)
+		if !apierrors.IsNotFound(err) && !apierrors.IsForbidden(err) {
 			return linkclient.Match{ShortLink: l, Query: query}, err
 		}
 	}

@@ -13,10 +13,12 @@ import (
 
 func setCommand(c *cluster) *cobra.Command {
 	command := &cobra.Command{
-		Use: "set NAME|CODE|SLUG|SHORT-URL", Short: "Change a link, which keeps its code, and print its short URL once the change is served",
-		Long:    "Change a link. What no flag names stays as it is. A change that the domain refuses is undone.",
-		Example: "  kubectl shortlink set handbook --url https://example.com/new\n  kubectl shortlink set sale --expires-in 7d",
-		Args:    cobra.ExactArgs(1), ValidArgsFunction: c.completion(&v1alpha1.ShortLinkList{}, nameOf),
+		Use:               "set NAME|CODE|SLUG|SHORT-URL",
+		Short:             "Change a link, which keeps its code, and print its short URL once the change is served",
+		Long:              "Change a link. What no flag names stays as it is. A change that the domain refuses is undone.",
+		Example:           "  kubectl shortlink set handbook --url https://example.com/new\n  kubectl shortlink set sale --expires-in 7d",
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: c.completion(&v1alpha1.ShortLinkList{}, nameOf),
 	}
 	c.addScopeFlags(command)
 	o := addOutput(command)
@@ -31,8 +33,12 @@ func setCommand(c *cluster) *cobra.Command {
 	timeout := flags.Duration("timeout", 30*time.Second, "how long to wait for the change to be served")
 	command.RunE = func(command *cobra.Command, args []string) (err error) {
 		update := linkclient.Update{
-			URL: ifGiven(command, "url", url), Slug: ifGiven(command, "slug", slug), Description: ifGiven(command, "description", description),
-			Tags: ifGiven(command, "tag", new(tagsOf(*tags))), Disabled: ifGiven(command, "disabled", disabled), Force: *force,
+			URL:         ifGiven(command, "url", url),
+			Slug:        ifGiven(command, "slug", slug),
+			Description: ifGiven(command, "description", description),
+			Tags:        ifGiven(command, "tag", new(tagsOf(*tags))),
+			Disabled:    ifGiven(command, "disabled", disabled),
+			Force:       *force,
 		}
 		if update.ExpiresAt, err = end.time(); err != nil {
 			return err

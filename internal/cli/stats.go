@@ -31,10 +31,12 @@ type ranking struct {
 
 func statsCommand(c *cluster) *cobra.Command {
 	command := &cobra.Command{
-		Use: "stats [NAME|CODE|SLUG|SHORT-URL]", Short: "Show the links with most clicks, or one link's days and visitors",
+		Use:   "stats [NAME|CODE|SLUG|SHORT-URL]",
+		Short: "Show the links with most clicks, or one link's days and visitors",
 		Example: "  kubectl shortlink stats -A --top 20\n  kubectl shortlink stats docs\n" +
 			"  kubectl shortlink stats --tag spring -o csv\n  kubectl shortlink stats --unused-for 90d",
-		Args: cobra.MaximumNArgs(1), ValidArgsFunction: c.completion(&v1alpha1.ShortLinkList{}, nameOf),
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: c.completion(&v1alpha1.ShortLinkList{}, nameOf),
 	}
 	c.addScopeFlags(command)
 	o := addOutput(command).withCSV(command)

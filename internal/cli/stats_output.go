@@ -54,7 +54,8 @@ func writeRanking(o *output, r *ranking) error {
 		if len(target) > targetWidth {
 			target = append(target[:targetWidth-1], '…')
 		}
-		writeRow(strconv.FormatInt(l.Status.Clicks, 10), l.Namespace, nameWithKind(l), l.Status.ShortURL, string(target), cmp.Or(l.Status.Traffic.LastClickDate(), "never"))
+		lastClick := cmp.Or(l.Status.Traffic.LastClickDate(), "never")
+		writeRow(strconv.FormatInt(l.Status.Clicks, 10), l.Namespace, nameWithKind(l), l.Status.ShortURL, string(target), lastClick)
 	}
 	err := table.Flush()
 	if r.filters() {

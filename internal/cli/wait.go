@@ -21,10 +21,12 @@ const (
 
 func waitCommand(c *cluster) *cobra.Command {
 	command := &cobra.Command{
-		Use: "wait", Short: "Wait until a namespace's links and sets are published, and name those that fail",
-		Long:    "Wait until each link and set is Ready or Stalled. The exit status is 1 unless all are Ready in time.",
-		Example: "  kubectl shortlink wait -n marketing --timeout 10m",
-		Args:    cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
+		Use:               "wait",
+		Short:             "Wait until a namespace's links and sets are published, and name those that fail",
+		Long:              "Wait until each link and set is Ready or Stalled. The exit status is 1 unless all are Ready in time.",
+		Example:           "  kubectl shortlink wait -n marketing --timeout 10m",
+		Args:              cobra.NoArgs,
+		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	c.addScopeFlags(command)
 	timeout := command.Flags().Duration("timeout", 5*time.Minute, "how long to wait in all")

@@ -35,8 +35,12 @@ func chartOf(buckets []bucket, by step) chart {
 	for i, b := range buckets {
 		height := percent(b.clicks, c.Top)
 		c.Columns = append(c.Columns, column{
-			Label: b.label(by), Clicks: b.clicks, X: hundredths((float64(i) + (1-columnShare)/2) * place), Width: hundredths(columnShare * place),
-			Y: hundredths(100 - height), Height: height,
+			Label:  b.label(by),
+			Clicks: b.clicks,
+			X:      hundredths((float64(i) + (1-columnShare)/2) * place),
+			Width:  hundredths(columnShare * place),
+			Y:      hundredths(100 - height),
+			Height: height,
 		})
 	}
 	return c

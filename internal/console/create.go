@@ -15,7 +15,8 @@ import (
 	"shortlink.dev/shortlink/internal/linkclient"
 )
 
-var errNoPlace = forbidden("You may not make links there. An administrator can give you the right to create ShortLinks in a namespace that the domain allows.")
+var errNoPlace = forbidden("You may not make links there. " +
+	"An administrator can give you the right to create ShortLinks in a namespace that the domain allows.")
 
 // newFormPage settles where the link goes. It fails if the person may make none there.
 func (v *visit) newFormPage(f form, found faults) (*formPage, error) {
@@ -84,7 +85,12 @@ func (v *visit) create() error {
 	if err != nil || len(page.Faults) > 0 {
 		return v.refuseForm(page, err)
 	}
-	l, err = v.signedAPI().Shorten(v.r.Context(), linkclient.Request{Namespace: l.Namespace, Name: l.Name, Spec: l.Spec, Owner: v.person.Email})
+	l, err = v.signedAPI().Shorten(v.r.Context(), linkclient.Request{
+		Namespace: l.Namespace,
+		Name:      l.Name,
+		Spec:      l.Spec,
+		Owner:     v.person.Email,
+	})
 	if err != nil {
 		return v.refuseForm(page, err)
 	}

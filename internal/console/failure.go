@@ -23,18 +23,37 @@ func (f *failure) Error() string { return f.Text }
 var (
 	errNoPage = &failure{status: http.StatusNotFound, Title: "There is no such page", Text: "Check the address for typing mistakes."}
 	// A link that may not be seen gets the same answer as one that does not exist.
-	errNoLink = &failure{status: http.StatusNotFound, Title: "There is no such link", Text: "It may have been deleted, or be in a namespace whose links you may not see."}
-	errStale  = &failure{status: http.StatusConflict, Title: "The link has changed meanwhile", Text: "Nothing was saved. Go back and load the page again to see how it is now."}
+	errNoLink = &failure{
+		status: http.StatusNotFound,
+		Title:  "There is no such link",
+		Text:   "It may have been deleted, or be in a namespace whose links you may not see.",
+	}
+	errStale = &failure{
+		status: http.StatusConflict,
+		Title:  "The link has changed meanwhile",
+		Text:   "Nothing was saved. Go back and load the page again to see how it is now.",
+	}
 	errForged = &failure{status: http.StatusForbidden, Title: "This request came from another site", Text: "Nothing was changed."}
 
 	errSessionEnded = &failure{
-		status: http.StatusUnauthorized, Title: "Your session has ended",
-		Text: "Nothing was saved yet. Sign in again in a new tab, and then reload this page to send what you typed.", Way: "Sign in", NewTab: true,
+		status: http.StatusUnauthorized,
+		Title:  "Your session has ended",
+		Text:   "Nothing was saved yet. Sign in again in a new tab, and then reload this page to send what you typed.",
+		Way:    "Sign in",
+		NewTab: true,
 	}
-	errStarting = &failure{status: http.StatusServiceUnavailable, Title: "The console is starting", Text: "Try again in a moment. Short links work meanwhile."}
+	errStarting = &failure{
+		status: http.StatusServiceUnavailable,
+		Title:  "The console is starting",
+		Text:   "Try again in a moment. Short links work meanwhile.",
+	}
 	errTooMany  = &failure{status: http.StatusTooManyRequests, Title: "Too many requests at once", Text: "Try again in a moment."}
-	errTooLarge = &failure{status: http.StatusRequestEntityTooLarge, Title: "The form is too large", Text: "It may have 512 KiB. Go back and shorten it."}
-	errGarbled  = &failure{status: http.StatusBadRequest, Title: "The form cannot be read", Text: "It must be URL-encoded text in UTF-8."}
+	errTooLarge = &failure{
+		status: http.StatusRequestEntityTooLarge,
+		Title:  "The form is too large",
+		Text:   "It may have 512 KiB. Go back and shorten it.",
+	}
+	errGarbled = &failure{status: http.StatusBadRequest, Title: "The form cannot be read", Text: "It must be URL-encoded text in UTF-8."}
 )
 
 func forbidden(text string) *failure {
@@ -51,8 +70,10 @@ func unreviewed(cause error) error {
 		return nil
 	}
 	return &failure{
-		status: http.StatusServiceUnavailable, Title: "Your rights cannot be checked just now",
-		Text: "Try again in a moment. Short links work meanwhile.", cause: cause,
+		status: http.StatusServiceUnavailable,
+		Title:  "Your rights cannot be checked just now",
+		Text:   "Try again in a moment. Short links work meanwhile.",
+		cause:  cause,
 	}
 }
 
@@ -60,7 +81,12 @@ func unreviewed(cause error) error {
 func (v *visit) asFailure(err error) *failure {
 	f, foreseen := errors.AsType[*failure](err)
 	if !foreseen {
-		f = &failure{status: http.StatusServiceUnavailable, Title: "That has not worked", Text: "The cluster did not answer as it should. Try again in a moment.", cause: err}
+		f = &failure{
+			status: http.StatusServiceUnavailable,
+			Title:  "That has not worked",
+			Text:   "The cluster did not answer as it should. Try again in a moment.",
+			cause:  err,
+		}
 	}
 	if f.cause != nil {
 		slog.Error("cannot answer a request", "route", v.r.Pattern, "error", f.cause)

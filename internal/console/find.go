@@ -30,7 +30,11 @@ func (v *visit) find() error {
 	if path == "" {
 		return v.seeOther(withQuery("/", "domain", domain.Name))
 	}
-	page := &findPage{Missed: domain.Host + "/" + path, Path: path, Nearest: v.rowsOf(v.catalog.Nearest(visibility, domain.Name, path, nearestShown))}
+	page := &findPage{
+		Missed:  domain.Host + "/" + path,
+		Path:    path,
+		Nearest: v.rowsOf(v.catalog.Nearest(visibility, domain.Name, path, nearestShown)),
+	}
 	if page.Quick, err = v.quickForm(domain.Name); err != nil {
 		return err
 	}

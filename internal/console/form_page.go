@@ -60,7 +60,8 @@ func (p *formPage) ShowsMore() bool {
 	aboveOptions := []string{"", "url", "slug", "description"}
 	alwaysSet := []string{"domain", "namespace", "version"}
 	for name := range p.Values {
-		if !slices.Contains(aboveOptions, name) && !slices.Contains(alwaysSet, name) && slices.ContainsFunc(p.Values[name], func(value string) bool { return value != "" }) {
+		isOption := !slices.Contains(aboveOptions, name) && !slices.Contains(alwaysSet, name)
+		if isOption && slices.ContainsFunc(p.Values[name], func(value string) bool { return value != "" }) {
 			return true
 		}
 	}

@@ -108,7 +108,10 @@ func (row ruleRow) rule(found faults) v1alpha1.Rule {
 		return &v1alpha1.NameValue{Name: name, Value: value}
 	}
 	match := v1alpha1.Match{
-		Platform: row.Platform, Language: strings.TrimSpace(row.Language), Header: pair(row.Header, row.HeaderValue), Query: pair(row.Query, row.QueryValue),
+		Platform: row.Platform,
+		Language: strings.TrimSpace(row.Language),
+		Header:   pair(row.Header, row.HeaderValue),
+		Query:    pair(row.Query, row.QueryValue),
 	}
 	if row.Percent != "" {
 		percent, err := strconv.ParseUint(strings.TrimSpace(row.Percent), 10, 8)

@@ -59,7 +59,10 @@ func (v *visit) home() error {
 		return err
 	}
 	page := &homePage{
-		Text: v.param("q"), Query: v.query(), Facets: v.catalog.Facets(visibility), Done: doneWords[v.param("done")],
+		Text:   v.param("q"),
+		Query:  v.query(),
+		Facets: v.catalog.Facets(visibility),
+		Done:   doneWords[v.param("done")],
 		States: []catalog.State{catalog.Active, catalog.Scheduled, catalog.Ended, catalog.Disabled, catalog.Problem, catalog.Pending},
 	}
 	if page.Quick, err = v.quickForm(""); err != nil {
@@ -93,8 +96,13 @@ var searchParameters = []string{"q", "domain", "namespace", "tag", "state", "min
 
 func (v *visit) query() catalog.Query {
 	query := catalog.Query{
-		Words: strings.Fields(v.param("q")), Domain: v.param("domain"), Namespace: v.param("namespace"), Tag: v.param("tag"),
-		State: catalog.State(v.param("state")), Mine: v.param("mine") != "", Unused: v.param("unused") != "",
+		Words:     strings.Fields(v.param("q")),
+		Domain:    v.param("domain"),
+		Namespace: v.param("namespace"),
+		Tag:       v.param("tag"),
+		State:     catalog.State(v.param("state")),
+		Mine:      v.param("mine") != "",
+		Unused:    v.param("unused") != "",
 	}
 	// People paste a whole short URL, or type go/docs.
 	domains := v.domains()

@@ -31,8 +31,15 @@ type linkPage struct {
 
 func (v *visit) linkPage(s *subject) (err error) {
 	page := &linkPage{
-		subject: s, Done: doneWords[v.param("done")], Standing: standingOf(s), Target: linkclient.TargetOf(s.ShortLink), Owner: ownerOf(s.ShortLink),
-		Changes: true, IsEntry: s.entry != nil, Traffic: v.linkTraffic(s), Trace: v.trace(s),
+		subject:  s,
+		Done:     doneWords[v.param("done")],
+		Standing: standingOf(s),
+		Target:   linkclient.TargetOf(s.ShortLink),
+		Owner:    ownerOf(s.ShortLink),
+		Changes:  true,
+		IsEntry:  s.entry != nil,
+		Traffic:  v.linkTraffic(s),
+		Trace:    v.trace(s),
 	}
 	if s.hasAddress() {
 		page.Address = s.Status.ShortURL

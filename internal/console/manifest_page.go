@@ -26,5 +26,9 @@ func (v *visit) showManifest(s *subject, edited *v1alpha1.ShortLink) error {
 	if err != nil {
 		return err
 	}
-	return show(v, http.StatusOK, "manifest", "Change "+s.Title(), &manifestPage{subject: s, YAML: strings.TrimPrefix(text.String(), "---\n"), IsEntry: s.entry != nil})
+	return show(v, http.StatusOK, "manifest", "Change "+s.Title(), &manifestPage{
+		subject: s,
+		YAML:    strings.TrimPrefix(text.String(), "---\n"),
+		IsEntry: s.entry != nil,
+	})
 }

@@ -90,7 +90,9 @@ func (p period) buckets(details *stats.Details) (buckets []bucket) {
 		b := bucket{from: day, to: min(p.endOfStep(day), p.To)}
 		b.clicks = details.Between(b.from, b.to)
 		// A month may be known though its days are not.
-		if i := slices.IndexFunc(details.Months, func(m stats.Month) bool { return m.Start == day }); i >= 0 && p.By == byMonth && b.to >= min(p.endOfStep(day), p.today) {
+		i := slices.IndexFunc(details.Months, func(m stats.Month) bool { return m.Start == day })
+		isWholeMonth := p.By == byMonth && b.to >= min(p.endOfStep(day), p.today)
+		if i >= 0 && isWholeMonth {
 			b.clicks = max(b.clicks, details.Months[i].Clicks)
 		}
 		buckets = append(buckets, b)

@@ -67,7 +67,8 @@ var functions = template.FuncMap{
 var templates = func() map[string]*template.Template {
 	pages := map[string]*template.Template{}
 	for _, name := range []string{"home", "form", "link", "tag", "find", "missed", "manifest", "notice"} {
-		pages[name] = template.Must(template.New("layout.html").Funcs(functions).ParseFS(files, "templates/layout.html", "templates/parts/*.html", "templates/"+name+".html"))
+		page := template.New("layout.html").Funcs(functions)
+		pages[name] = template.Must(page.ParseFS(files, "templates/layout.html", "templates/parts/*.html", "templates/"+name+".html"))
 	}
 	return pages
 }()

@@ -12,7 +12,8 @@ const (
 	// maxFormBytes holds the largest link, even with every character escaped.
 	maxFormBytes = 512 << 10
 	// The policy has no form-action, which browsers would also apply to the way through the provider after a search.
-	securityPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; frame-ancestors 'none'"
+	securityPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+		"base-uri 'none'; frame-ancestors 'none'"
 )
 
 // handler answers one request. What it returns is shown as a page.
@@ -139,5 +140,10 @@ func (v *visit) signOut() error {
 }
 
 func (v *visit) signedOut() error {
-	return &failure{status: http.StatusOK, Title: "You have signed out", Text: "You may still be signed in at your provider.", Way: "Sign in again"}
+	return &failure{
+		status: http.StatusOK,
+		Title:  "You have signed out",
+		Text:   "You may still be signed in at your provider.",
+		Way:    "Sign in again",
+	}
 }

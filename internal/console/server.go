@@ -74,8 +74,12 @@ func (s *Server) Run(ctx context.Context, config *rest.Config, redis *store.Stor
 	s.redis = followRedis(background, redis)
 	go s.discoverProvider(background)
 	return program.Site{
-		Public: public, Handler: promhttp.InstrumentHandlerCounter(requests, s.routes()), AdminListen: s.options.AdminListen,
-		Unready: s.unready, DrainDelay: s.options.DrainDelay, Grace: 2 * requestTimeout,
+		Public:      public,
+		Handler:     promhttp.InstrumentHandlerCounter(requests, s.routes()),
+		AdminListen: s.options.AdminListen,
+		Unready:     s.unready,
+		DrainDelay:  s.options.DrainDelay,
+		Grace:       2 * requestTimeout,
 	}.Serve(ctx)
 }
 

@@ -69,7 +69,10 @@ func (v *visit) loadLink(key client.ObjectKey) (*subject, error) {
 		return nil, errNoLink
 	}
 	return &subject{
-		ShortLink: l, id: link.NewID(l.Namespace, l.Name), Page: pageOf(l.Namespace, l.Name, ""), ManagedBy: linkclient.ManagedBy(l, v1alpha1.KindShortLink),
+		ShortLink: l,
+		id:        link.NewID(l.Namespace, l.Name),
+		Page:      pageOf(l.Namespace, l.Name, ""),
+		ManagedBy: linkclient.ManagedBy(l, v1alpha1.KindShortLink),
 	}, nil
 }
 
@@ -88,8 +91,12 @@ func (v *visit) loadEntry(key client.ObjectKey) (*subject, error) {
 	}
 	set := translate.ReadSet(object)
 	s := &subject{
-		ShortLink: set.Link(i), id: set.ID(i), set: object, entry: &object.Spec.Links[i],
-		Page: pageOf(key.Namespace, key.Name, string(name)), ManagedBy: fmt.Sprintf("the ShortLinkSet %q", key.Name),
+		ShortLink: set.Link(i),
+		id:        set.ID(i),
+		set:       object,
+		entry:     &object.Spec.Links[i],
+		Page:      pageOf(key.Namespace, key.Name, string(name)),
+		ManagedBy: fmt.Sprintf("the ShortLinkSet %q", key.Name),
 	}
 	if applier := linkclient.ManagedBy(object, v1alpha1.KindShortLinkSet); applier != "" {
 		s.ManagedBy += ", from " + applier

@@ -47,7 +47,12 @@ func (v *visit) loadTag() (*tagPage, error) {
 	answered := v.redis.tallies(v.r.Context(), clicked, func(_ int, tally *stats.Tally) { sum.Merge(tally) })
 	sum.Clicks = max(sum.Clicks, inStatuses.Clicks)
 	sum.LastDay = max(sum.LastDay, inStatuses.LastDay)
-	page := &tagPage{Tag: tag, Links: int64(total), Rows: v.rowsOf(hits[:min(total, tagRowsShown)]), Traffic: newTrafficView(sum, v.period(), "/tag", tag)}
+	page := &tagPage{
+		Tag:     tag,
+		Links:   int64(total),
+		Rows:    v.rowsOf(hits[:min(total, tagRowsShown)]),
+		Traffic: newTrafficView(sum, v.period(), "/tag", tag),
+	}
 	page.Traffic.RedisAway = !answered
 	return page, nil
 }

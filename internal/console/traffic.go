@@ -45,10 +45,20 @@ func newTrafficView(tally *stats.Tally, p period, page, tag string) *trafficView
 		return withQuery(page, "name", tag, "from", p.From.String(), "to", p.To.String(), "by", string(p.By))
 	}
 	view := &trafficView{
-		Period: p, Steps: steps, Page: page, Tag: tag, CSV: address(page+"/clicks.csv", p), Total: tally.Clicks, buckets: p.buckets(&tally.Details),
+		Period:  p,
+		Steps:   steps,
+		Page:    page,
+		Tag:     tag,
+		CSV:     address(page+"/clicks.csv", p),
+		Total:   tally.Clicks,
+		buckets: p.buckets(&tally.Details),
 	}
 	for _, usual := range usualPeriods(p.today) {
-		view.Presets = append(view.Presets, preset{Name: usual.Name, Address: address(page, usual.period) + "#clicks", Chosen: usual.From == p.From && usual.To == p.To})
+		view.Presets = append(view.Presets, preset{
+			Name:    usual.Name,
+			Address: address(page, usual.period) + "#clicks",
+			Chosen:  usual.From == p.From && usual.To == p.To,
+		})
 	}
 	for _, b := range view.buckets {
 		view.InPeriod += b.clicks

@@ -94,7 +94,8 @@ func ListPages(ctx context.Context, reader client.Reader, namespace string) iter
 	return func(yield func(*corev1.ConfigMap, error) bool) {
 		for next := ""; ; {
 			var list corev1.ConfigMapList
-			err := reader.List(ctx, &list, client.InNamespace(namespace), client.MatchingLabels{RoleLabel: RolePage}, client.Limit(listPage), client.Continue(next))
+			err := reader.List(ctx, &list, client.InNamespace(namespace), client.MatchingLabels{RoleLabel: RolePage},
+				client.Limit(listPage), client.Continue(next))
 			if err != nil {
 				yield(nil, fmt.Errorf("listing the manager's ConfigMaps: %w", err))
 				return

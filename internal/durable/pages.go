@@ -88,7 +88,12 @@ func (p *Pages) adopt(ctx context.Context, configMap *corev1.ConfigMap) (adopted
 	if err != nil {
 		log.FromContext(ctx).Error(err, "a page is damaged; writing it again from Redis and the links' statuses")
 	}
-	into := &page{name: configMap.Name, resourceVersion: configMap.ResourceVersion, unpacked: make(map[link.Key]string, len(items)), dirty: err != nil}
+	into := &page{
+		name:            configMap.Name,
+		resourceVersion: configMap.ResourceVersion,
+		unpacked:        make(map[link.Key]string, len(items)),
+		dirty:           err != nil,
+	}
 	p.pages[into.name] = into
 	for _, item := range items {
 		if _, elsewhere := p.places[digestOf(item.Key)]; elsewhere {

@@ -40,7 +40,10 @@ func (s Senders) Save(ctx context.Context, last []link.BatchID) error {
 	ctx, cancel := context.WithTimeout(ctx, pageTimeout)
 	defer cancel()
 	data, _ := json.Marshal(last) // It holds only strings and numbers.
-	stored := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: s.API.Namespace, Name: sendersName}, Data: map[string]string{sendersKey: string(data)}}
+	stored := &corev1.ConfigMap{
+		ObjectMeta: metav1.ObjectMeta{Namespace: s.API.Namespace, Name: sendersName},
+		Data:       map[string]string{sendersKey: string(data)},
+	}
 	err := s.API.Writer.Update(ctx, stored)
 	if apierrors.IsNotFound(err) {
 		err = s.API.Writer.Create(ctx, stored)

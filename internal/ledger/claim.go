@@ -81,7 +81,14 @@ func (l *Ledger) claim(want Want, now time.Time) Grant {
 // choose returns the record that a link would get.
 func (l *Ledger) choose(want Want) (*link.Record, Grant) {
 	var grant Grant
-	record := &link.Record{Origin: l.origin, Domain: want.Domain, Subpaths: want.Subpaths, MovedTo: want.MovedTo, Sets: want.Sets, Route: want.Route}
+	record := &link.Record{
+		Origin:   l.origin,
+		Domain:   want.Domain,
+		Subpaths: want.Subpaths,
+		MovedTo:  want.MovedTo,
+		Sets:     want.Sets,
+		Route:    want.Route,
+	}
 	try := func(path paths.Path, reported bool) bool {
 		conflict := l.Conflict(want, path)
 		switch {

@@ -21,14 +21,23 @@ type Contents struct {
 
 func newContents() Contents {
 	return Contents{
-		domains: &btree.Map[string, *link.Domain]{}, records: &btree.Map[link.ID, *link.Record]{},
-		retired: &btree.Map[string, *link.Retired]{}, spent: &btree.Map[link.ID, int64]{}, orphans: &btree.Set[link.ID]{},
+		domains: &btree.Map[string, *link.Domain]{},
+		records: &btree.Map[link.ID, *link.Record]{},
+		retired: &btree.Map[string, *link.Retired]{},
+		spent:   &btree.Map[link.ID, int64]{},
+		orphans: &btree.Set[link.ID]{},
 	}
 }
 
 // Snapshot returns the contents as they are now. Any goroutine may read it.
 func (l *Ledger) Snapshot() *Contents {
-	return &Contents{domains: l.domains.Copy(), records: l.records.Copy(), retired: l.retired.Copy(), spent: l.spent.Copy(), orphans: l.orphans.Copy()}
+	return &Contents{
+		domains: l.domains.Copy(),
+		records: l.records.Copy(),
+		retired: l.retired.Copy(),
+		spent:   l.spent.Copy(),
+		orphans: l.orphans.Copy(),
+	}
 }
 
 // Domain returns a domain, or nil.

@@ -89,7 +89,8 @@ func (l *Ledger) nearby(held link.Holding) iter.Seq[*Holder] {
 		ranges = append(ranges, l.holdersFrom(held.Domain, skeleton[:end], "", func(holder *Holder) bool { return holder.skeleton == skeleton[:end] }))
 	}
 	if held.Subpaths {
-		ranges = append(ranges, l.holdersFrom(held.Domain, skeleton+"/", "", func(holder *Holder) bool { return paths.Within(holder.skeleton, skeleton) }))
+		isBelow := func(holder *Holder) bool { return paths.Within(holder.skeleton, skeleton) }
+		ranges = append(ranges, l.holdersFrom(held.Domain, skeleton+"/", "", isBelow))
 	}
 	return concat(ranges)
 }

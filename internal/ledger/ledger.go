@@ -39,11 +39,20 @@ type Ledger struct {
 // New returns an empty ledger that marks the links it is told of with an origin.
 func New(origin string) *Ledger {
 	return &Ledger{
-		Contents: newContents(), origin: origin, formerOrigin: origin,
-		holders: newTree(compareHolders), retiredByLink: newTree(compareByLink), retiredByAge: newTree(compareByAge),
-		linksInDomain: map[string]int{}, retiredInDomain: map[string]int{},
-		unclicked: newTree(compareByNamespace), clicked: newTree(compareByNamespace), retiredInNamespace: map[string]int{},
-		heirs: map[link.ID]link.ID{}, blockedPins: map[link.ID]Want{}, members: map[link.ID]map[link.ID]struct{}{},
+		Contents:           newContents(),
+		origin:             origin,
+		formerOrigin:       origin,
+		holders:            newTree(compareHolders),
+		retiredByLink:      newTree(compareByLink),
+		retiredByAge:       newTree(compareByAge),
+		linksInDomain:      map[string]int{},
+		retiredInDomain:    map[string]int{},
+		unclicked:          newTree(compareByNamespace),
+		clicked:            newTree(compareByNamespace),
+		retiredInNamespace: map[string]int{},
+		heirs:              map[link.ID]link.ID{},
+		blockedPins:        map[link.ID]Want{},
+		members:            map[link.ID]map[link.ID]struct{}{},
 	}
 }
 

@@ -30,7 +30,8 @@ var placeholders = regexp.MustCompile(`\{[A-Za-z_]\w*(\.\.\.|:[\[(.\\][^{}]*)?\}
 // ParseTemplate is ParseTarget for an address in which the Placeholder may stand, anywhere after the host.
 func ParseTemplate(raw string) (Target, error) {
 	if authority, _ := splitAuthority(raw); placeholders.MatchString(authority) {
-		return Target{}, fmt.Errorf("%.40s stands in its host, where a visitor could lead it to another site; put a / before it", placeholders.FindString(authority))
+		return Target{}, fmt.Errorf("%.40s stands in its host, where a visitor could lead it to another site; put a / before it",
+			placeholders.FindString(authority))
 	}
 	return ParseTarget(raw)
 }

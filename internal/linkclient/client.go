@@ -55,7 +55,8 @@ func NewClient(config *rest.Config) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	raw, err := apiutil.RESTClientForGVK(v1alpha1.GroupVersion.WithKind(v1alpha1.KindShortLink), true, false, config, serializer.NewCodecFactory(scheme), httpClient)
+	linkKind := v1alpha1.GroupVersion.WithKind(v1alpha1.KindShortLink)
+	raw, err := apiutil.RESTClientForGVK(linkKind, true, false, config, serializer.NewCodecFactory(scheme), httpClient)
 	return &Client{Client: kube, watcher: kube, raw: raw}, err
 }
 
@@ -71,12 +72,16 @@ func (c *Client) IsUnauthenticated(ctx context.Context) bool {
 
 // Links yields the links of a namespace, or with "" of all, and then any error.
 func (c *Client) Links(ctx context.Context, namespace string) iter.Seq2[*v1alpha1.ShortLink, error] {
-	return items(pages(ctx, c, &v1alpha1.ShortLinkList{}, namespace), func(page *v1alpha1.ShortLinkList) []v1alpha1.ShortLink { return page.Items })
+	return items(pages(ctx, c, &v1alpha1.ShortLinkList{}, namespace), func(page *v1alpha1.ShortLinkList) []v1alpha1.ShortLink {
+		return page.Items
+	})
 }
 
 // Sets is Links for sets.
 func (c *Client) Sets(ctx context.Context, namespace string) iter.Seq2[*v1alpha1.ShortLinkSet, error] {
-	return items(pages(ctx, c, &v1alpha1.ShortLinkSetList{}, namespace), func(page *v1alpha1.ShortLinkSetList) []v1alpha1.ShortLinkSet { return page.Items })
+	return items(pages(ctx, c, &v1alpha1.ShortLinkSetList{}, namespace), func(page *v1alpha1.ShortLinkSetList) []v1alpha1.ShortLinkSet {
+		return page.Items
+	})
 }
 
 // pages yields copies of an empty list, each filled with one page, and then any error.

@@ -117,7 +117,8 @@ func (c *Client) withdraw(ctx context.Context, l *v1alpha1.ShortLink, isWanted l
 			return failure
 		}
 		if err != nil {
-			return fmt.Errorf("%w The ShortLink %s remains, since it could not be deleted: %s", failure, client.ObjectKeyFromObject(l), err.Error())
+			return fmt.Errorf("%w The ShortLink %s remains, since it could not be deleted: %s",
+				failure, client.ObjectKeyFromObject(l), err.Error())
 		}
 	}
 	return nil

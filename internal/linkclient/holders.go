@@ -26,8 +26,11 @@ func (c *Client) holders(ctx context.Context, namespace, selector string, wanted
 				Paths []string `json:"paths"`
 			} `json:"status"`
 		}
-		if err := jsonv2.Unmarshal(item, &outline, jsontext.AllowDuplicateNames(true)); err != nil || !slices.ContainsFunc(outline.Status.Paths, wanted) {
+		if err := jsonv2.Unmarshal(item, &outline, jsontext.AllowDuplicateNames(true)); err != nil {
 			return err
+		}
+		if !slices.ContainsFunc(outline.Status.Paths, wanted) {
+			return nil
 		}
 		links = append(links, &v1alpha1.ShortLink{})
 		return json.Unmarshal(item, links[len(links)-1])

@@ -65,7 +65,14 @@ func (m Match) Answer(request *resolve.Request, now time.Time) resolve.Answer {
 		return resolve.Answer{Result: resolve.NotFound}
 	}
 	route.PasswordHash, route.SkipConfirmation = "", true
-	found := resolve.Match{Held: true, Location: route.URL, Route: route, Captures: m.captures, Effort: paths.Thorough, Spent: m.Status.CountedClicks()}
+	found := resolve.Match{
+		Held:     true,
+		Location: route.URL,
+		Route:    route,
+		Captures: m.captures,
+		Effort:   paths.Thorough,
+		Spent:    m.Status.CountedClicks(),
+	}
 	if m.Subpath != "" {
 		found.View, found.Subpath = paths.Subpath, []byte(m.Subpath)
 	}

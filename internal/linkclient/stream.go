@@ -11,7 +11,9 @@ import (
 
 // StreamLinks lists the links of a namespace, or with "" of all, and visits the JSON of each as it arrives. That is
 // valid during the visit. An ordinary list would hold the whole answer, and all that it decodes to, at once.
-func (c *Client) StreamLinks(ctx context.Context, namespace string, options metav1.ListOptions, visit func(item []byte) error) (metav1.ListMeta, error) {
+func (c *Client) StreamLinks(
+	ctx context.Context, namespace string, options metav1.ListOptions, visit func(item []byte) error,
+) (metav1.ListMeta, error) {
 	request := c.raw.Get().Resource("shortlinks").NamespaceIfScoped(namespace, namespace != "")
 	body, err := request.SpecificallyVersionedParams(&options, metav1.ParameterCodec, metav1.SchemeGroupVersion).Stream(ctx)
 	if err != nil {

@@ -154,7 +154,8 @@ func compilePattern(text string) (*program, error) {
 	source := expressionOf(tokens)
 	p.steps = countSteps(source)
 	if p.steps > maxPatternSteps {
-		return nil, fmt.Errorf("its expressions are too large: they may take %d steps, and a counted repeat takes some for each time", maxPatternSteps)
+		return nil, fmt.Errorf("its expressions are too large: they may take %d steps, and a counted repeat takes some for each time",
+			maxPatternSteps)
 	}
 	p.regexp, err = regexp.Compile(source)
 	return p, err

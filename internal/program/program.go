@@ -29,7 +29,8 @@ func Version() string {
 func NewFlags(name, summary string) *flag.FlagSet {
 	flags := flag.NewFlagSet(name, flag.ExitOnError)
 	flags.Usage = func() {
-		_, _ = fmt.Fprintf(flags.Output(), "%s: %s\n\nEach flag is also read from the environment: --log-level is SHORTLINK_LOG_LEVEL.\n\n", name, summary)
+		_, _ = fmt.Fprintf(flags.Output(),
+			"%s: %s\n\nEach flag is also read from the environment: --log-level is SHORTLINK_LOG_LEVEL.\n\n", name, summary)
 		flags.PrintDefaults()
 	}
 	return flags

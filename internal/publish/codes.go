@@ -37,9 +37,13 @@ func NewCodes(redis *store.Store, secret *durable.Secret, clock clock.PassiveClo
 // Draw returns a candidate code for a link.
 func (c *Codes) Draw(ctx context.Context, domain *translate.Domain, id link.ID, attempt int) (string, error) {
 	return domain.Codes.Draw(code.Request{
-		Domain: domain.Name, Link: string(id), Attempt: attempt, Flakes: &c.flakes, Now: c.clock.Now(),
-		Key:  []byte(c.secret.State().Key),
-		Next: func() (uint64, error) { return c.next(ctx, domain) },
+		Domain:  domain.Name,
+		Link:    string(id),
+		Attempt: attempt,
+		Flakes:  &c.flakes,
+		Now:     c.clock.Now(),
+		Key:     []byte(c.secret.State().Key),
+		Next:    func() (uint64, error) { return c.next(ctx, domain) },
 	})
 }
 

@@ -99,7 +99,8 @@ func (w *Writer) countFollowers(ctx context.Context, served link.Position) {
 	}
 	w.emptyCounts++
 	if w.emptyCounts == emptyCountsToWarn {
-		slog.New(logr.ToSlogHandler(w.log)).Warn("publishing links, but no redirector follows: check that one runs, with the same --redis-url and --redis-prefix")
+		log := slog.New(logr.ToSlogHandler(w.log)) // logr has no level for warnings.
+		log.Warn("publishing links, but no redirector follows: check that one runs, with the same --redis-url and --redis-prefix")
 	}
 }
 

@@ -34,7 +34,9 @@ type loader struct {
 
 // load takes the head at which this leader has fenced Redis, and the position up to which Redis had every change
 // before that. It marks the sets that it enters.
-func (l *loader) load(ctx context.Context, origin string, fenced store.Head, storedAt link.Position, sets *knownSets) (*ledger.Ledger, *translate.Domains, error) {
+func (l *loader) load(
+	ctx context.Context, origin string, fenced store.Head, storedAt link.Position, sets *knownSets,
+) (*ledger.Ledger, *translate.Domains, error) {
 	archivedAt, err := l.pages.Load(ctx)
 	if err != nil {
 		return nil, nil, err

@@ -80,9 +80,13 @@ type Publisher struct {
 // New returns a Publisher, which is of no use until a Writer runs for it.
 func New(options Options) *Publisher {
 	p := &Publisher{
-		options: options, sets: newKnownSets(),
-		unwrittenSignal: make(chan struct{}, 1), unsavedSignal: make(chan struct{}, 1),
-		unwritten: keySet{}, unsaved: keySet{}, unserved: map[link.ID]uint64{},
+		options:         options,
+		sets:            newKnownSets(),
+		unwrittenSignal: make(chan struct{}, 1),
+		unsavedSignal:   make(chan struct{}, 1),
+		unwritten:       keySet{},
+		unsaved:         keySet{},
+		unserved:        map[link.ID]uint64{},
 	}
 	p.waiting = newWaitlist(p.wake)
 	return p

@@ -42,7 +42,8 @@ func (w *Writer) repair(ctx context.Context) error {
 	}
 	w.table = table
 	w.nextAudit = w.clock.Now().Add(auditInterval)
-	w.log.Info("repaired Redis", "epoch", table.Position().Epoch, "items", missing.contents.Len(), "written", len(missing.keys), "took", w.clock.Since(started).String())
+	w.log.Info("repaired Redis", "epoch", table.Position().Epoch,
+		"items", missing.contents.Len(), "written", len(missing.keys), "took", w.clock.Since(started).String())
 	repairs.Inc()
 	w.announce(missing.version)
 	return nil

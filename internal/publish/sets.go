@@ -52,7 +52,9 @@ func (p *Publisher) ApplySet(s translate.Set) *translate.SetOutcome {
 }
 
 // applySet enters a set, and brings its entries' tallies in line.
-func applySet(book *ledger.Ledger, domains *translate.Domains, tallies *stats.Tallies, s translate.Set, now time.Time, entered func([]ledger.Conflict)) *translate.SetOutcome {
+func applySet(
+	book *ledger.Ledger, domains *translate.Domains, tallies *stats.Tallies, s translate.Set, now time.Time, entered func([]ledger.Conflict),
+) *translate.SetOutcome {
 	outcome := domains.ApplySet(book, s, now, entered)
 	reported := translate.EntryStates(s.Object)
 	ids := make([]link.ID, len(outcome.Entries))

@@ -37,8 +37,11 @@ type waitlist struct {
 
 func newWaitlist(wake func(link.ID)) waitlist {
 	return waitlist{
-		wake: wake, byHolder: map[link.ID]linkSet{}, holders: map[link.ID][]link.ID{},
-		forDomain: map[link.ID]string{}, forVersion: map[link.ID]uint64{},
+		wake:       wake,
+		byHolder:   map[link.ID]linkSet{},
+		holders:    map[link.ID][]link.ID{},
+		forDomain:  map[link.ID]string{},
+		forVersion: map[link.ID]uint64{},
 	}
 }
 

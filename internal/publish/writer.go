@@ -59,9 +59,14 @@ type Writer struct {
 func NewWriter(publisher *Publisher, redis *store.Store, api durable.API, secret *durable.Secret, log logr.Logger) *Writer {
 	pages := durable.NewPages(api, secret)
 	return &Writer{
-		store: redis, secret: secret, publisher: publisher, clock: publisher.options.Clock, log: log,
-		archive: newArchive(publisher, pages, log), milestones: make(chan milestone, 1),
-		loader: &loader{reader: api.Reader, store: redis, pages: pages, Options: publisher.options},
+		store:      redis,
+		secret:     secret,
+		publisher:  publisher,
+		clock:      publisher.options.Clock,
+		log:        log,
+		archive:    newArchive(publisher, pages, log),
+		milestones: make(chan milestone, 1),
+		loader:     &loader{reader: api.Reader, store: redis, pages: pages, Options: publisher.options},
 	}
 }
 
@@ -175,5 +180,6 @@ func OutageFor(err error) *translate.Problem {
 	if errors.Is(err, store.ErrNewerFormat) {
 		return translate.Waiting(v1alpha1.ReasonRepairPending, "The data in Redis was written by a newer release. Upgrade the manager.")
 	}
-	return translate.Waiting(v1alpha1.ReasonRepairPending, "Waiting for the manager to bring Redis in line with the cluster. If this lasts, its log names the cause.")
+	return translate.Waiting(v1alpha1.ReasonRepairPending,
+		"Waiting for the manager to bring Redis in line with the cluster. If this lasts, its log names the cause.")
 }

@@ -60,7 +60,10 @@ const (
 // Plain returns the GET of a program that sends no header. The path is as sent, without its leading slash.
 func Plain(path, query string) *Request {
 	return &Request{
-		Method: []byte(http.MethodGet), Path: []byte(path), Query: []byte(query), Headers: noHeaders{},
+		Method:   []byte(http.MethodGet),
+		Path:     []byte(path),
+		Query:    []byte(query),
+		Headers:  noHeaders{},
 		Classify: func([]byte) Visitor { return Visitor{Kind: Tool} },
 	}
 }

@@ -35,11 +35,26 @@ const (
 )
 
 var resultNames = [ResultCount]string{
-	Redirected: "redirect", NotFound: "not_found", Gone: "gone", WrongMethod: "method_not_allowed", TooLong: "too_long",
-	DivertedByDomain: "domain_redirect", FellBack: "fallback",
-	Confirm: "withheld", AskPassword: "password_form", WrongPassword: "wrong_password", TooManyGuesses: "too_many_guesses",
-	Declined: "prefetch_declined", Preflight: "preflight", Previewed: "preview", QRCode: "qr", GoImport: "go_import",
-	Unavailable: "unavailable", Busy: "busy", Robots: "static", Favicon: "static",
+	Redirected:       "redirect",
+	NotFound:         "not_found",
+	Gone:             "gone",
+	WrongMethod:      "method_not_allowed",
+	TooLong:          "too_long",
+	DivertedByDomain: "domain_redirect",
+	FellBack:         "fallback",
+	Confirm:          "withheld",
+	AskPassword:      "password_form",
+	WrongPassword:    "wrong_password",
+	TooManyGuesses:   "too_many_guesses",
+	Declined:         "prefetch_declined",
+	Preflight:        "preflight",
+	Previewed:        "preview",
+	QRCode:           "qr",
+	GoImport:         "go_import",
+	Unavailable:      "unavailable",
+	Busy:             "busy",
+	Robots:           "static",
+	Favicon:          "static",
 }
 
 // String returns the name in metrics and logs.

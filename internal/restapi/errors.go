@@ -80,7 +80,8 @@ func explain(err error) *failure {
 		f.status = http.StatusBadRequest
 	case errors.Is(err, linkclient.ErrNotFound):
 		f.status, f.Message = http.StatusNotFound, "Short URL not found"
-	case errors.Is(err, linkclient.ErrAmbiguous), errors.Is(err, linkclient.ErrManaged), errors.Is(err, linkclient.ErrEntry), errors.Is(err, linkclient.ErrOvertaken):
+	case errors.Is(err, linkclient.ErrAmbiguous), errors.Is(err, linkclient.ErrManaged),
+		errors.Is(err, linkclient.ErrEntry), errors.Is(err, linkclient.ErrOvertaken):
 		f.status = http.StatusConflict
 	case isNotReady && statusByReason[notReady.Reason] != 0:
 		f.status = statusByReason[notReady.Reason]

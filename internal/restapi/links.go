@@ -31,9 +31,16 @@ type shortLink struct {
 
 func describe(l *v1alpha1.ShortLink) shortLink {
 	described := shortLink{
-		ID: l.Status.Code, ShortURL: l.Status.ShortURL, URL: linkclient.TargetOf(l), Clicks: l.Status.Clicks,
-		State: cmp.Or(linkclient.Ready(l).Reason, "Pending"), Slug: string(l.Spec.Slug), Domain: translate.DomainName(&l.Spec),
-		Namespace: l.Namespace, Name: l.Name, Tags: l.Spec.Tags,
+		ID:        l.Status.Code,
+		ShortURL:  l.Status.ShortURL,
+		URL:       linkclient.TargetOf(l),
+		Clicks:    l.Status.Clicks,
+		State:     cmp.Or(linkclient.Ready(l).Reason, "Pending"),
+		Slug:      string(l.Spec.Slug),
+		Domain:    translate.DomainName(&l.Spec),
+		Namespace: l.Namespace,
+		Name:      l.Name,
+		Tags:      l.Spec.Tags,
 	}
 	if _, at := l.Spec.WritableTimes(); at != nil {
 		described.ExpiresAt, described.ExpireAt = &at.Time, &at.Time

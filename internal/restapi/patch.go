@@ -62,8 +62,13 @@ func (h *handlers) patch(ctx context.Context, in *patchCall) (*body[shortLink], 
 		return nil, f
 	}
 	update := linkclient.Update{
-		URL: asked.URL, Slug: asked.Slug, Description: asked.Description, Tags: asked.Tags, ExpiresAt: expiresAt, Disabled: asked.Disabled,
-		Force: in.Force || asked.Force,
+		URL:         asked.URL,
+		Slug:        asked.Slug,
+		Description: asked.Description,
+		Tags:        asked.Tags,
+		ExpiresAt:   expiresAt,
+		Disabled:    asked.Disabled,
+		Force:       in.Force || asked.Force,
 	}
 	if update.IsEmpty() {
 		return nil, &failure{status: http.StatusBadRequest, Message: `Say what to change, as in {"url": "https://example.com/new"}`}

@@ -46,20 +46,49 @@ func routes(links *linkclient.Client, options Options) http.Handler {
 	h := &handlers{links: links, defaultNamespace: options.DefaultNamespace}
 	create := func(id, path, summary string) huma.Operation {
 		return huma.Operation{
-			OperationID: id, Method: http.MethodPost, Path: path, Summary: summary, DefaultStatus: http.StatusCreated, MaxBodyBytes: maxBodyBytes,
-			Description: "Answers once the link is Ready. Otherwise it says why not, and leaves nothing behind.",
+			OperationID:   id,
+			Method:        http.MethodPost,
+			Path:          path,
+			Summary:       summary,
+			DefaultStatus: http.StatusCreated,
+			MaxBodyBytes:  maxBodyBytes,
+			Description:   "Answers once the link is Ready. Otherwise it says why not, and leaves nothing behind.",
 		}
 	}
 	huma.Register(api, create("shorten", "/api/v1/shorten", "Shorten a URL"), h.shorten)
 	huma.Register(api, create("shorten-to-code", "/api/urls", "Shorten a URL, and get only its code"), h.shortenToCode)
-	huma.Register(api, huma.Operation{OperationID: "list", Method: http.MethodGet, Path: "/api/v1/links", Summary: "List a namespace's links"}, h.list)
-	huma.Register(api, huma.Operation{OperationID: "expand", Method: http.MethodGet, Path: "/api/v1/links/{code}", Summary: "Expand a code or a slug"}, h.expand)
-	huma.Register(api, huma.Operation{OperationID: "stats", Method: http.MethodGet, Path: "/api/v1/links/{code}/stats", Summary: "Get a link's statistics"}, h.stats)
 	huma.Register(api, huma.Operation{
-		OperationID: "change", Method: http.MethodPatch, Path: "/api/v1/links/{code}", Summary: "Change a link, which keeps its code", MaxBodyBytes: maxBodyBytes,
-		Description: "Answers once the change is served. One that the domain refuses is undone.",
+		OperationID: "list",
+		Method:      http.MethodGet,
+		Path:        "/api/v1/links",
+		Summary:     "List a namespace's links",
+	}, h.list)
+	huma.Register(api, huma.Operation{
+		OperationID: "expand",
+		Method:      http.MethodGet,
+		Path:        "/api/v1/links/{code}",
+		Summary:     "Expand a code or a slug",
+	}, h.expand)
+	huma.Register(api, huma.Operation{
+		OperationID: "stats",
+		Method:      http.MethodGet,
+		Path:        "/api/v1/links/{code}/stats",
+		Summary:     "Get a link's statistics",
+	}, h.stats)
+	huma.Register(api, huma.Operation{
+		OperationID:  "change",
+		Method:       http.MethodPatch,
+		Path:         "/api/v1/links/{code}",
+		Summary:      "Change a link, which keeps its code",
+		MaxBodyBytes: maxBodyBytes,
+		Description:  "Answers once the change is served. One that the domain refuses is undone.",
 	}, h.patch)
-	huma.Register(api, huma.Operation{OperationID: "delete", Method: http.MethodDelete, Path: "/api/v1/links/{code}", Summary: "Delete a link"}, h.delete)
+	huma.Register(api, huma.Operation{
+		OperationID: "delete",
+		Method:      http.MethodDelete,
+		Path:        "/api/v1/links/{code}",
+		Summary:     "Delete a link",
+	}, h.delete)
 
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		ctx, cancel := context.WithTimeout(r.Context(), options.Timeout)

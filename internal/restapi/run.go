@@ -47,9 +47,12 @@ func Run(ctx context.Context, config *rest.Config, options Options) error {
 		return err
 	}
 	return program.Site{
-		Public: public, Handler: promhttp.InstrumentHandlerCounter(requests, routes(links, options)), AdminListen: options.AdminListen,
+		Public:      public,
+		Handler:     promhttp.InstrumentHandlerCounter(requests, routes(links, options)),
+		AdminListen: options.AdminListen,
 		// A create that is under way has to finish, or to delete its link.
-		DrainDelay: options.DrainDelay, Grace: options.Timeout + 10*time.Second,
+		DrainDelay: options.DrainDelay,
+		Grace:      options.Timeout + 10*time.Second,
 	}.Serve(ctx)
 }
 

@@ -76,8 +76,14 @@ func (h *handlers) shortenToCode(ctx context.Context, in *createCall[codeRequest
 
 func (h *handlers) create(ctx context.Context, in shortenRequest) (*v1alpha1.ShortLink, *failure) {
 	request := linkclient.Request{
-		Namespace: cmp.Or(in.Namespace, h.defaultNamespace), Unique: in.Idempotent != nil && !*in.Idempotent,
-		Spec: v1alpha1.ShortLinkSpec{URL: v1alpha1.URL(in.URL), Slug: v1alpha1.Path(in.Slug), Tags: in.Tags, DomainRef: &v1alpha1.DomainRef{Name: in.Domain}},
+		Namespace: cmp.Or(in.Namespace, h.defaultNamespace),
+		Unique:    in.Idempotent != nil && !*in.Idempotent,
+		Spec: v1alpha1.ShortLinkSpec{
+			URL:       v1alpha1.URL(in.URL),
+			Slug:      v1alpha1.Path(in.Slug),
+			Tags:      in.Tags,
+			DomainRef: &v1alpha1.DomainRef{Name: in.Domain},
+		},
 	}
 	expiresAt, f := oneExpiry(in.ExpiresAt, in.ExpireAt)
 	if f != nil {

@@ -26,9 +26,16 @@ func (h *handlers) stats(ctx context.Context, in *LinkQuery) (*body[statistics],
 	}
 	status, traffic := &match.Status, &match.Status.Traffic
 	return &body[statistics]{statistics{
-		ID: status.Code, ShortURL: status.ShortURL, Clicks: status.Clicks, LastClick: traffic.LastClickDate(),
-		Days: neverNull(traffic.Days), Months: neverNull(traffic.Months), Countries: neverNull(traffic.Countries),
-		Referrers: neverNull(traffic.Referrers), Platforms: neverNull(traffic.Platforms), Paths: neverNull(traffic.Paths),
+		ID:        status.Code,
+		ShortURL:  status.ShortURL,
+		Clicks:    status.Clicks,
+		LastClick: traffic.LastClickDate(),
+		Days:      neverNull(traffic.Days),
+		Months:    neverNull(traffic.Months),
+		Countries: neverNull(traffic.Countries),
+		Referrers: neverNull(traffic.Referrers),
+		Platforms: neverNull(traffic.Platforms),
+		Paths:     neverNull(traffic.Paths),
 	}}, nil
 }
 

@@ -15,7 +15,8 @@ var initializer []byte
 func swaggerUI() http.Handler {
 	files := http.FileServerFS(swaggerfiles.FS)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Security-Policy", "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'")
+		w.Header().Set("Content-Security-Policy",
+			"default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'")
 		switch r.URL.Path {
 		case "/swagger-initializer.js":
 			w.Header().Set("Content-Type", "text/javascript")

@@ -31,6 +31,8 @@ import (
 // maxValues is several times what the largest object has. The validators slow down with the square of their errors.
 const maxValues = 5000
 
+var trackUnknownFields = structural.UnknownFieldPathOptions{TrackUnknownFieldPaths: true}
+
 // The schemas of the kinds.
 var (
 	ShortLink       = sync.OnceValue(func() *Schema { return load(crd.ShortLink) })
@@ -53,7 +55,8 @@ func load(definition []byte) *Schema {
 	var parsed apiextensionsv1.CustomResourceDefinition
 	utilruntime.Must(yaml.Unmarshal(definition, &parsed))
 	var props apiextensions.JSONSchemaProps
-	utilruntime.Must(apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(parsed.Spec.Versions[0].Schema.OpenAPIV3Schema, &props, nil))
+	declared := parsed.Spec.Versions[0].Schema.OpenAPIV3Schema
+	utilruntime.Must(apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(declared, &props, nil))
 	s := compile(&props, true)
 	s.namespaced = parsed.Spec.Scope == apiextensionsv1.NamespaceScoped
 	return s
@@ -115,7 +118,7 @@ func (s *Schema) checkEntry(path *field.Path, entry any) (errs field.ErrorList) 
 	if countValues(entry) > maxValues {
 		return field.ErrorList{field.Forbidden(path, fmt.Sprintf("it has more than %d values, which no entry has", maxValues))}
 	}
-	for _, unknown := range pruning.PruneWithOptions(entry, s.structure, false, structural.UnknownFieldPathOptions{TrackUnknownFieldPaths: true}) {
+	for _, unknown := range pruning.PruneWithOptions(entry, s.structure, false, trackUnknownFields) {
 		errs = append(errs, field.Forbidden(path.Child(unknown), "unknown field"))
 	}
 	defaulting.PruneNonNullableNullsWithoutDefaults(entry, s.structure)
@@ -125,13 +128,14 @@ func (s *Schema) checkEntry(path *field.Path, entry any) (errs field.ErrorList) 
 func (s *Schema) checkWhole(object *unstructured.Unstructured) field.ErrorList {
 	delete(object.Object, "status")
 	if countValues(object.Object) > maxValues {
-		return field.ErrorList{field.Forbidden(field.NewPath("spec"), fmt.Sprintf("it has more than %d values, which no object of its kind has", maxValues))}
+		return field.ErrorList{field.Forbidden(field.NewPath("spec"), fmt.Sprintf("it has more than %d values, which no object of its kind has",
+			maxValues))}
 	}
 	metadata, _, unknown, err := objectmeta.GetObjectMetaWithOptions(object.Object, objectmeta.ObjectMetaOptions{ReturnUnknownFieldPaths: true})
 	if err != nil {
 		return field.ErrorList{field.TypeInvalid(field.NewPath("metadata"), field.OmitValueType{}, err.Error())}
 	}
-	unknown = append(unknown, pruning.PruneWithOptions(object.Object, s.structure, true, structural.UnknownFieldPathOptions{TrackUnknownFieldPaths: true})...)
+	unknown = append(unknown, pruning.PruneWithOptions(object.Object, s.structure, true, trackUnknownFields)...)
 	defaulting.PruneNonNullableNullsWithoutDefaults(object.Object, s.structure)
 
 	var errs field.ErrorList

@@ -173,9 +173,13 @@ type Summary struct {
 func (t *Tally) Summary() *Summary {
 	overall := &t.Details.Overall
 	traffic := v1alpha1.Traffic{
-		Countries: overall.Countries.Top(namesShown), Referrers: overall.Referrers.Top(namesShown),
-		Platforms: overall.Platforms.Top(namesShown), Paths: overall.Paths.Top(namesShown),
-		LastClick: t.LastDay.String(), Cursor: t.Cursor, MovedFrom: slices.Clone(t.MovedFrom),
+		Countries: overall.Countries.Top(namesShown),
+		Referrers: overall.Referrers.Top(namesShown),
+		Platforms: overall.Platforms.Top(namesShown),
+		Paths:     overall.Paths.Top(namesShown),
+		LastClick: t.LastDay.String(),
+		Cursor:    t.Cursor,
+		MovedFrom: slices.Clone(t.MovedFrom),
 	}
 	for day := t.LastDay + 1 - daysShown; day <= t.LastDay; day++ {
 		if clicks := t.Details.Between(day, day); clicks > 0 {

@@ -25,10 +25,15 @@ func conflictProblem(book *ledger.Ledger, want ledger.Want, conflicts []ledger.C
 		causes = append(causes, "Further paths are taken too.")
 	}
 	remedy := "Choose another" + mayWait + "."
-	if holder := conflicts[0].Holder; holder != nil && !holder.Retired() && holder.Link.Namespace() != want.ID.Namespace() && !holder.Link.IsEntry() && !want.ID.IsEntry() {
+	if holder := conflicts[0].Holder; holder != nil && canHandOver(holder, want.ID) {
 		remedy += mayHandOver
 	}
 	return Stalled(v1alpha1.ReasonPathConflict, "%s %s", strings.Join(causes, " "), remedy)
+}
+
+// canHandOver reports whether spec.movedTo is the way for a link to get a path: only ShortLinks can give or take one so.
+func canHandOver(holder *ledger.Holder, to link.ID) bool {
+	return !holder.Retired() && holder.Link.Namespace() != to.Namespace() && !holder.Link.IsEntry() && !to.IsEntry()
 }
 
 // DescribeConflict says in a sentence what is in the way of a path.
@@ -52,9 +57,11 @@ func DescribeConflict(book *ledger.Ledger, conflict ledger.Conflict) string {
 	}
 	switch {
 	case holder.Retired():
-		return fmt.Sprintf("%s was retired by %s, and is kept for that namespace %s.", subject, holderName(book, holder.Link), describeRetention(book, holder.Retirement))
+		return fmt.Sprintf("%s was retired by %s, and is kept for that namespace %s.",
+			subject, holderName(book, holder.Link), describeRetention(book, holder.Retirement))
 	case book.Orphaned(holder.Link):
-		return fmt.Sprintf("%s is held by %s, a link from an earlier cluster that has not been applied to this one.", subject, holderName(book, holder.Link))
+		return fmt.Sprintf("%s is held by %s, a link from an earlier cluster that has not been applied to this one.",
+			subject, holderName(book, holder.Link))
 	}
 	return fmt.Sprintf("%s is held by %s.", subject, holderName(book, holder.Link))
 }

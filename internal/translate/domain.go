@@ -76,7 +76,8 @@ func parseDomain(name string, spec *v1alpha1.ShortLinkDomainSpec) (*Domain, *Pro
 		d.published.AllowedOrigins = append(d.published.AllowedOrigins, origin)
 	}
 	for _, reservation := range spec.Reservations {
-		d.published.Reservations = append(d.published.Reservations, link.Reservation{Path: paths.Fold(string(reservation.Path)), Namespace: reservation.Namespace})
+		folded := link.Reservation{Path: paths.Fold(string(reservation.Path)), Namespace: reservation.Namespace}
+		d.published.Reservations = append(d.published.Reservations, folded)
 	}
 	if len(d.schemes) == 0 {
 		d.schemes = []string{"https", "http"}

@@ -95,7 +95,8 @@ func (d *Domains) absence(name string) *Problem {
 		return Waiting(v1alpha1.ReasonDomainNotReady, "The ShortLinkDomain %q must be mended first. %s", name, d.problems[name].Message)
 	case name == link.DefaultDomain:
 		return Waiting(v1alpha1.ReasonDomainNotFound,
-			"There is no default domain. Create a ShortLinkDomain named %q or, if there never was one, start the manager with --base-url.", name)
+			"There is no default domain. Create a ShortLinkDomain named %q or, if there never was one, start the manager with --base-url.",
+			name)
 	}
 	if base, err := link.ParseBaseURL("https://" + name); err == nil {
 		for domain, hosts := range d.hosts {
@@ -153,7 +154,9 @@ func (d *Domains) hostConflict(domain *Domain, hosts hostOwners) *Problem {
 			continue
 		}
 		if d.isDeleted(owner) {
-			return Stalled(v1alpha1.ReasonHostConflict, "The host %s still serves links of the deleted domain %q. Delete those links, or create %[2]q again with another host.", host, owner)
+			return Stalled(v1alpha1.ReasonHostConflict,
+				"The host %s still serves links of the deleted domain %q. Delete those links, or create %[2]q again with another host.",
+				host, owner)
 		}
 		return Stalled(v1alpha1.ReasonHostConflict, "The host %s belongs to the domain %q. Remove it from one of the two.", host, owner)
 	}
@@ -172,7 +175,8 @@ func (d *Domains) Emptying() bool { return d.emptying }
 // loop returns a problem if a visit to the target would come back to a redirector.
 func (d *Domains) loop(field string, target link.Target) *Problem {
 	if port, ours := d.ports[target.Host]; ours && (target.Port == port || target.Port == 0 || target.Port == 80 || target.Port == 443) {
-		return Stalled(v1alpha1.ReasonRedirectLoop, "%s points at %s, which is one of the shortener's own hosts. Point it at the final address.", field, target.Host)
+		return Stalled(v1alpha1.ReasonRedirectLoop,
+			"%s points at %s, which is one of the shortener's own hosts. Point it at the final address.", field, target.Host)
 	}
 	return nil
 }

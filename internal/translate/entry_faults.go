@@ -31,11 +31,13 @@ func dropFaults(spec *v1alpha1.ShortLinkSpec) (first *Problem) {
 	for key, value := range spec.AddQuery {
 		if key == "" || isLongerThan(key, maxQueryText) || isLongerThan(value, maxQueryText) {
 			spec.AddQuery = nil
-			return cmp.Or(first, Stalled(v1alpha1.ReasonInvalidEntry, "In spec.addQuery, each key must have 1 to %d characters, and each value at most %[1]d.", maxQueryText))
+			return cmp.Or(first, Stalled(v1alpha1.ReasonInvalidEntry,
+				"In spec.addQuery, each key must have 1 to %d characters, and each value at most %[1]d.", maxQueryText))
 		}
 	}
 	if spec.StartsAt != nil && spec.ExpiresAt != nil && !spec.StartsAt.Before(spec.ExpiresAt) {
-		return cmp.Or(first, Stalled(v1alpha1.ReasonInvalidEntry, "spec.startsAt must be before spec.expiresAt. Correct it.").at("spec.startsAt"))
+		return cmp.Or(first, Stalled(v1alpha1.ReasonInvalidEntry,
+			"spec.startsAt must be before spec.expiresAt. Correct it.").at("spec.startsAt"))
 	}
 	return first
 }

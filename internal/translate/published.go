@@ -18,7 +18,10 @@ func Published(objects []*v1alpha1.ShortLink, domains []v1alpha1.ShortLinkDomain
 	var statuses []ledger.Status
 	for _, object := range objects {
 		statuses = append(statuses, ledger.Status{
-			ID: Link{Object: object}.ID(), Domain: HomeDomain(object), Paths: HeldPaths(&object.Status), Subpaths: HoldsSubpaths(object),
+			ID:       Link{Object: object}.ID(),
+			Domain:   HomeDomain(object),
+			Paths:    HeldPaths(&object.Status),
+			Subpaths: HoldsSubpaths(object),
 		})
 	}
 	book.Restore(statuses, time.Time{})

@@ -18,7 +18,8 @@ type Resolved struct {
 
 // TargetNotFound is the problem of a targetRef whose object does not exist.
 func TargetNotFound(ref *v1alpha1.TargetRef) *Problem {
-	return Waiting(v1alpha1.ReasonTargetNotFound, "Waiting for the %s %q in this namespace. Create it, or correct spec.targetRef.", ref.Kind, ref.Name)
+	return Waiting(v1alpha1.ReasonTargetNotFound,
+		"Waiting for the %s %q in this namespace. Create it, or correct spec.targetRef.", ref.Kind, ref.Name)
 }
 
 // ResolveIngress takes the first host of the rules, or else of the TLS entries, with https if TLS covers it.
@@ -57,7 +58,8 @@ func firstHost(hosts []string) string {
 
 func resolveHost(ref *v1alpha1.TargetRef, scheme, host string) Resolved {
 	if host == "" {
-		return Resolved{Problem: Waiting(v1alpha1.ReasonTargetNotFound, "The %s %q names no host, or only wildcards. Give it one.", ref.Kind, ref.Name)}
+		return Resolved{Problem: Waiting(v1alpha1.ReasonTargetNotFound,
+			"The %s %q names no host, or only wildcards. Give it one.", ref.Kind, ref.Name)}
 	}
 	return Resolved{URL: cmp.Or(ref.Scheme, scheme) + "://" + host + cmp.Or(ref.Path, "/")}
 }

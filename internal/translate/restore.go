@@ -22,7 +22,9 @@ func Restore(book *ledger.Ledger, objects []*v1alpha1.ShortLink, now time.Time) 
 			continue
 		}
 		statuses = append(statuses, ledger.Status{
-			ID: Link{Object: object}.ID(), Domain: HomeDomain(object), Paths: HeldPaths(&object.Status),
+			ID:       Link{Object: object}.ID(),
+			Domain:   HomeDomain(object),
+			Paths:    HeldPaths(&object.Status),
 			Subpaths: isReady(object) && object.Spec.AsksForSubpaths(),
 		})
 		restoreDomain(book, HomeDomain(object), object.Status.ShortURL)
@@ -57,7 +59,12 @@ func RestoreSet(book *ledger.Ledger, object *v1alpha1.ShortLinkSet, now time.Tim
 		}
 		if _, path, problem := identify(object.Namespace, domain, entry); problem == nil {
 			subpaths := path.IsPrefix() || !state.Flawed && (entry.SubpathURL != "" || len(entry.Patterns) > 0)
-			book.RestoreEntry(ledger.Status{ID: link.EntryID(object.Namespace, domain, path), Domain: domain, Paths: held, Subpaths: subpaths}, object.Name, now)
+			book.RestoreEntry(ledger.Status{
+				ID:       link.EntryID(object.Namespace, domain, path),
+				Domain:   domain,
+				Paths:    held,
+				Subpaths: subpaths,
+			}, object.Name, now)
 		}
 	}
 	if object.Status.Served > 0 && domain != "" {

@@ -29,12 +29,16 @@ type servedPart struct {
 // address that is refused. The rest of the edit applies.
 func (d *Domains) serve(domain *Domain, l Link, record *link.Record) servedPart {
 	last := lastTarget(&l.Object.Status, record)
-	urls := addressReader{allowance: new(l.allowance(record)), unchecked: l.part != nil, vet: func(field string, target link.Target) *Problem {
-		if domain.policyLost {
-			return domain.refusesWithoutPolicy(l.Object, last, target)
-		}
-		return cmp.Or(d.loop(field, target), domain.refuses(field, target))
-	}}
+	urls := addressReader{
+		allowance: new(l.allowance(record)),
+		unchecked: l.part != nil,
+		vet: func(field string, target link.Target) *Problem {
+			if domain.policyLost {
+				return domain.refusesWithoutPolicy(l.Object, last, target)
+			}
+			return cmp.Or(d.loop(field, target), domain.refuses(field, target))
+		},
+	}
 	field, target := l.target()
 	if target == "" && l.part != nil {
 		urls.note(Stalled(v1alpha1.ReasonInvalidTarget, "spec.url is missing. Add it.").at(field))
@@ -84,13 +88,21 @@ func (l Link) target() (field, url string) {
 func (l Link) route(urls *addressReader, location string, record *link.Record) *link.Route {
 	spec := &l.Object.Spec
 	route := &link.Route{
-		URL:         location,
-		SubpathURL:  urls.read("spec.subpathURL", spec.SubpathURL, l.subpathParser(record)),
-		FallbackURL: urls.read("spec.fallbackURL", spec.FallbackURL, link.ParseTarget),
-		StartsAt:    UnixSeconds(spec.StartsAt), ExpiresAt: UnixSeconds(spec.ExpiresAt),
-		Disabled: spec.Disabled, ForwardQuery: spec.ForwardQuery, Description: spec.Description, MaxClicks: spec.MaxClicks,
-		SkipConfirmation: spec.SkipConfirmation, PasswordHash: spec.PasswordHash, QueryConflict: link.QueryConflict(spec.QueryConflict),
-		AddQuery: urls.readQuery(spec.AddQuery), Patterns: readPatterns(urls, spec.Patterns), GoImport: l.readGoImport(urls),
+		URL:              location,
+		SubpathURL:       urls.read("spec.subpathURL", spec.SubpathURL, l.subpathParser(record)),
+		FallbackURL:      urls.read("spec.fallbackURL", spec.FallbackURL, link.ParseTarget),
+		StartsAt:         UnixSeconds(spec.StartsAt),
+		ExpiresAt:        UnixSeconds(spec.ExpiresAt),
+		Disabled:         spec.Disabled,
+		ForwardQuery:     spec.ForwardQuery,
+		Description:      spec.Description,
+		MaxClicks:        spec.MaxClicks,
+		SkipConfirmation: spec.SkipConfirmation,
+		PasswordHash:     spec.PasswordHash,
+		QueryConflict:    link.QueryConflict(spec.QueryConflict),
+		AddQuery:         urls.readQuery(spec.AddQuery),
+		Patterns:         readPatterns(urls, spec.Patterns),
+		GoImport:         l.readGoImport(urls),
 	}
 	if route.PasswordHash != "" {
 		route.Needs = append(route.Needs, link.FeaturePassword)
@@ -101,8 +113,11 @@ func (l Link) route(urls *addressReader, location string, record *link.Record) *
 	for i, declared := range spec.Rules {
 		match := declared.Match.DeepCopy()
 		rule := link.Rule{
-			Platform: match.Platform, Language: match.Language, Percent: match.Percent,
-			Header: (*link.NameValue)(match.Header), Query: (*link.NameValue)(match.Query),
+			Platform: match.Platform,
+			Language: match.Language,
+			Percent:  match.Percent,
+			Header:   (*link.NameValue)(match.Header),
+			Query:    (*link.NameValue)(match.Query),
 		}
 		rule.URL = urls.readWith(fmt.Sprintf("spec.rules[%d].url", i), declared.URL, l.parser(), conditionBytes(&rule))
 		if rule.URL != "" {
@@ -135,7 +150,11 @@ func readPatterns(urls *addressReader, declared []v1alpha1.Pattern) (patterns []
 		pattern, err := paths.ParsePattern(written.Pattern)
 		if err != nil {
 			urls.note(invalidPattern(field+".pattern", err))
-		} else if location := urls.readWith(field+".url", cmp.Or(written.URL, " "), link.TemplateOf(pattern.Names()...), len(written.Pattern)); location != "" {
+			continue
+		}
+		// An empty address would pass for one that is not set, so a space stands in for it and is refused.
+		location := urls.readWith(field+".url", cmp.Or(written.URL, " "), link.TemplateOf(pattern.Names()...), len(written.Pattern))
+		if location != "" {
 			patterns = append(patterns, link.Pattern{Pattern: pattern, Route: &link.Route{URL: location}})
 		}
 	}
@@ -155,7 +174,8 @@ func (l Link) readGoImport(urls *addressReader) *link.GoImport {
 		err = errors.New("it must be a host and a path with no scheme, as in go.example.com/tool")
 	}
 	if err != nil {
-		urls.note(Stalled(v1alpha1.ReasonInvalidEntry, "spec.goImport.prefix cannot be used: %v. Correct it.", err).at("spec.goImport.prefix"))
+		urls.note(Stalled(v1alpha1.ReasonInvalidEntry,
+			"spec.goImport.prefix cannot be used: %v. Correct it.", err).at("spec.goImport.prefix"))
 		return nil
 	}
 	repo := urls.readWith("spec.goImport.repo", v1alpha1.URL(cmp.Or(l.part.goImport.Repo, " ")), link.TemplateOf(l.part.captures...), len(prefix))

@@ -21,7 +21,8 @@ func (r *setRun) applyPrefix(prefix *prefixPlan) []ledger.Conflict {
 	case prefix.path.IsRoot() && refusal == nil && !r.book.Domain(want.Domain).GivesCatchAll(r.Object.Namespace):
 		held = false
 		refusal = Stalled(v1alpha1.ReasonNamespaceNotAllowed,
-			"A pattern with no literal first segment is only for the catchAllNamespace of the domain %q. Start it with a segment, or ask an administrator.", want.Domain)
+			"A pattern with no literal first segment is only for the catchAllNamespace of the domain %q. Start it with a segment, or ask an administrator.",
+			want.Domain)
 	case refusal == nil && !held:
 		refusal = domain.closed
 	}
@@ -76,7 +77,8 @@ func (r *setRun) servePatterns(prefix *prefixPlan, domain *Domain, old *link.Rec
 	for place, member := range prefix.members {
 		entry := &r.outcome.Entries[member.index]
 		if place >= room {
-			entry.Problem = Stalled(v1alpha1.ReasonInvalidPattern, "The namespace has %d patterns that start with /%s, which is the limit. Join some, or give them longer literal starts.",
+			entry.Problem = Stalled(v1alpha1.ReasonInvalidPattern,
+				"The namespace has %d patterns that start with /%s, which is the limit. Join some, or give them longer literal starts.",
 				link.MaxPatternsPerPrefix, prefix.path.Text[:len(prefix.path.Text)-1])
 			continue
 		}
@@ -103,7 +105,8 @@ func (r *setRun) servePattern(i int, domain *Domain, old *link.Record) (*link.Pa
 		return nil, invalidPattern("spec.pattern", err)
 	}
 	if prefix := paths.PrefixOf(entry.Pattern); isLongerThan(prefix.Text, paths.MaxLength) {
-		return nil, Stalled(v1alpha1.ReasonInvalidPattern, "The literal segments at the start of spec.pattern must have fewer than %d characters.", paths.MaxLength).at("spec.pattern")
+		return nil, Stalled(v1alpha1.ReasonInvalidPattern,
+			"The literal segments at the start of spec.pattern must have fewer than %d characters.", paths.MaxLength).at("spec.pattern")
 	}
 	l, fault := r.link(i)
 	if spec := &l.Object.Spec; spec.AsksForSubpaths() || len(spec.Aliases) > 0 {

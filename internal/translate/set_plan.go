@@ -33,14 +33,18 @@ type plannedPattern struct{ index, tier int }
 func planSet(object *v1alpha1.ShortLinkSet, domain string) *setPlan {
 	entries := object.Spec.Links
 	plan := &setPlan{
-		entries: make([]EntryOutcome, len(entries)), first: make(map[link.ID]int, len(entries)),
-		prefixOf: map[int]*prefixPlan{}, prefixes: map[string]*prefixPlan{}, tierBelow: map[string]int{},
+		entries:   make([]EntryOutcome, len(entries)),
+		first:     make(map[link.ID]int, len(entries)),
+		prefixOf:  map[int]*prefixPlan{},
+		prefixes:  map[string]*prefixPlan{},
+		tierBelow: map[string]int{},
 	}
 	for i := range entries {
 		entry := &entries[i]
 		id, path, problem := identify(object.Namespace, domain, entry)
 		if first, declared := plan.first[id]; declared && problem == nil {
-			problem = Stalled(v1alpha1.ReasonInvalidEntry, "Entry %d of the set, counted from 0, has this path too. Remove one of them.", first)
+			problem = Stalled(v1alpha1.ReasonInvalidEntry,
+				"Entry %d of the set, counted from 0, has this path too. Remove one of them.", first)
 		}
 		if problem != nil {
 			plan.entries[i] = EntryOutcome{Problem: problem, EntryState: EntryState{Lacks: 1<<len(entryPaths(entry)) - 1}}
@@ -59,7 +63,8 @@ func identify(namespace, domain string, entry *v1alpha1.Entry) (link.ID, paths.P
 	declared := entryPaths(entry)
 	switch {
 	case entry.Pattern != "" && (entry.Code != "" || entry.Slug != ""), entry.Name() == "":
-		return "", paths.Path{}, Stalled(v1alpha1.ReasonInvalidEntry, "An entry needs a code, a slug or both, or else a pattern. Correct it.")
+		return "", paths.Path{}, Stalled(v1alpha1.ReasonInvalidEntry,
+			"An entry needs a code, a slug or both, or else a pattern. Correct it.")
 	case entry.Pattern != "" && len(entry.Pattern) > 4*paths.MaxPatternLength:
 		_, err := paths.ParsePattern(entry.Pattern)
 		return "", paths.Path{}, invalidPattern("spec.pattern", err)

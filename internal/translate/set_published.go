@@ -65,7 +65,8 @@ func (s PublishedSet) Link(i int) *v1alpha1.ShortLink {
 		if ready := meta.FindStatusCondition(s.Status.Conditions, v1alpha1.ConditionReady); ready != nil {
 			reason = ready.Reason
 		}
-		SetConditions(&l.Status.Observed, l.Generation, Stalled(reason, "The entry is not published as written: see kubectl describe sls %s.", s.Name), Readiness{})
+		SetConditions(&l.Status.Observed, l.Generation, Stalled(reason,
+			"The entry is not published as written: see kubectl describe sls %s.", s.Name), Readiness{})
 		return l
 	}
 	l.Status.TargetURL = entry.URL
@@ -90,7 +91,12 @@ func (s PublishedSet) Enter(book *ledger.Ledger, wanted func(paths.Path) bool) m
 			plan = planSet(s.ShortLinkSet, s.Status.Domain)
 		}
 		entered[plan.entries[i].ID] = i
-		status := ledger.Status{ID: plan.entries[i].ID, Domain: s.Status.Domain, Paths: held, Subpaths: new(s.Spec.SpecOf(&s.Spec.Links[i])).AsksForSubpaths()}
+		status := ledger.Status{
+			ID:       plan.entries[i].ID,
+			Domain:   s.Status.Domain,
+			Paths:    held,
+			Subpaths: new(s.Spec.SpecOf(&s.Spec.Links[i])).AsksForSubpaths(),
+		}
 		if prefix := plan.prefixOf[i]; prefix == nil {
 			book.RestoreEntry(status, s.Name, time.Time{})
 		} else if prefix.members[0].index == i {
@@ -107,14 +113,24 @@ func (s PublishedSet) enterPrefix(book *ledger.Ledger, prefix *prefixPlan) {
 		l.Status.TargetURL = string(l.Spec.URL)
 		pattern, err := paths.ParsePattern(s.Spec.Links[member.index].Pattern)
 		if err == nil && s.States[member.index].Served {
-			own = append(own, link.Pattern{Pattern: pattern, Route: cmp.Or(PublishedRoute(l), &link.Route{}), Set: s.Name, Tier: member.tier})
+			own = append(own, link.Pattern{
+				Pattern: pattern,
+				Route:   cmp.Or(PublishedRoute(l), &link.Route{}),
+				Set:     s.Name,
+				Tier:    member.tier,
+			})
 		}
 	}
 	domain := s.Status.Domain
 	if prefix.path.IsRoot() && book.Domain(domain) == nil {
 		book.SetDomain(domain, &link.Domain{CatchAllNamespace: s.Namespace}) // The client may not read the domain.
 	}
-	book.RestoreEntry(ledger.Status{ID: prefix.id, Domain: domain, Paths: []paths.Path{paths.Slug(prefix.path.Key())}, Subpaths: true}, s.Name, time.Time{})
+	book.RestoreEntry(ledger.Status{
+		ID:       prefix.id,
+		Domain:   domain,
+		Paths:    []paths.Path{paths.Slug(prefix.path.Key())},
+		Subpaths: true,
+	}, s.Name, time.Time{})
 	want := prefix.shared(book, domain, s.Name)
 	want.Route = want.Route.WithPatternsOf(s.Name, own)
 	book.Claim(want, time.Time{})

@@ -71,7 +71,12 @@ func EntryStates(object *v1alpha1.ShortLinkSet) []EntryState {
 	for i := range states {
 		flags, _ := binary.ReadUvarint(numbers) // Zeros at the end are left out.
 		clicks, _ := binary.ReadUvarint(numbers)
-		states[i] = EntryState{Clicks: int64(clicks), Flawed: flags&flawedFlag != 0, Served: flags&unservedFlag == 0, Lacks: flags >> flagBits}
+		states[i] = EntryState{
+			Clicks: int64(clicks),
+			Flawed: flags&flawedFlag != 0,
+			Served: flags&unservedFlag == 0,
+			Lacks:  flags >> flagBits,
+		}
 		if clicks > 0 {
 			lastDay, _ := binary.ReadUvarint(numbers)
 			states[i].LastDay = link.Day(lastDay)

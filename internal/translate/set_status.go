@@ -52,8 +52,12 @@ func (o *SetOutcome) await(entry Outcome, namespace string) {
 func (o *SetOutcome) Describe(object *v1alpha1.ShortLinkSet) {
 	status := &object.Status
 	*status = v1alpha1.ShortLinkSetStatus{
-		Total: int32(len(o.Entries)), Domain: o.Domain, BaseURL: o.BaseURL, WaitingFor: o.awaited, Cursor: o.Cursor,
-		Observed: *status.Observed.DeepCopy(),
+		Total:      int32(len(o.Entries)),
+		Domain:     o.Domain,
+		BaseURL:    o.BaseURL,
+		WaitingFor: o.awaited,
+		Cursor:     o.Cursor,
+		Observed:   *status.Observed.DeepCopy(),
 	}
 	states := make([]EntryState, len(o.Entries))
 	flawed := 0
@@ -72,15 +76,24 @@ func (o *SetOutcome) Describe(object *v1alpha1.ShortLinkSet) {
 		first = cmp.Or(first, entry.Problem)
 		if flawed <= maxProblemsNamed {
 			path := cmp.Or(fmt.Sprintf("%.256s", object.Spec.Links[i].Name()), fmt.Sprintf("spec.links[%d]", i))
-			status.Problems = append(status.Problems, v1alpha1.EntryProblem{Path: path, Reason: entry.Problem.Reason, Message: entry.Problem.InEntry(i).Message})
+			status.Problems = append(status.Problems, v1alpha1.EntryProblem{
+				Path:    path,
+				Reason:  entry.Problem.Reason,
+				Message: entry.Problem.InEntry(i).Message,
+			})
 		}
 	}
 	status.Entries = packEntries(states)
 	problem := o.Barred
 	if problem == nil && first != nil {
 		named := status.Problems[0]
-		problem = &Problem{Reason: first.Reason, Stalled: first.Stalled, Message: fmt.Sprintf(
-			"%d of %d entries are not published as written; see status.problems. The first is %q: %s", flawed, len(o.Entries), named.Path, named.Message)}
+		problem = &Problem{
+			Reason:  first.Reason,
+			Stalled: first.Stalled,
+			Message: fmt.Sprintf(
+				"%d of %d entries are not published as written; see status.problems. The first is %q: %s",
+				flawed, len(o.Entries), named.Path, named.Message),
+		}
 	}
 	SetConditions(&status.Observed, object.Generation, problem, Readiness{v1alpha1.ReasonPublished, "Every entry is published."})
 }

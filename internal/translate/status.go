@@ -79,8 +79,11 @@ func (o Outcome) awaitedPaths(namespace string) (awaited []v1alpha1.AwaitedPath)
 func SetConditions(observed *v1alpha1.Observed, generation int64, problem *Problem, ready Readiness) {
 	observed.ObservedGeneration = generation
 	condition := metav1.Condition{
-		Type: v1alpha1.ConditionReady, Status: metav1.ConditionTrue, ObservedGeneration: generation,
-		Reason: ready.Reason, Message: ready.Message,
+		Type:               v1alpha1.ConditionReady,
+		Status:             metav1.ConditionTrue,
+		ObservedGeneration: generation,
+		Reason:             ready.Reason,
+		Message:            ready.Message,
 	}
 	if problem != nil {
 		condition.Status = metav1.ConditionFalse

@@ -87,7 +87,14 @@ func (c *Counter) Add(held table.Holding, visit Visit) { c.add(held, visit, 0) }
 func (c *Counter) add(held table.Holding, visit Visit, spent int64) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	kind := clickKind{entry: held.Entry, day: c.today, place: held.Place(), platform: visit.Platform, country: countryOf(visit.Country), limited: spent != 0}
+	kind := clickKind{
+		entry:    held.Entry,
+		day:      c.today,
+		place:    held.Place(),
+		platform: visit.Platform,
+		country:  countryOf(visit.Country),
+		limited:  spent != 0,
+	}
 	if len(visit.Referer) > 0 {
 		kind.referrer = c.set.number(visit.Referer)
 	}

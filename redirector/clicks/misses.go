@@ -83,7 +83,12 @@ func (m *missCounter) drain(today link.Day) (rows []link.Clicks) {
 	defer m.mu.Unlock()
 	for i := range m.paths {
 		missed := &m.paths[i]
-		rows = append(rows, link.Clicks{Link: link.MissesID(missed.domain), Count: missed.count, Day: today, Path: string(missed.text[:missed.length])})
+		rows = append(rows, link.Clicks{
+			Link:  link.MissesID(missed.domain),
+			Count: missed.count,
+			Day:   today,
+			Path:  string(missed.text[:missed.length]),
+		})
 	}
 	m.paths = m.paths[:0]
 	clear(m.places)

@@ -26,16 +26,23 @@ type Form struct {
 }
 
 func passwordForm(status int, failure string) *Form {
-	shown := page{Title: "This link needs a password", Text: "Whoever gave you the link should have it.", Form: &form{Password: true, Error: failure}}
+	shown := page{
+		Title: "This link needs a password",
+		Text:  "Whoever gave you the link should have it.",
+		Form:  &form{Password: true, Error: failure},
+	}
 	return &Form{Status: status, Page: shown.render()}
 }
 
 // Forms has the form for each result that asks something of the visitor.
 var Forms = [resolve.ResultCount]*Form{
 	resolve.Confirm: {Status: http.StatusOK, Page: page{
-		Title: "Ready to open this link?", Text: "It can be opened only a limited number of times, and this will use one of them.", Form: &form{},
+		Title: "Ready to open this link?",
+		Text:  "It can be opened only a limited number of times, and this will use one of them.",
+		Form:  &form{},
 	}.render()},
-	resolve.AskPassword:    passwordForm(http.StatusOK, ""),
-	resolve.WrongPassword:  passwordForm(http.StatusForbidden, "That is not the password. Capital letters matter."),
-	resolve.TooManyGuesses: passwordForm(http.StatusTooManyRequests, "Too many wrong passwords have been tried. Wait a little, and try again."),
+	resolve.AskPassword:   passwordForm(http.StatusOK, ""),
+	resolve.WrongPassword: passwordForm(http.StatusForbidden, "That is not the password. Capital letters matter."),
+	resolve.TooManyGuesses: passwordForm(http.StatusTooManyRequests,
+		"Too many wrong passwords have been tried. Wait a little, and try again."),
 }

@@ -26,7 +26,8 @@ var (
 
 	// FormPolicy is the Content-Security-Policy of a page with a form. It cannot limit form-action, which browsers
 	// also apply to the redirect after the POST, without naming the target.
-	FormPolicy = "default-src 'none'; style-src 'sha256-" + base64.StdEncoding.EncodeToString(styleHash[:]) + "'; base-uri 'none'; frame-ancestors 'none'"
+	FormPolicy = "default-src 'none'; style-src 'sha256-" + base64.StdEncoding.EncodeToString(styleHash[:]) +
+		"'; base-uri 'none'; frame-ancestors 'none'"
 	// SecurityPolicy is that of every other page.
 	SecurityPolicy = FormPolicy + "; form-action 'none'"
 )

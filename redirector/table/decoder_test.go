@@ -10,7 +10,12 @@ import (
 
 var someRecords = []link.Record{
 	{Domain: "default", Code: "aB3", Route: &link.Route{URL: "https://example.org/?a=1&b"}},
-	{Domain: "go", Slugs: []string{"Café", "a,b", "c]"}, Sets: []string{"code"}, Route: &link.Route{URL: "https://example.org/2", Status: 301, ForwardQuery: true}},
+	{
+		Domain: "go",
+		Slugs:  []string{"Café", "a,b", "c]"},
+		Sets:   []string{"code"},
+		Route:  &link.Route{URL: "https://example.org/2", Status: 301, ForwardQuery: true},
+	},
 	{Domain: "go", Code: "x", Slugs: []string{"y"}, Subpaths: true, Route: &link.Route{URL: "https://example.org/3", SubpathURL: "https://example.org/{path}"}},
 	{Domain: "go", Code: "x", Route: &link.Route{URL: `https://example.org/"4"`, Description: `"code":"other"`, PasswordHash: "h"}},
 	{Domain: "go", Code: "unserved"},

@@ -34,8 +34,11 @@ type Table struct {
 // New returns an empty table. Until Detach, it takes unchanged and undecodable items from the previous one, if any.
 func New(previous *Table) *Table {
 	t := &Table{
-		pathsByDomain: map[string]*domainPaths{}, domains: map[string]*link.Domain{}, spent: map[link.ID]int64{}, unknown: map[link.Key]struct{}{},
-		previous: previous,
+		pathsByDomain: map[string]*domainPaths{},
+		domains:       map[string]*link.Domain{},
+		spent:         map[link.ID]int64{},
+		unknown:       map[link.Key]struct{}{},
+		previous:      previous,
 	}
 	if previous == nil {
 		t.previous = t

@@ -30,7 +30,11 @@ var _ = Describe("an installation", Ordered, func() {
 		for _, l := range cluster.Links("default") {
 			if linkclient.Ready(&l).Reason == v1alpha1.ReasonPublished {
 				host := rig.Must(url.Parse(l.Status.ShortURL)).Host
-				g.Expect(from.Visit(rig.Request{Method: http.MethodHead, Host: host, Target: "/" + l.Status.Code})).To(redirectTo(translate.PublishedRoute(&l).Tagged(l.Status.TargetURL)))
+				g.Expect(from.Visit(rig.Request{
+					Method: http.MethodHead,
+					Host:   host,
+					Target: "/" + l.Status.Code,
+				})).To(redirectTo(translate.PublishedRoute(&l).Tagged(l.Status.TargetURL)))
 			}
 		}
 	}

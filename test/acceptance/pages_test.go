@@ -69,7 +69,11 @@ var _ = Describe("pages", Ordered, func() {
 	It("take a browser from the preview through the redirect to the target", func() {
 		target := startTarget()
 		const description = `Today's menu <script>alert("x")</script> & more`
-		cluster.Publish(ns, "link", spec{URL: v1alpha1.URL(target.URL + "/a%2Fb/my café/" + "averyveryveryveryveryveryverylongword?flag#part"), Slug: "Menü", Description: description})
+		cluster.Publish(ns, "link", spec{
+			URL:         v1alpha1.URL(target.URL + "/a%2Fb/my café/" + "averyveryveryveryveryveryverylongword?flag#part"),
+			Slug:        "Menü",
+			Description: description,
+		})
 		location := "/a%2Fb/my%20caf%C3%A9/averyveryveryveryveryveryverylongword?flag"
 
 		Expect(open("menü+")).To(BeEquivalentTo(http.StatusOK))

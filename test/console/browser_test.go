@@ -93,11 +93,24 @@ var _ = Describe("in a browser,", func() {
 		editDomain(func(s *v1alpha1.ShortLinkDomainSpec) {
 			s.NotFoundURL = v1alpha1.URL(console.URL + "/find?domain=" + ns + "&path={path}")
 		})
-		busy = publish("handbook", spec{URL: "https://wiki.example.com/old", Slug: "handbook", Description: "How we work", Tags: []v1alpha1.Tag{v1alpha1.Tag(ns)}})
+		busy = publish("handbook", spec{
+			URL:         "https://wiki.example.com/old",
+			Slug:        "handbook",
+			Description: "How we work",
+			Tags:        []v1alpha1.Tag{v1alpha1.Tag(ns)},
+		})
 		cluster.AwaitReason(cluster.Edit(busy, func(s *spec) { s.URL = "https://wiki.example.com/handbook" }), v1alpha1.ReasonPublished)
-		fromGit = publish("oncall", spec{URL: "https://pager.example.com/", Slug: "oncall", Description: `<script>document.title = "run"</script> & <b>bold</b>`})
+		fromGit = publish("oncall", spec{
+			URL:         "https://pager.example.com/",
+			Slug:        "oncall",
+			Description: `<script>document.title = "run"</script> & <b>bold</b>`,
+		})
 		rig.Run(cluster.Kubectl("label", "-n", ns, "sl/oncall", "kustomize.toolkit.fluxcd.io/name=links"))
-		cluster.Create(ns, "typo", spec{URL: "https://wiki.exmaple.com/a-very-long-address-with-no-space-to-break-it-at-anywhere-at-all", Slug: "typo", DomainRef: busy.Spec.DomainRef})
+		cluster.Create(ns, "typo", spec{
+			URL:       "https://wiki.exmaple.com/a-very-long-address-with-no-space-to-break-it-at-anywhere-at-all",
+			Slug:      "typo",
+			DomainRef: busy.Spec.DomainRef,
+		})
 		traffic.Send(redis, append(traffic.SampleYear(link.NewID(ns, "handbook"), 12, "handbook", busy.Status.Code),
 			link.Clicks{Link: link.MissesID(ns), Day: link.DayOf(time.Now()), Count: 9, Path: "expenses"}))
 		Eventually(cluster.Clicks).WithArguments(busy).ShouldNot(BeZero())

@@ -74,7 +74,13 @@ var _ = Describe("the form", func() {
 	})
 
 	It("changes only what was edited, keeps an old slug working, and records who changed the target", func() {
-		l := publish("link", spec{URL: "https://a.example.com/", Slug: "old", RedirectStatus: 307, Tags: []v1alpha1.Tag{"a, b"}, AddQuery: map[string]string{"x": "1"}})
+		l := publish("link", spec{
+			URL:            "https://a.example.com/",
+			Slug:           "old",
+			RedirectStatus: 307,
+			Tags:           []v1alpha1.Tag{"a, b"},
+			AddQuery:       map[string]string{"x": "1"},
+		})
 		form := editor.Open(pageOf(l) + "/edit")
 		page := editor.Submit(pageOf(l)+"/edit", "url", "https://b.example.com/", "slug", "new", "tags", valueOf(form, "tags"), "version", valueOf(form, "version"))
 		for _, path := range []string{"old", "new", l.Status.Code} {
@@ -106,7 +112,11 @@ var _ = Describe("the form", func() {
 	})
 
 	It("mends a link that is stalled, whose page gives the remedy", func() {
-		l := cluster.AwaitReason(cluster.Create(ns, "link", spec{URL: "https://typo.example.org/", Slug: "mended", DomainRef: &v1alpha1.DomainRef{Name: ns}}), v1alpha1.ReasonTargetNotAllowed)
+		l := cluster.AwaitReason(cluster.Create(ns, "link", spec{
+			URL:       "https://typo.example.org/",
+			Slug:      "mended",
+			DomainRef: &v1alpha1.DomainRef{Name: ns},
+		}), v1alpha1.ReasonTargetNotAllowed)
 		page := editor.Open(pageOf(l))
 		Expect(page).To(And(say("The destination leads to typo.example.org"), say("ask an administrator"), Not(say("spec."))))
 		Eventually(editor.Open).WithArguments("/?state=problem&namespace=" + ns).Should(say("1 link<"))

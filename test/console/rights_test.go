@@ -63,13 +63,24 @@ var _ = Describe("rights", func() {
 	It("show everyone the open slugs of a listed domain, and nothing more", func() {
 		editDomain(func(s *v1alpha1.ShortLinkDomainSpec) { s.Listed = true })
 		DeferCleanup(editDomain, func(s *v1alpha1.ShortLinkDomainSpec) { s.Listed = false })
-		open := publish("open", spec{URL: "https://a.example.com/", Slug: "lunch", Description: "Today's menu", Tags: []v1alpha1.Tag{"canteen"}, PriorClicks: 4321})
+		open := publish("open", spec{
+			URL:         "https://a.example.com/",
+			Slug:        "lunch",
+			Description: "Today's menu",
+			Tags:        []v1alpha1.Tag{"canteen"},
+			PriorClicks: 4321,
+		})
 		publish("bare", spec{URL: "https://hidden.example.com/1"})
 		publish("unlisted", spec{URL: "https://hidden.example.com/2", Slug: "lunch2", Unlisted: true})
 		publish("limited", spec{URL: "https://hidden.example.com/3", Slug: "lunch3", MaxClicks: 5})
 		publish("protected", spec{URL: "https://hidden.example.com/4", Slug: "lunch4", PasswordHash: "$2y$04$" + strings.Repeat("a", 53)})
 		ref := open.Spec.DomainRef
-		cluster.AwaitReason(cluster.Create(ns, "off", spec{URL: "https://hidden.example.com/5", Slug: "lunch5", Disabled: true, DomainRef: ref}), v1alpha1.ReasonDisabled)
+		cluster.AwaitReason(cluster.Create(ns, "off", spec{
+			URL:       "https://hidden.example.com/5",
+			Slug:      "lunch5",
+			Disabled:  true,
+			DomainRef: ref,
+		}), v1alpha1.ReasonDisabled)
 		cluster.AwaitReason(cluster.Create(ns, "soon", spec{
 			URL: "https://hidden.example.com/6", Slug: "lunch6", StartsAt: new(metav1.Unix(4e9, 0)), DomainRef: ref,
 		}), v1alpha1.ReasonScheduled)

@@ -22,7 +22,9 @@ var _ = Describe("statistics", func() {
 		busy := publish("busy", spec{URL: "https://a.example.com/", Slug: "=busy", Tags: tags})
 		idle := publish("idle", spec{URL: "https://b.example.com/", Slug: "idle"})
 		cluster.AwaitSet(cluster.CreateSet(ns, "set", v1alpha1.ShortLinkSetSpec{
-			DomainRef: busy.Spec.DomainRef, Defaults: v1alpha1.EntryOptions{Tags: tags}, Links: []v1alpha1.Entry{{Slug: "entry", URL: "https://c.example.com/"}},
+			DomainRef: busy.Spec.DomainRef,
+			Defaults:  v1alpha1.EntryOptions{Tags: tags},
+			Links:     []v1alpha1.Entry{{Slug: "entry", URL: "https://c.example.com/"}},
 		}), v1alpha1.ReasonPublished)
 		year := traffic.SampleYear(link.NewID(ns, "busy"), 500, "=busy")
 		total := int64(0)

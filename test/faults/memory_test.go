@@ -149,7 +149,11 @@ var _ = Describe("a deleted domain", func() {
 		domain := createDomain("retired", v1alpha1.ShortLinkDomainSpec{
 			BaseURL: "https://old.example.com", AdditionalHosts: []string{"older"}, AllowedTargetHosts: []string{"example.net"},
 		})
-		l := cluster.AwaitReason(createOutside(spec{URL: "https://example.net/", Slug: "untouched", DomainRef: &v1alpha1.DomainRef{Name: domain.Name}}), v1alpha1.ReasonPublished)
+		l := cluster.AwaitReason(createOutside(spec{
+			URL:       "https://example.net/",
+			Slug:      "untouched",
+			DomainRef: &v1alpha1.DomainRef{Name: domain.Name},
+		}), v1alpha1.ReasonPublished)
 		cluster.Delete(domain)
 		in.manager.Kill()
 		in.redis.Do("FLUSHALL")

@@ -84,8 +84,9 @@ func (c *Cluster) NewToken(namespace string, verbs ...string) string {
 			{APIGroups: []string{v1alpha1.GroupVersion.Group}, Resources: []string{"shortlinks", "shortlinksets"}, Verbs: verbs},
 		}}))
 		Check(c.Client.Create(ctx, &rbacv1.RoleBinding{
-			ObjectMeta: named, RoleRef: rbacv1.RoleRef{Kind: "Role", Name: account.Name},
-			Subjects: []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Namespace: namespace, Name: account.Name}},
+			ObjectMeta: named,
+			RoleRef:    rbacv1.RoleRef{Kind: "Role", Name: account.Name},
+			Subjects:   []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Namespace: namespace, Name: account.Name}},
 		}))
 	}
 	request := &authenticationv1.TokenRequest{Spec: authenticationv1.TokenRequestSpec{ExpirationSeconds: new(int64(24 * 60 * 60))}}

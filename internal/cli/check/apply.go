@@ -43,7 +43,11 @@ func (f *Files) Check(options Options) []Finding {
 		r.apply(f)
 	} else {
 		r.apply(old)
-		before := ledgerBefore{links: maps.Collect(r.book.Records()), domains: maps.Collect(r.book.Domains()), members: map[link.ID][]link.ID{}}
+		before := ledgerBefore{
+			links:   maps.Collect(r.book.Records()),
+			domains: maps.Collect(r.book.Domains()),
+			members: map[link.ID][]link.ID{},
+		}
 		for _, id := range old.setOrder {
 			before.members[id] = r.book.Members(id)
 			if _, stays := f.sets[id]; !stays {
@@ -142,10 +146,12 @@ func (r *rehearsal) domainObjects(f *Files) []v1alpha1.ShortLinkDomain {
 		s := f.sets[id]
 		name := translate.Set{Object: s.object}.DomainName()
 		use(s.place, name)
-		if d := objects[name]; !r.Cluster.AllDomains && f.domains[name].object == nil && d.Spec.CatchAllNamespace == "" && slices.ContainsFunc(s.object.Spec.Links, isCatchAll) {
+		isUnknown := !r.Cluster.AllDomains && f.domains[name].object == nil
+		if d := objects[name]; isUnknown && d.Spec.CatchAllNamespace == "" && slices.ContainsFunc(s.object.Spec.Links, isCatchAll) {
 			d.Spec.CatchAllNamespace = s.object.Namespace
 			objects[name] = d
-			f.note(s.place, "spec.links", "a pattern with no literal first segment needs the domain %q to have catchAllNamespace: %s", name, s.object.Namespace)
+			f.note(s.place, "spec.links",
+				"a pattern with no literal first segment needs the domain %q to have catchAllNamespace: %s", name, s.object.Namespace)
 		}
 	}
 	return slices.Collect(maps.Values(objects))
@@ -160,7 +166,8 @@ func (r *rehearsal) applyLink(f *Files, domains *translate.Domains, d declared[v
 	l.NamespaceLabels = r.labelsOf(f, d.place, namespace, translate.DomainName(&d.object.Spec))
 	outcome := domains.Rehearse(r.book, l, r.Now)
 	if !knownTarget && outcome.Problem == l.Resolved.Problem {
-		f.note(d.place, "spec.targetRef", "the %s %q is not in these files, so its host is not checked", d.object.Spec.TargetRef.Kind, d.object.Spec.TargetRef.Name)
+		f.note(d.place, "spec.targetRef",
+			"the %s %q is not in these files, so its host is not checked", d.object.Spec.TargetRef.Kind, d.object.Spec.TargetRef.Name)
 		return nil
 	}
 	return outcome.Problem
@@ -180,7 +187,8 @@ func (r *rehearsal) labelsOf(f *Files, at place, namespace, domainName string) l
 	}
 	known := byNameAlone(domain.Spec.NamespaceSelector, namespace)
 	if known == nil {
-		f.note(at, "metadata.namespace", "the Namespace %q is not in these files, so the domain's namespaceSelector is not checked", namespace)
+		f.note(at, "metadata.namespace",
+			"the Namespace %q is not in these files, so the domain's namespaceSelector is not checked", namespace)
 	}
 	return known
 }

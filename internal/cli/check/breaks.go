@@ -116,8 +116,12 @@ func (r *rehearsal) harmInPlace(old, now *link.Record, held link.Holding) string
 		return "no longer answer as before for some paths below it, since one of its patterns is gone"
 	case !r.open(now):
 		return "answer 410, since the link is disabled or expired and has no fallbackURL"
-	case now.Route != nil && now.Route.PhaseAt(r.Now.Unix(), 0) == link.Scheduled && old.Route != nil && old.Route.PhaseAt(r.Now.Unix(), 0) == link.Active:
+	case r.isIn(old, link.Active) && r.isIn(now, link.Scheduled):
 		return "answer 404 until spec.startsAt"
 	}
 	return ""
+}
+
+func (r *rehearsal) isIn(record *link.Record, phase link.Phase) bool {
+	return record.Route != nil && record.Route.PhaseAt(r.Now.Unix(), 0) == phase
 }

@@ -56,8 +56,12 @@ type Files struct {
 // Load reads files, folders with all below them, and Stdin.
 func Load(paths []string, stdin io.Reader, defaultNamespace string) (*Files, error) {
 	f := &Files{
-		defaultNamespace: defaultNamespace, links: map[link.ID]declared[v1alpha1.ShortLink]{}, domains: map[string]declared[v1alpha1.ShortLinkDomain]{},
-		sets: map[link.ID]declared[v1alpha1.ShortLinkSet]{}, namespaces: map[string]labels.Set{}, referents: map[referent]*unstructured.Unstructured{},
+		defaultNamespace: defaultNamespace,
+		links:            map[link.ID]declared[v1alpha1.ShortLink]{},
+		domains:          map[string]declared[v1alpha1.ShortLinkDomain]{},
+		sets:             map[link.ID]declared[v1alpha1.ShortLinkSet]{},
+		namespaces:       map[string]labels.Set{},
+		referents:        map[referent]*unstructured.Unstructured{},
 	}
 	seen := map[string]bool{}
 	for _, root := range paths {
@@ -151,7 +155,8 @@ func (f *Files) take(at place) {
 // declare checks an object against its schema and keeps it, unless its name is taken.
 func declare[K comparable, T any](f *Files, objects map[K]declared[T], key K, at place, s *schema.Schema) bool {
 	if first, taken := objects[key]; taken {
-		f.fail(at, "metadata.name", "it is also declared at %s:%d, and one would replace the other", first.file, first.document.Line("metadata.name"))
+		f.fail(at, "metadata.name",
+			"it is also declared at %s:%d, and one would replace the other", first.file, first.document.Line("metadata.name"))
 		return false
 	}
 	d := declared[T]{place: at}

@@ -70,7 +70,8 @@ func (f *Files) reportSet(d declared[v1alpha1.ShortLinkSet], outcome *translate.
 	reportShadows(faults, patterns)
 	encoded, _ := json.Marshal(d.object.Spec) // It came from JSON.
 	if len(encoded) > maxObjectBytes {
-		faults.add("spec.links", "it has %d KiB, and a cluster stores at most %d in one object: split it", len(encoded)>>10, maxObjectBytes>>10)
+		faults.add("spec.links",
+			"it has %d KiB, and a cluster stores at most %d in one object: split it", len(encoded)>>10, maxObjectBytes>>10)
 	} else if len(encoded) > validation.TotalAnnotationSizeLimitB {
 		f.note(d.place, "spec.links", "a set of more than 256 KiB needs kubectl apply --server-side")
 	}
@@ -108,7 +109,8 @@ func reportShadows(faults *faultList, patterns []placedPattern) {
 	var earlier paths.PatternList
 	for _, pattern := range patterns {
 		if i := earlier.Shadowing(pattern.Pattern); i >= 0 {
-			faults.add(pattern.field, "the pattern %s is never used, since %s comes before it and matches all that it does", pattern.Pattern, patterns[i].Pattern)
+			faults.add(pattern.field,
+				"the pattern %s is never used, since %s comes before it and matches all that it does", pattern.Pattern, patterns[i].Pattern)
 		}
 		earlier.Add(pattern.Pattern)
 	}
@@ -141,7 +143,9 @@ func (r *rehearsal) comparePrefix(faults *faultList, set string, held link.Holdi
 	}
 	for _, pattern := range old.Route.Patterns {
 		if pattern.Set == set && r.open(&link.Record{Route: pattern.Route}) && !r.stillMatches(now, pattern.Pattern) {
-			faults.add("spec", "the pattern %s in the domain %q is gone, so the paths that it matched would break or lead elsewhere", pattern.Pattern, held.Domain)
+			faults.add("spec",
+				"the pattern %s in the domain %q is gone, so the paths that it matched would break or lead elsewhere",
+				pattern.Pattern, held.Domain)
 		}
 	}
 }

@@ -38,8 +38,13 @@ type converter struct {
 // Convert yields the rows in order, with their links.
 func (e *Export) Convert(options Options) iter.Seq[*Row] {
 	c := &converter{
-		options: options, export: e, checker: newRowChecker(),
-		spelling: map[string]string{}, contested: map[string]bool{}, taken: map[string]*Row{}, patternsBelow: map[string]int{},
+		options:       options,
+		export:        e,
+		checker:       newRowChecker(),
+		spelling:      map[string]string{},
+		contested:     map[string]bool{},
+		taken:         map[string]*Row{},
+		patternsBelow: map[string]int{},
 	}
 	if options.OnlyHost != "" {
 		e.keepHost(options.OnlyHost)
@@ -92,7 +97,8 @@ func (c *converter) gather(row *Row) {
 	row.Links = nil
 	if row.owner != "" && !c.ownersLost {
 		c.ownersLost = true
-		row.Note = cmp.Or(row.Note, "an entry of a set has no owner, so this row's and later ones' are left out: import without --sets to keep them")
+		row.Note = cmp.Or(row.Note,
+			"an entry of a set has no owner, so this row's and later ones' are left out: import without --sets to keep them")
 	}
 }
 
@@ -168,9 +174,11 @@ func (c *converter) take(path string, row *Row) (free bool, err error) {
 	case leadAlike(holder.spec, row.spec):
 		return false, nil
 	case !strings.EqualFold(holder.host, row.host):
-		return false, fmt.Errorf("line %d has the path %q too, on another host: import each host to a domain of its own, with --only-host", holder.Line, strings.TrimPrefix(path, "*"))
+		return false, fmt.Errorf("line %d has the path %q too, on another host: import each host to a domain of its own, with --only-host",
+			holder.Line, strings.TrimPrefix(path, "*"))
 	}
-	return false, fmt.Errorf("line %d has the path %q too, with another target or other options", holder.Line, strings.TrimPrefix(path, "*"))
+	return false, fmt.Errorf("line %d has the path %q too, with another target or other options",
+		holder.Line, strings.TrimPrefix(path, "*"))
 }
 
 func leadAlike(a, b v1alpha1.ShortLinkSpec) bool {

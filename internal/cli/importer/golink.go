@@ -54,7 +54,12 @@ func (g goLink) fill(row *Row) error {
 	if err = parsed.Execute(&alone, subpath("")); err == nil {
 		err = parsed.Execute(&below, subpath(link.Placeholder))
 	}
-	row.spec = v1alpha1.ShortLinkSpec{URL: v1alpha1.URL(alone.String()), SubpathURL: v1alpha1.URL(below.String()), ForwardQuery: true, QueryConflict: string(link.KeepBoth)}
+	row.spec = v1alpha1.ShortLinkSpec{
+		URL:           v1alpha1.URL(alone.String()),
+		SubpathURL:    v1alpha1.URL(below.String()),
+		ForwardQuery:  true,
+		QueryConflict: string(link.KeepBoth),
+	}
 	return err
 }
 

@@ -35,25 +35,46 @@ const shlinkBlindness = "Shlink's CSV cannot show ends or limits (its JSON expor
 
 var layouts = []layout{
 	{
-		name: "Shlink CSV", path: []string{"shortcode"}, target: []string{"longurl"}, markers: []string{"shorturl"},
-		caseSensitive: true, forwardQuery: true, blindness: shlinkBlindness,
+		name:          "Shlink CSV",
+		path:          []string{"shortcode"},
+		target:        []string{"longurl"},
+		markers:       []string{"shorturl"},
+		caseSensitive: true,
+		forwardQuery:  true,
+		blindness:     shlinkBlindness,
 	},
 	{
-		name: "Shlink CSV", path: []string{"shorturl"}, target: []string{"longurl"}, markers: []string{"createdat", "visits"},
-		withHost: true, caseSensitive: true, forwardQuery: true, blindness: shlinkBlindness,
+		name:          "Shlink CSV",
+		path:          []string{"shorturl"},
+		target:        []string{"longurl"},
+		markers:       []string{"createdat", "visits"},
+		withHost:      true,
+		caseSensitive: true,
+		forwardQuery:  true,
+		blindness:     shlinkBlindness,
 	},
 	{name: "YOURLS CSV", path: []string{"source"}, target: []string{"target"}, caseSensitive: true},
 	{name: "YOURLS table", path: []string{"keyword"}, target: []string{"url"}, caseSensitive: true},
 	{
-		name: "Bitly CSV", path: []string{"link", "bitlink"}, target: []string{"destinationurl", "longurl"},
-		custom: []string{"customlink", "custombitlink", "customlinks", "custombitlinks"}, withHost: true, caseSensitive: true,
+		name:          "Bitly CSV",
+		path:          []string{"link", "bitlink"},
+		target:        []string{"destinationurl", "longurl"},
+		custom:        []string{"customlink", "custombitlink", "customlinks", "custombitlinks"},
+		withHost:      true,
+		caseSensitive: true,
 	},
 	{
-		name: "Dub CSV", path: []string{"shortlink"}, target: []string{"destinationurl"}, withHost: true, forwardQuery: true,
-		blindness: "Dub's CSV cannot show passwords, ends or disabled links",
+		name:         "Dub CSV",
+		path:         []string{"shortlink"},
+		target:       []string{"destinationurl"},
+		withHost:     true,
+		forwardQuery: true,
+		blindness:    "Dub's CSV cannot show passwords, ends or disabled links",
 	},
 	{
-		name: "CSV", plain: true, path: []string{"slug", "path", "shortcode", "code", "alias", "key", "keyword", "short", "shorturl", "shortlink", "from"},
+		name:   "CSV",
+		plain:  true,
+		path:   []string{"slug", "path", "shortcode", "code", "alias", "key", "keyword", "short", "shorturl", "shortlink", "from"},
 		target: []string{"url", "longurl", "targeturl", "target", "destinationurl", "destination", "originalurl", "to"},
 	},
 }
@@ -65,9 +86,10 @@ type table struct {
 }
 
 func recognise(headings []string) (*table, error) {
+	lacks := func(marker string) bool { return !slices.Contains(headings, marker) }
 	for _, l := range layouts {
 		t := &table{l, headings}
-		if t.column(l.path) < 0 || t.column(l.target) < 0 || slices.ContainsFunc(l.markers, func(marker string) bool { return !slices.Contains(headings, marker) }) {
+		if t.column(l.path) < 0 || t.column(l.target) < 0 || slices.ContainsFunc(l.markers, lacks) {
 			continue
 		}
 		for _, column := range []int{t.column(l.path), t.column(l.target)} {
@@ -116,7 +138,9 @@ var (
 func (t *table) fill(row *Row, cells []string) (err error) {
 	t.fillPaths(row, cells)
 	row.spec = v1alpha1.ShortLinkSpec{
-		URL: v1alpha1.URL(t.cell(cells, t.target...)), Description: t.cell(cells, "title", "description"), ForwardQuery: t.forwardQuery,
+		URL:          v1alpha1.URL(t.cell(cells, t.target...)),
+		Description:  t.cell(cells, "title", "description"),
+		ForwardQuery: t.forwardQuery,
 	}
 	row.setClicks(t.cell(cells, "clicks", "visits", "hits", "engagements"))
 	if t.forwardQuery {

@@ -37,7 +37,12 @@ type shlinkLink struct {
 
 func (s shlinkLink) fill(row *Row) (err error) {
 	row.setPath(s.ShortURL, s.Domain, s.ShortCode)
-	row.spec = v1alpha1.ShortLinkSpec{URL: v1alpha1.URL(s.LongURL), Description: s.Title, Tags: s.Tags, PriorClicks: max(s.VisitsSummary.Total, s.VisitsCount)}
+	row.spec = v1alpha1.ShortLinkSpec{
+		URL:         v1alpha1.URL(s.LongURL),
+		Description: s.Title,
+		Tags:        s.Tags,
+		PriorClicks: max(s.VisitsSummary.Total, s.VisitsCount),
+	}
 	if s.ForwardQuery == nil || *s.ForwardQuery {
 		row.spec.ForwardQuery = true
 		row.spec.QueryConflict = string(link.KeepVisitor)

@@ -36,7 +36,8 @@ func (c *Catalog) Facets(visibility Visibility) Facets {
 	}
 	commonest := slices.SortedFunc(maps.Keys(tags), func(a, b string) int { return cmp.Or(tags[b]-tags[a], strings.Compare(a, b)) })
 	return Facets{
-		Domains: slices.Sorted(maps.Keys(domains)), Namespaces: slices.Sorted(maps.Keys(namespaces)),
-		Tags: slices.Sorted(slices.Values(commonest[:min(len(commonest), maxTags)])),
+		Domains:    slices.Sorted(maps.Keys(domains)),
+		Namespaces: slices.Sorted(maps.Keys(namespaces)),
+		Tags:       slices.Sorted(slices.Values(commonest[:min(len(commonest), maxTags)])),
 	}
 }

@@ -33,13 +33,18 @@ func Follow(ctx context.Context, api *linkclient.Client) *Catalog {
 	})
 	follow(ctx, c, api, &corev1.NamespaceList{}, &c.namespaces, func(object client.Object) *corev1.Namespace {
 		return &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{
-			Name: object.GetName(), Labels: object.GetLabels(), Annotations: object.GetAnnotations(), DeletionTimestamp: object.GetDeletionTimestamp(),
+			Name:              object.GetName(),
+			Labels:            object.GetLabels(),
+			Annotations:       object.GetAnnotations(),
+			DeletionTimestamp: object.GetDeletionTimestamp(),
 		}}
 	})
 	return c
 }
 
-func follow[T storedValue](ctx context.Context, c *Catalog, api *linkclient.Client, kind client.ObjectList, into *kindStore[T], cutDown func(client.Object) T) {
+func follow[T storedValue](
+	ctx context.Context, c *Catalog, api *linkclient.Client, kind client.ObjectList, into *kindStore[T], cutDown func(client.Object) T,
+) {
 	*into = kindStore[T]{}
 	c.unlisted++
 	f := &follower[T]{catalog: c, store: *into, cutDown: cutDown}

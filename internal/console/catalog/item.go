@@ -147,11 +147,17 @@ func newItem(l *v1alpha1.ShortLink, held []paths.Path, pattern string) Item {
 	}
 	base, _ := link.BaseOf(l.Status.ShortURL) // It is empty for a link with no short URL.
 	it := Item{
-		home: unique.Make(Home{Namespace: l.Namespace, Domain: translate.HomeDomain(l), BaseURL: base.Location}),
-		Name: l.Name, Path: strings.Clone(PathOf(l.Status.ShortURL)), Target: target, Description: spec.Description,
-		Owner:  l.Annotations[v1alpha1.OwnerAnnotation],
-		Clicks: l.Status.Clicks, LastDay: link.ParseDay(l.Status.Traffic.LastClickDate()),
-		state: StateOf(l), startsAt: translate.UnixSeconds(spec.StartsAt), expiresAt: translate.UnixSeconds(spec.ExpiresAt),
+		home:        unique.Make(Home{Namespace: l.Namespace, Domain: translate.HomeDomain(l), BaseURL: base.Location}),
+		Name:        l.Name,
+		Path:        strings.Clone(PathOf(l.Status.ShortURL)),
+		Target:      target,
+		Description: spec.Description,
+		Owner:       l.Annotations[v1alpha1.OwnerAnnotation],
+		Clicks:      l.Status.Clicks,
+		LastDay:     link.ParseDay(l.Status.Traffic.LastClickDate()),
+		state:       StateOf(l),
+		startsAt:    translate.UnixSeconds(spec.StartsAt),
+		expiresAt:   translate.UnixSeconds(spec.ExpiresAt),
 	}
 	var slugs []string
 	for _, path := range held {

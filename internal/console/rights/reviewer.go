@@ -49,9 +49,14 @@ func NewReviewer(api client.Writer) *Reviewer {
 // Allows asks now. With an error, the answer is no.
 func (r *Reviewer) Allows(ctx context.Context, person signin.Person, action Action) (bool, error) {
 	review := &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{
-		User: prefix + person.Email, Groups: []string{Everyone},
+		User:   prefix + person.Email,
+		Groups: []string{Everyone},
 		ResourceAttributes: &authorizationv1.ResourceAttributes{
-			Group: v1alpha1.GroupVersion.Group, Resource: action.Resource, Verb: action.Verb, Namespace: action.Namespace, Name: action.Name,
+			Group:     v1alpha1.GroupVersion.Group,
+			Resource:  action.Resource,
+			Verb:      action.Verb,
+			Namespace: action.Namespace,
+			Name:      action.Name,
 		},
 	}}
 	for _, group := range person.Groups {

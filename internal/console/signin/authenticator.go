@@ -69,8 +69,11 @@ func NewAuthenticator(options Options) (*Authenticator, error) {
 	sessions, sessionsErr := newSealedCookies[session](options, options.SessionLifetime)
 	attempts, attemptsErr := newSealedCookies[attempt](options, attemptLifetime)
 	return &Authenticator{
-		options: options, client: &http.Client{Timeout: providerTimeout}, sessions: sessions, attempts: attempts,
-		ended: expirable.NewLRU[string, struct{}](10_000, nil, options.SessionLifetime),
+		options:  options,
+		client:   &http.Client{Timeout: providerTimeout},
+		sessions: sessions,
+		attempts: attempts,
+		ended:    expirable.NewLRU[string, struct{}](10_000, nil, options.SessionLifetime),
 	}, errors.Join(sessionsErr, attemptsErr)
 }
 
@@ -95,7 +98,11 @@ func (g *Authenticator) Discover(ctx context.Context) error {
 	}
 	g.provider.Store(&provider{
 		Config: oauth2.Config{
-			ClientID: g.options.ClientID, ClientSecret: g.options.ClientSecret, Endpoint: found.Endpoint(), RedirectURL: g.Origin() + CallbackPath, Scopes: scopes,
+			ClientID:     g.options.ClientID,
+			ClientSecret: g.options.ClientSecret,
+			Endpoint:     found.Endpoint(),
+			RedirectURL:  g.Origin() + CallbackPath,
+			Scopes:       scopes,
 		},
 		verifier: found.Verifier(&oidc.Config{ClientID: g.options.ClientID}),
 	})
@@ -156,7 +163,8 @@ func (g *Authenticator) Finish(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	if err := g.sessions.put(w, r, sessionCookie, session{ID: rand.Text(), Person: person}); errors.Is(err, errTooLarge) {
-		return fmt.Errorf("you are in %d groups, which is more than a session holds; have the provider send only those that matter here", len(person.Groups))
+		return fmt.Errorf("you are in %d groups, which is more than a session holds; have the provider send only those that matter here",
+			len(person.Groups))
 	} else if err != nil {
 		return err
 	}

@@ -28,7 +28,7 @@ func (o Options) checked() (Options, error) {
 	switch {
 	case o.IssuerURL == "" || o.ClientID == "":
 		return o, errors.New("--oidc-issuer-url and --oidc-client-id are required: the console is only for people who sign in")
-	case err != nil || external.Scheme != "http" && external.Scheme != "https" || external.Host == "" || *external != (url.URL{Scheme: external.Scheme, Host: external.Host}):
+	case err != nil || !isOrigin(external):
 		return o, errors.New("--external-url must be the console's address with no path, such as https://links.example.com")
 	case len(o.SessionKey) < minKeyLength:
 		return o, errors.New("--session-key must have 32 characters or more: make one with openssl rand -hex 32")
@@ -37,4 +37,10 @@ func (o Options) checked() (Options, error) {
 	}
 	o.ExternalURL = strings.ToLower(external.String())
 	return o, nil
+}
+
+// isOrigin reports whether an address is a web scheme and a host, and nothing more.
+func isOrigin(address *url.URL) bool {
+	isWeb := address.Scheme == "http" || address.Scheme == "https"
+	return isWeb && address.Host != "" && *address == url.URL{Scheme: address.Scheme, Host: address.Host}
 }

@@ -68,6 +68,9 @@ func (s *Session) Send(request *http.Request) Page {
 	rig.Check(err)
 	defer func() { _ = response.Body.Close() }()
 	return Page{Path: response.Request.URL.RequestURI(), Reply: rig.Reply{
-		Status: response.StatusCode, Location: response.Header.Get("Location"), Header: response.Header, Body: string(rig.Must(io.ReadAll(response.Body))),
+		Status:   response.StatusCode,
+		Location: response.Header.Get("Location"),
+		Header:   response.Header,
+		Body:     string(rig.Must(io.ReadAll(response.Body))),
 	}}
 }

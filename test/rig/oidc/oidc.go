@@ -81,7 +81,12 @@ func (p *Provider) choosing(next http.Handler) http.Handler {
 			return
 		}
 		account := p.accounts[i]
-		p.QueueUser(&mockoidc.MockUser{Subject: account.Email, Email: account.Email, EmailVerified: !account.Unverified, Groups: account.Groups})
+		p.QueueUser(&mockoidc.MockUser{
+			Subject:       account.Email,
+			Email:         account.Email,
+			EmailVerified: !account.Unverified,
+			Groups:        account.Groups,
+		})
 		next.ServeHTTP(w, r)
 	})
 }

@@ -44,8 +44,12 @@ func SampleYear(id link.ID, busyness float64, paths ...string) (rows []link.Clic
 		}
 		for range 8 {
 			rows = append(rows, link.Clicks{
-				Link: id, Day: day, Count: 1 + int64(random.Float64()*level), Path: pick(paths...),
-				Platform: pick("Desktop", "iOS", "Android", "Other"), Country: pick("DE", "US", "FR", "IN", "BR", "JP", "GB", "NG"),
+				Link:     id,
+				Day:      day,
+				Count:    1 + int64(random.Float64()*level),
+				Path:     pick(paths...),
+				Platform: pick("Desktop", "iOS", "Android", "Other"),
+				Country:  pick("DE", "US", "FR", "IN", "BR", "JP", "GB", "NG"),
 				Referrer: pick("", "chat.example.com", "wiki.example.com", "mail.example.com", "calendar.example.com"),
 			})
 		}

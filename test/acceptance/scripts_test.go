@@ -3,6 +3,7 @@ package acceptance
 import (
 	"fmt"
 	"net/http"
+	"strings"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -50,7 +51,7 @@ var _ = Describe("a script with rights in one namespace", func() {
 		Expect(visit(hostOf(domain), "jira")).To(redirectTo("https://example.org/2"))
 	})
 
-	It("expands as the redirector answers, also among more links than a page holds", func() {
+	It("expands, ranks and tries links as they are served, also among more links than a page holds", func() {
 		jira := on(domain, "jira", "https://example.org/board")
 		jira.SubpathURL = "https://example.org/browse/{path}"
 		jira.Patterns = []v1alpha1.Pattern{{Pattern: "/{n:[0-9]+}", URL: "https://example.org/id/{n}"}}
@@ -64,6 +65,10 @@ var _ = Describe("a script with rights in one namespace", func() {
 					Expect(run("expand", start+path).output()).To(Equal(visit(hostOf(domain), path).Location), start+path)
 				}
 			}
+			Expect(run("create", "https://example.org/", "--domain", hostOf(domain), "--slug", "jira", "--dry-run=server")).To(failWith("held by " + ns + "/jira"))
+			Eventually(func() []string {
+				return strings.Split(run("stats", "-o", "csv").output(), "\n")
+			}).Should(HaveLen(others+2), "a heading, and a row for each link")
 		}
 		Expect(run("set", "jira/ABC-1", "--disabled")).To(failWith("no link"))
 		rig.Run(cluster.Kubectl("delete", "--raw", "/apis/shortlink.dev/v1alpha1/namespaces/"+ns+"/shortlinks"))

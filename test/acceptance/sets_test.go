@@ -45,10 +45,13 @@ func neverInterrupted(host, path string, change func()) {
 	want := visit(host, path).Location
 	ctx, stop := context.WithCancel(context.Background())
 	defer stop()
+	pace := time.NewTicker(time.Millisecond)
+	defer pace.Stop()
 	answers := make(chan rig.Reply, 1)
 	go func() {
 		reply := visit(host, path)
-		for ; ctx.Err() == nil && reply.Location == want; time.Sleep(time.Millisecond) {
+		for ctx.Err() == nil && reply.Location == want {
+			<-pace.C
 			reply = visit(host, path)
 		}
 		answers <- reply

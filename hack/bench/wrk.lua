@@ -1,5 +1,7 @@
 -- Arguments: a file of paths, the host, where in the file to start, and a body to POST, which may be empty.
-local requests, at = {}, 0
+local requests = {}
+local count = 0
+local at = 0
 
 function init(args)
   local rest = " HTTP/1.1\r\nHost: " .. args[2] .. "\r\nAccept: text/html,application/xhtml+xml,*/*;q=0.8\r\n" ..
@@ -8,15 +10,20 @@ function init(args)
   for name, value in pairs(wrk.headers) do
     if name ~= "Host" then rest = rest .. name .. ": " .. value .. "\r\n" end
   end
-  local method, body = "GET /", args[4] or ""
-  if body ~= "" then method, rest = "POST /", rest .. "Content-Length: " .. #body .. "\r\n" end
+  local method = "GET /"
+  local body = args[4] or ""
+  if body ~= "" then
+    method = "POST /"
+    rest = rest .. "Content-Length: " .. #body .. "\r\n"
+  end
   rest = rest .. "\r\n" .. body
   for path in io.lines(args[1]) do requests[#requests + 1] = method .. path .. rest end
-  requests.count, at = #requests, tonumber(args[3])
+  count = #requests
+  at = tonumber(args[3])
 end
 
 function request()
-  at = at % requests.count + 1
+  at = at % count + 1
   return requests[at]
 end
 

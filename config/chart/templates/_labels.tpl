@@ -14,11 +14,12 @@ app.kubernetes.io/component: {{ . }}
 
 {{/* Takes the root, a component and, if there are any, further labels. */}}
 {{- define "shortlink.labels" -}}
-{{- $root := index . 0 }}{{ $further := rest (rest .) | first | default dict -}}
+{{- $root := index . 0 }}
+{{- $further := rest (rest .) | first | default dict -}}
 {{ merge (include "shortlink.selector" (index . 1) | fromYaml) $further (include "shortlink.commonLabels" $root | fromYaml) | toYaml }}
 {{- end }}
 
-{{/* Takes the same. */}}
+{{/* Takes what shortlink.labels takes. */}}
 {{- define "shortlink.metadata" -}}
 name: shortlink-{{ index . 1 }}
 namespace: {{ (index . 0).Release.Namespace }}

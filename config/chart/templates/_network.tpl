@@ -1,6 +1,10 @@
 {{/* Takes the root, a component, the values that have its httpRoute and ingress, its hosts and its Service's port. */}}
 {{- define "shortlink.routes" -}}
-{{- $root := index . 0 }}{{ $component := index . 1 }}{{ $values := index . 2 }}{{ $hosts := index . 3 }}{{ $port := index . 4 }}
+{{- $root := index . 0 }}
+{{- $component := index . 1 }}
+{{- $values := index . 2 }}
+{{- $hosts := index . 3 }}
+{{- $port := index . 4 }}
 {{- if $values.httpRoute.enabled }}
 ---
 apiVersion: gateway.networking.k8s.io/v1
@@ -54,7 +58,8 @@ spec:
 
 {{/* Takes the root and a component. All but the manager serve anyone on 8080, and have their metrics on 8081. */}}
 {{- define "shortlink.networkPolicy" -}}
-{{- $root := index . 0 }}{{ $component := index . 1 }}
+{{- $root := index . 0 }}
+{{- $component := index . 1 }}
 {{- if $root.Values.networkPolicy.enabled }}
 ---
 apiVersion: networking.k8s.io/v1

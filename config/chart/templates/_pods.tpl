@@ -1,6 +1,8 @@
 {{/* Takes the root and a component. It ends inside the pod's spec. */}}
 {{- define "shortlink.pod" -}}
-{{- $root := index . 0 }}{{ $component := index . 1 }}{{ $values := get $root.Values $component }}
+{{- $root := index . 0 }}
+{{- $component := index . 1 }}
+{{- $values := get $root.Values $component }}
 {{- $labels := include "shortlink.labels" (list $root $component $values.podLabels) | fromYaml }}
 {{- $security := dict "runAsNonRoot" true "seccompProfile" (dict "type" "RuntimeDefault") }}
 {{- if eq $component "redis" }}
@@ -64,7 +66,9 @@ imagePullPolicy: {{ .Values.image.pullPolicy }}
 
 {{/* Takes the root and a component. It starts the container of one of our programs, and ends inside its variables. */}}
 {{- define "shortlink.container" -}}
-{{- $root := index . 0 }}{{ $component := index . 1 }}{{ $values := get $root.Values $component -}}
+{{- $root := index . 0 }}
+{{- $component := index . 1 }}
+{{- $values := get $root.Values $component -}}
 {{ include "shortlink.image" $root }}
 {{ include "shortlink.confinement" $values }}
 {{- with $values.extraArgs }}
@@ -84,18 +88,22 @@ env:
 
 {{/* Takes the name of the admin port, and what to ask for readiness. Load balancers copy that only if it is on the serving port. */}}
 {{- define "shortlink.probes" -}}
+{{- $adminPort := index . 0 }}
+{{- $readiness := index . 1 -}}
 livenessProbe:
-  httpGet: {path: /healthz, port: {{ index . 0 }}}
+  httpGet: {path: /healthz, port: {{ $adminPort }}}
   timeoutSeconds: 5
 readinessProbe:
-  httpGet: {{ index . 1 | toJson }}
+  httpGet: {{ toJson $readiness }}
   periodSeconds: 2
   timeoutSeconds: 5
 {{- end }}
 
 {{/* Takes the root and a component, and gives variables. */}}
 {{- define "shortlink.redisClient" -}}
-{{- $values := (index . 0).Values }}{{ $component := index . 1 }}{{ $external := $values.redis.external -}}
+{{- $values := (index . 0).Values }}
+{{- $component := index . 1 }}
+{{- $external := $values.redis.external -}}
 {{- if $external.secretName -}}
 - name: SHORTLINK_REDIS_URL
   valueFrom:

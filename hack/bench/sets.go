@@ -103,6 +103,7 @@ func benchMillion(r *rig.Rig) {
 	show("all served after, s", series{served})
 	show("the manager's peak memory, MiB", series{peakMiB(in.manager.Process)})
 	show("the redirector's peak memory, MiB", series{peakMiB(in.redirector.Process)})
+	show("Redis's peak memory, MiB", series{peakMiB(in.redis.Process)})
 	set, mebibytes := in.storedObjects()
 	show("objects in etcd, MiB", series{mebibytes})
 	in.timeEdits(set)

@@ -61,7 +61,7 @@ func (v *visit) linkTraffic(s *subject) *trafficView {
 	answered := v.redis.tallies(v.r.Context(), []link.ID{s.id}, func(_ int, saved *stats.Tally) { tally = saved })
 	tally.CatchUp(s.Status.CountedClicks(), &s.Status.Traffic)
 	view := newTrafficView(tally, v.period(), s.Page, "")
-	view.Total = view.Total + s.Spec.PriorClicks
+	view.Total += s.Spec.PriorClicks
 	view.Prior = s.Spec.PriorClicks
 	view.RedisAway = !answered
 	return view

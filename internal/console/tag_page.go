@@ -37,7 +37,7 @@ func (v *visit) loadTag() (*tagPage, error) {
 	var clicked []link.ID
 	var inStatuses stats.Tally
 	for _, hit := range hits {
-		inStatuses.Clicks = inStatuses.Clicks + hit.Clicks
+		inStatuses.Clicks += hit.Clicks
 		inStatuses.LastDay = max(inStatuses.LastDay, hit.LastDay)
 		if hit.LastDay != 0 {
 			clicked = append(clicked, hit.ID)

@@ -122,7 +122,7 @@ func (d *Details) Between(from, to link.Day) (clicks int64) {
 
 // Merge adds another link's clicks.
 func (t *Tally) Merge(other *Tally) {
-	t.Clicks = t.Clicks + other.Clicks
+	t.Clicks += other.Clicks
 	t.LastDay = max(t.LastDay, other.LastDay)
 	for i, clicks := range other.Details.Days {
 		*t.Details.day(other.Details.FirstDay + link.Day(i)) += clicks

@@ -108,7 +108,7 @@ func (w *Writer) Write(ctx context.Context, items []link.Item) error {
 // makeRoom accounts for the next change, and returns the first revision that the stream is to keep.
 func (w *Writer) makeRoom(bytes int) uint64 {
 	w.sizes = append(w.sizes, bytes)
-	w.bytes = w.bytes + bytes
+	w.bytes += bytes
 	for len(w.sizes) > streamChanges || w.bytes > streamBytes && len(w.sizes) > 1 {
 		w.sizes, w.bytes = w.sizes[1:], w.bytes-w.sizes[0]
 	}

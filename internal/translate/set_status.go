@@ -72,7 +72,7 @@ func (o *SetOutcome) Describe(object *v1alpha1.ShortLinkSet) {
 			continue
 		}
 		states[i].Flawed = true
-		flawed = flawed + 1
+		flawed++
 		first = cmp.Or(first, entry.Problem)
 		if flawed <= maxProblemsNamed {
 			path := cmp.Or(fmt.Sprintf("%.256s", object.Spec.Links[i].Name()), fmt.Sprintf("spec.links[%d]", i))

@@ -115,7 +115,7 @@ func (c *Counter) add(held table.Holding, visit Visit, spent int64) {
 	if row == nil {
 		row = c.set.open(kind)
 	}
-	row.count = row.count + 1
+	row.count++
 	row.spent = max(row.spent, spent)
 }
 

@@ -62,7 +62,7 @@ func (t *table) read(text string, firstLine int, delimiter rune) *Export {
 				_, text, _ = strings.Cut(text, "\n")
 			}
 			reader = newReader(text, delimiter)
-			firstLine = firstLine + broken.StartLine
+			firstLine += broken.StartLine
 			continue
 		}
 		for i, cell := range cells {

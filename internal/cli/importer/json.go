@@ -94,7 +94,7 @@ func (r *jsonReader) readValue(raw string, offset int) error {
 			return r.readValue(string(inner), offset+strings.Index(raw, string(inner)))
 		}
 	}
-	r.line = r.line + strings.Count(r.text[r.offset:offset], "\n")
+	r.line += strings.Count(r.text[r.offset:offset], "\n")
 	r.offset = offset
 	row := Row{Line: r.line}
 	switch {

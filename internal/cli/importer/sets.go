@@ -76,7 +76,7 @@ func yieldSets(entries []*packedEntry, name string, options Options, yield func(
 func split(buckets map[uint64][]*packedEntry, entries []*packedEntry, number, bit uint64) {
 	bytes, divisible := 0, false
 	for _, entry := range entries {
-		bytes = bytes + entry.bytes
+		bytes += entry.bytes
 		divisible = divisible || entry.hash != entries[0].hash
 	}
 	if !divisible || bytes <= maxSetBytes && len(entries) <= v1alpha1.MaxSetEntries {

@@ -16,7 +16,11 @@ import (
 	"shortlink.dev/shortlink/internal/translate"
 )
 
-const checkInterval = 500 * time.Millisecond
+const (
+	checkInterval = 500 * time.Millisecond
+	// writeRest lets the changes of a burst gather, since each write wakes Redis and every redirector.
+	writeRest = 20 * time.Millisecond
+)
 
 // Writer alone writes the table in Redis. It has one write in flight, which carries whatever has gathered.
 type Writer struct {
@@ -142,6 +146,7 @@ func (w *Writer) step(ctx context.Context) error {
 	w.redisWasAway = w.redisWasAway || w.clock.Since(started) > time.Second
 	if len(pending.keys) > 0 || w.redisWasAway {
 		w.announce(pending.version)
+		w.clock.Sleep(writeRest - w.clock.Since(started))
 	}
 	return nil
 }

@@ -82,7 +82,8 @@ func (l *loop) run() {
 		return count > 0
 	}
 	parking, _ := l.parking.SyscallConn() // It is open.
-	for sweepAt := time.Duration(0); !l.stopping.Load(); runtime.Gosched() {
+	var sweepAt time.Duration
+	for !l.stopping.Load() {
 		if l.now >= sweepAt {
 			sweepAt = l.now + sweepInterval
 			_ = l.parking.SetReadDeadline(time.Now().Add(sweepInterval))
@@ -94,6 +95,7 @@ func (l *loop) run() {
 		for batch := range slices.Chunk(events[:count], batchSize) {
 			l.serveBatch(batch)
 		}
+		runtime.Gosched() // A busy loop never waits, and would keep its core from the table's updates.
 	}
 }
 

@@ -24,9 +24,6 @@ const maxUncheckedAddQuery = 10
 // rowChecker rejects the rows that the API server or the manager would reject.
 type rowChecker struct {
 	urls, descriptions *schema.Schema
-	// goodOrigin is the scheme and host, with a slash, of the last web address that was parsed. Most rows share it, and
-	// parsing it again for each takes a tenth of an import's time.
-	goodOrigin string
 }
 
 func newRowChecker() *rowChecker {
@@ -101,7 +98,7 @@ func (v *rowChecker) address(row *Row, address v1alpha1.URL, isTemplate bool, na
 		return nil
 	}
 	// These checks are stricter than the schema's, except on length and invisible characters, which are checked below.
-	err := v.parse(row, string(address), isTemplate)
+	err := parseAddress(row, string(address), isTemplate)
 	if err == nil && isTemplate {
 		err = link.CheckPlaceholders(string(address), names)
 	}
@@ -116,21 +113,13 @@ func (v *rowChecker) address(row *Row, address v1alpha1.URL, isTemplate bool, na
 	return nil
 }
 
-func (v *rowChecker) parse(row *Row, address string, isTemplate bool) error {
-	isNotPlain := func(r rune) bool { return r <= ' ' || r > '~' }
-	if v.goodOrigin != "" && strings.HasPrefix(address, v.goodOrigin) && !strings.ContainsFunc(address, isNotPlain) {
-		return nil
-	}
+func parseAddress(row *Row, address string, isTemplate bool) error {
 	parse := link.ParseTarget
 	if isTemplate {
 		parse = link.ParseTemplate
 	}
 	target, err := parse(address)
-	switch {
-	case err != nil:
-	case target.Web():
-		v.goodOrigin = target.Scheme + "://" + target.Host + "/"
-	case !strings.Contains(row.Note, "allowedSchemes"):
+	if err == nil && !target.Web() && !strings.Contains(row.Note, "allowedSchemes") {
 		row.note("its target has the scheme %.40q: add that to the domain's allowedSchemes", target.Scheme)
 	}
 	return err

@@ -49,3 +49,14 @@ func FuzzDecodeRecord(f *testing.F) {
 		}
 	})
 }
+
+func FuzzOrdinaryHost(f *testing.F) {
+	for _, seed := range []string{"www.example.org", "a-.-b.c9", "example.0x7f", "1.2.3.4", "xn--bcher-kva.example", "ab--c.example", "a..b", "a.", ""} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, written string) {
+		if host, err := parseAnyHost(written); isOrdinaryHost(written) && (host != written || err != nil) {
+			t.Fatalf("it passes as ordinary, but the full check gives %q, %v", host, err)
+		}
+	})
+}

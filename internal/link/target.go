@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,10 +25,7 @@ type Target struct {
 // Web reports whether the scheme is http or https.
 func (t Target) Web() bool { return t.Scheme == "http" || t.Scheme == "https" }
 
-var (
-	schemePattern = regexp.MustCompile(`^([A-Za-z][A-Za-z0-9+.-]*):.`)
-	unsafeSchemes = []string{"javascript", "vbscript", "data", "file", "blob", "about"}
-)
+var unsafeSchemes = []string{"javascript", "vbscript", "data", "file", "blob", "about"}
 
 // ParseTarget checks a URL. It parses only the scheme and the authority, because net/url rejects or rewrites paths that browsers
 // accept. Its errors never quote the rest of the URL, which may contain a secret.
@@ -37,11 +33,11 @@ func ParseTarget(raw string) (Target, error) {
 	if strings.ContainsFunc(raw, func(r rune) bool { return r < ' ' || r == 0x7f }) || strings.HasSuffix(raw, " ") {
 		return Target{}, errors.New("it contains a control character or ends in a space")
 	}
-	match := schemePattern.FindStringSubmatch(raw)
-	if match == nil {
+	scheme, afterScheme, _ := strings.Cut(raw, ":")
+	if afterScheme == "" || !isScheme(scheme) {
 		return Target{}, errors.New("it must start with a scheme, as in https://example.com/page")
 	}
-	target := Target{Scheme: strings.ToLower(match[1])}
+	target := Target{Scheme: strings.ToLower(scheme)}
 	if slices.Contains(unsafeSchemes, target.Scheme) {
 		return Target{}, fmt.Errorf("browsers do not follow a redirect to a %s: address", target.Scheme)
 	}
@@ -65,11 +61,19 @@ func ParseTarget(raw string) (Target, error) {
 	if !isASCII(written) || strings.Contains(written, "%") {
 		written = target.Host
 	}
-	target.Location = match[1] + "://" + written + port + EscapeForHeader(rest)
-	if target.Location == raw {
-		target.Location = raw // The manager keeps both, and this way they share their memory.
+	target.Location = raw // The manager keeps both, and this way they share their memory.
+	if escaped := EscapeForHeader(rest); escaped != rest || written != authority[:len(authority)-len(port)] {
+		target.Location = scheme + "://" + written + port + escaped
 	}
 	return target, nil
+}
+
+func isLetter(b byte) bool { return 'a' <= b|' ' && b|' ' <= 'z' }
+
+func isScheme(text string) bool {
+	return text != "" && isLetter(text[0]) && !strings.ContainsFunc(text, func(r rune) bool {
+		return r >= utf8.RuneSelf || !isLetter(byte(r)) && !strings.ContainsRune("0123456789+.-", r)
+	})
 }
 
 // splitAuthority returns the text between "scheme://" and the path, and the text after that.

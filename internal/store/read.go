@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"strconv"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -17,6 +18,10 @@ const ChangesPage = 256
 type Change struct {
 	Position link.Position
 	Items    []link.Item
+	// Previous is set only in a seal. It is the position in an earlier epoch from which the items lead to the sealed table, whose
+	// item count is Size. It is zero if the table must be loaded.
+	Previous link.Position
+	Size     int
 }
 
 // Changes returns the changes after a position, and blocks for up to wait if there are none. Redis does not report trimmed
@@ -27,6 +32,10 @@ func (s *Store) Changes(ctx context.Context, after link.Position, wait time.Dura
 	for i, message := range messages {
 		change := &changes[i]
 		change.Position = link.ParsePosition(message.ID)
+		if previous := text(message, "previous"); previous != "" {
+			change.Previous = link.ParsePosition(previous)
+			change.Size, _ = strconv.Atoi(text(message, "size")) // If it is garbled, it matches no table.
+		}
 		for field, value := range message.Values {
 			data, _ := value.(string)
 			if key, isItem := link.ParseKey(field); isItem {

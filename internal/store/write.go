@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"strconv"
 
 	"github.com/redis/go-redis/v9"
 
@@ -26,9 +27,11 @@ var (
 	beginScript = redis.NewScript(`#!lua
 local table, changes = KEYS[1], KEYS[2]
 local format, epoch, owner = ARGV[1], ARGV[2], ARGV[3]
-local head = redis.call('HMGET', table, 'epoch', 'owner', 'format')
+local head = redis.call('HMGET', table, 'epoch', 'owner', 'format', 'sealed', 'revision')
 if (tonumber(head[1]) or 0) >= tonumber(epoch) or (head[2] and head[2] ~= owner) then return 0 end
-redis.call('HSET', table, 'format', format, 'epoch', epoch, 'revision', 1, 'owner', owner)
+local previous = ''
+if head[3] == format and head[4] and head[4] == head[1] and head[5] then previous = head[1] .. '-' .. head[5] end
+redis.call('HSET', table, 'format', format, 'epoch', epoch, 'revision', 1, 'owner', owner, 'previous', previous)
 if head[3] ~= format then redis.call('HDEL', table, 'sealed') end
 redis.call('DEL', changes)
 redis.call('XADD', changes, epoch .. '-1', 'event', 'begin')
@@ -49,10 +52,12 @@ redis.call('HSET', table, 'revision', revision, 'size', size)
 redis.call('XADD', changes, 'MINID', epoch .. '-' .. keepFrom, epoch .. '-' .. revision, unpack(ARGV, 5))
 return 1`)
 
-	// Readers load a new epoch in full, so sealScript drops the epoch's earlier changes from the stream.
+	// sealScript replaces the epoch's earlier changes in the stream with one entry. If they were few, that entry repeats them.
 	sealScript = redis.NewScript(fenced + `
-redis.call('HSET', table, 'revision', revision, 'size', ARGV[4], 'sealed', epoch)
-redis.call('XADD', changes, 'MAXLEN', 1, epoch .. '-' .. revision, 'event', 'seal')
+local size, isRepeated, previous = ARGV[4], ARGV[5] == 'true', ''
+if isRepeated then previous = redis.call('HMGET', table, 'previous')[1] or '' end
+redis.call('HSET', table, 'revision', revision, 'size', size, 'sealed', epoch)
+redis.call('XADD', changes, 'MAXLEN', 1, epoch .. '-' .. revision, 'event', 'seal', 'previous', previous, 'size', size, unpack(ARGV, 6))
 return 1`)
 )
 
@@ -70,6 +75,10 @@ type Writer struct {
 	// sizes has the bytes of each change in the stream, oldest first, and bytes their sum.
 	sizes []int
 	bytes int
+	// repaired has the fields and values that were written before the seal, for as long as they fit in one write. isRepeating is
+	// false once they do not, and after the seal.
+	repaired    []string
+	isRepeating bool
 }
 
 // Begin starts an epoch, after which every earlier Writer gets ErrFenced. The epoch must be above the table's, and the table must
@@ -82,7 +91,7 @@ func (s *Store) Begin(ctx context.Context, epoch uint64, owner string) (*Writer,
 	if err := s.change(ctx, beginScript, s.tableKeys(), []string{decimal(link.FormatVersion), decimal(epoch), owner}); err != nil {
 		return nil, err
 	}
-	return &Writer{store: s, position: link.Position{Epoch: epoch, Revision: 1}}, nil
+	return &Writer{store: s, position: link.Position{Epoch: epoch, Revision: 1}, isRepeating: true}, nil
 }
 
 // Position returns where the writer left the table.
@@ -103,6 +112,11 @@ func (w *Writer) Write(ctx context.Context, items []link.Item) error {
 			return err
 		}
 		items = items[count:]
+		if w.isRepeating = w.isRepeating && len(w.repaired)/2+count <= maxWriteItems && w.bytes <= maxWriteBytes; w.isRepeating {
+			w.repaired = append(w.repaired, fields...)
+		} else {
+			w.repaired = nil
+		}
 	}
 	return nil
 }
@@ -117,10 +131,15 @@ func (w *Writer) makeRoom(bytes int) uint64 {
 	return w.position.Next().Revision - uint64(len(w.sizes)) + 1
 }
 
-// Seal marks the table as complete, with this many items, so that redirectors load it.
+// Seal marks the table as complete, with this many items, so that redirectors take it. If little was written since Begin, a
+// redirector that has the previous epoch's last position gets those changes from the stream, and need not load the table.
 func (w *Writer) Seal(ctx context.Context, size int) error {
-	w.sizes, w.bytes = nil, 0
-	return w.advance(ctx, sealScript, []string{decimal(size)})
+	args := append([]string{decimal(size), strconv.FormatBool(w.isRepeating)}, w.repaired...)
+	if !w.isRepeating {
+		w.bytes = 0
+	}
+	w.sizes, w.repaired, w.isRepeating = []int{w.bytes}, nil, false
+	return w.advance(ctx, sealScript, args)
 }
 
 func (w *Writer) advance(ctx context.Context, script *redis.Script, args []string) error {

@@ -51,13 +51,15 @@ type pacedLoad struct {
 	*table.Table
 	*pacer
 	expected, puts int
+	// leastPercent is higher if another table is in memory too, because each collection then has to mark both.
+	leastPercent int
 }
 
 // Put implements store.Sink.
 func (l *pacedLoad) Put(item link.Item) {
 	l.puts++
 	if l.puts%1024 == 0 {
-		l.pace(uint64(l.expected)*heapPerLink, loadingGCPercent)
+		l.pace(uint64(l.expected)*heapPerLink, l.leastPercent)
 	}
 	l.Table.Put(item)
 	// Redis returns items in no particular order, so the first ones are a fair sample. Growing the indexes step by step would

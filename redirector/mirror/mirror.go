@@ -174,7 +174,7 @@ func (m *Mirror) step(ctx context.Context) error {
 		}
 		return m.follow(ctx, head)
 	case ahead && head.Sealed():
-		return m.load(ctx, head)
+		return m.enterEpoch(ctx, head)
 	}
 	// Redis is empty, old or under repair, so no newer link is Ready. A new epoch ends this wait at once.
 	m.trust(looked)
@@ -224,6 +224,26 @@ func (m *Mirror) follow(ctx context.Context, head store.Head) error {
 	}
 }
 
+// enterEpoch moves to a later epoch. A new leader usually finds little to repair, and then the seal has all that has changed.
+// With 1,000,000 links, that saves every redirector a load of several seconds, during which its misses would have to wait.
+func (m *Mirror) enterEpoch(ctx context.Context, head store.Head) error {
+	m.trustedUntil.Store(0)
+	changes, err := m.store.Changes(ctx, m.version.Head.Position, 0)
+	if err != nil {
+		return err
+	}
+	if len(changes) == 0 || changes[0].Position.Epoch != head.Position.Epoch || changes[0].Previous != m.version.Head.Position ||
+		!m.version.Head.Sealed() {
+		return m.load(ctx, head)
+	}
+	m.apply(changes[0])
+	if m.table.Load().Len() != changes[0].Size {
+		m.table.Load().Damaged = true
+		return m.load(ctx, head)
+	}
+	return nil
+}
+
 // reload loads the whole table, because the stream no longer has the changes that this mirror needs.
 func (m *Mirror) reload(ctx context.Context) error {
 	head, err := m.store.Head(ctx)
@@ -237,7 +257,7 @@ func (m *Mirror) apply(change store.Change) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.table.Load().Apply(change)
-	m.version.Head.Position = change.Position
+	m.version.Head.Position, m.version.Head.SealedEpoch = change.Position, change.Position.Epoch
 }
 
 func (m *Mirror) redisSource() redisSource {

@@ -2,6 +2,7 @@ package mirror
 
 import (
 	"context"
+	"slices"
 	"testing"
 	"time"
 
@@ -92,6 +93,61 @@ func TestItFollowsAcknowledgesAndLoadsAgainAfterAGap(t *testing.T) {
 	f.Expect(f.answerAfterStep("missed")).To(Equal("3"))
 }
 
+func TestItEntersANewEpochWithoutALoadIfLittleHasChanged(t *testing.T) {
+	f := newFixture(t)
+	f.publish(1, record("x", "1"), record("gone", "1"))
+	f.Expect(f.answerAfterStep("x")).To(Equal("1"))
+	loaded := f.table.Load()
+
+	f.begin(2, record("x", "2"))
+	f.write(link.Item{Key: record("gone", "").Key}, record("x", "3"))
+	f.Expect(f.answerAfterStep("x")).To(Equal("1"), "the epoch is not sealed yet")
+	rig.Check(f.writer.Seal(f.ctx, 2))
+	f.write(record("later", "4"))
+	f.Expect(f.answerAfterStep("x")).To(Equal("3"))
+	f.Expect(f.answerAfterStep("later")).To(Equal("4"))
+	f.Expect(f.answerAfterStep("gone")).To(Equal("not_found"))
+	f.Expect(f.table.Load()).To(BeIdenticalTo(loaded))
+	f.Expect(f.Version().Head.WholeAt()).To(Equal(f.writer.Position()))
+}
+
+func TestItLoadsANewEpochUnlessTheSealHasEveryChange(t *testing.T) {
+	for name, publishX := range map[string]func(f *fixture){
+		"it missed the last write": func(f *fixture) {
+			f.write(record("x", "new"))
+			f.begin(2)
+		},
+		"an earlier repair was interrupted": func(f *fixture) {
+			f.begin(2, record("x", "new"))
+			f.begin(3)
+		},
+		"the repair wrote too much": func(f *fixture) {
+			f.begin(2, record("x", "new"))
+			f.write(slices.Repeat([]link.Item{record("y", "1")}, 500)...)
+		},
+		"Redis was emptied": func(f *fixture) {
+			f.redis.Do("FLUSHALL")
+			f.begin(2, record("x", "new"), record("y", "1"))
+		},
+		"its table lacks an item": func(f *fixture) {
+			f.redis.Do("HSET", tableKey, "l:a/x", record("x", "new").Data)
+			f.table.Load().Put(link.Item{Key: record("x", "").Key})
+			f.begin(2)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t)
+			f.publish(1, record("x", "old"), record("y", "1"))
+			f.Expect(f.answerAfterStep("x")).To(Equal("old"))
+			loaded := f.table.Load()
+			publishX(f)
+			rig.Check(f.writer.Seal(f.ctx, 3))
+			f.Expect(f.answerAfterStep("x")).To(Equal("new"))
+			f.Expect(f.table.Load()).NotTo(BeIdenticalTo(loaded))
+		})
+	}
+}
+
 func TestItNeverGoesBack(t *testing.T) {
 	f := newFixture(t)
 	f.publish(5, record("x", "new"))
@@ -110,6 +166,7 @@ func TestADamagedOrMissingItemKeepsItsLastValueAndIsReported(t *testing.T) {
 			f := newFixture(t)
 			f.publish(1, record("x", "1"))
 			f.Expect(f.answerAfterStep("x")).To(Equal("1"))
+			f.write(record("x", "missed")) // The mirror has to load the next epoch.
 			f.publish(2, record("x", "2"))
 			f.redis.Do(damage...)
 			f.Expect(f.answerAfterStep("x")).To(Equal("1"))

@@ -65,7 +65,11 @@ func (s redisSource) offerAt(start store.Head) Offer {
 	}
 	return Offer{Version: versionAt(start), From: "Redis", Load: func(ctx context.Context) (*table.Table, Version, error) {
 		loaded := table.New(s.previous)
-		head, err := s.store.Load(ctx, start, &pacedLoad{Table: loaded, pacer: s.pacer, expected: start.Size})
+		paced := &pacedLoad{Table: loaded, pacer: s.pacer, expected: start.Size, leastPercent: loadingGCPercent}
+		if s.previous != nil {
+			paced.leastPercent = servingGCPercent
+		}
+		head, err := s.store.Load(ctx, start, paced)
 		if err != nil {
 			return nil, Version{}, err
 		}

@@ -45,11 +45,11 @@ func CacheOptions(config *rest.Config, namespace string) (cache.Options, error) 
 		NewInformer: func(
 			source toolscache.ListerWatcher, example runtime.Object, resync time.Duration, indexers toolscache.Indexers,
 		) toolscache.SharedIndexInformer {
+			watch := toolscache.ToListerWatcherWithContext(source).WatchWithContext
 			if _, isLink := example.(*v1alpha1.ShortLink); isLink {
-				source = &toolscache.ListWatch{
-					ListWithContextFunc:  trimmedLinkList(links),
-					WatchFuncWithContext: toolscache.ToListerWatcherWithContext(source).WatchWithContext,
-				}
+				source = &toolscache.ListWatch{ListWithContextFunc: trimmedLinkList(links), WatchFuncWithContext: watch}
+			} else if example.GetObjectKind().GroupVersionKind().Kind == v1alpha1.KindShortLinkSet {
+				source = &toolscache.ListWatch{ListWithContextFunc: trimmedSetList(links), WatchFuncWithContext: watch}
 			}
 			return newInformer(source, example, resync, indexers)
 		},
@@ -87,6 +87,18 @@ func trimmedLinkList(links *linkclient.Client) toolscache.ListWithContextFunc {
 			trimForCache(l)
 			list.Items = append(list.Items, l)
 			return nil
+		})
+		return list, err
+	}
+}
+
+// trimmedSetList is trimmedLinkList for the sets' metadata, in which kubectl apply keeps a copy of each whole set.
+func trimmedSetList(links *linkclient.Client) toolscache.ListWithContextFunc {
+	return func(ctx context.Context, options metav1.ListOptions) (_ runtime.Object, err error) {
+		list := &metainternalversion.List{}
+		list.ListMeta, err = links.StreamSetMetadata(ctx, options, func(set *metav1.PartialObjectMetadata) {
+			trimForCache(set)
+			list.Items = append(list.Items, set)
 		})
 		return list, err
 	}

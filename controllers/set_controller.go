@@ -21,6 +21,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/linkclient"
 	"shortlink.dev/shortlink/internal/publish"
 	"shortlink.dev/shortlink/internal/translate"
 )
@@ -36,7 +37,7 @@ const (
 type setReconciler struct {
 	wakeups   wakeups
 	client    client.Client
-	uncached  client.Reader
+	uncached  *linkclient.Client
 	statuses  statusWriter
 	publisher publish.Sets
 	domains   *domainSource
@@ -151,15 +152,13 @@ func (r *setReconciler) list(ctx context.Context, namespace string) ([]metav1.Pa
 	return list.Items, nil
 }
 
-// read returns a set at the known resourceVersion or a later one. The API server answers that from its cache, in half the time. If
-// no version is known, or that read fails, it reads from etcd.
-func (r *setReconciler) read(ctx context.Context, key client.ObjectKey, known string) (*v1alpha1.ShortLinkSet, error) {
-	object := &v1alpha1.ShortLinkSet{}
-	notOlder := &client.GetOptions{Raw: &metav1.GetOptions{ResourceVersion: known}}
-	if known != "" && r.uncached.Get(ctx, key, object, notOlder) == nil {
-		return object, nil
+// read returns a set at the known resourceVersion or a later one. If no version is known, or that read fails, it reads from etcd.
+func (r *setReconciler) read(ctx context.Context, key client.ObjectKey, known string) (linkclient.StoredSet, error) {
+	set, err := r.uncached.GetSet(ctx, key, known)
+	if err != nil && known != "" {
+		return r.uncached.GetSet(ctx, key, "")
 	}
-	return object, r.uncached.Get(ctx, key, object)
+	return set, err
 }
 
 // apply reads a set from the API server and publishes it, or drops it if it is deleted. It returns the set's resourceVersion, or
@@ -167,7 +166,7 @@ func (r *setReconciler) read(ctx context.Context, key client.ObjectKey, known st
 func (r *setReconciler) apply(
 	ctx context.Context, key client.ObjectKey, known string, namespaceLabels labels.Set, reports setReports,
 ) (string, error) {
-	object, err := r.read(ctx, key, known)
+	set, err := r.read(ctx, key, known)
 	if apierrors.IsNotFound(err) {
 		r.publisher.Drop(key.Namespace, key.Name)
 		delete(reports, key.Name)
@@ -176,6 +175,7 @@ func (r *setReconciler) apply(
 	if err != nil {
 		return "", fmt.Errorf("reading the set %s: %w", key.Name, err)
 	}
+	object := set.ShortLinkSet
 	if namespaceLabels == nil {
 		return object.ResourceVersion, nil // The cache has none of the namespace's sets so far.
 	}
@@ -185,7 +185,7 @@ func (r *setReconciler) apply(
 		}
 	}
 	report := newSetReport(object)
-	r.publisher.Apply(translate.Set{Object: object, NamespaceLabels: namespaceLabels}).Describe(object)
+	r.publisher.Apply(translate.Set{Object: object, NamespaceLabels: namespaceLabels}, set.Bytes).Describe(object)
 	report.status, reports[key.Name] = object.Status, report
 	return object.ResourceVersion, nil
 }

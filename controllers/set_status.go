@@ -115,14 +115,14 @@ func (r *setReconciler) reportOutage(ctx context.Context, namespace string, outa
 		return err
 	}
 	for _, metadata := range listed {
-		object, err := r.read(ctx, client.ObjectKeyFromObject(&metadata), metadata.ResourceVersion)
+		set, err := r.read(ctx, client.ObjectKeyFromObject(&metadata), metadata.ResourceVersion)
 		if apierrors.IsNotFound(err) {
 			continue
 		}
 		if err != nil {
 			return fmt.Errorf("reading the set %s: %w", metadata.Name, err)
 		}
-		if err := r.write(ctx, newSetReport(object), withOutage(object, outage)); err != nil {
+		if err := r.write(ctx, newSetReport(set.ShortLinkSet), withOutage(set.ShortLinkSet, outage)); err != nil {
 			return err
 		}
 	}

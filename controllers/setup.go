@@ -7,6 +7,7 @@ import (
 	"errors"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/clock"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -33,13 +34,15 @@ type Options struct {
 	Namespace string
 	// MaxRetiredPaths limits the retired paths of each namespace. Zero means no limit.
 	MaxRetiredPaths int
+	// NoteSize is told from time to time how many items the leader has in memory, or is about to load.
+	NoteSize func(items int)
 	// Routes is nil if the manager does not manage HTTPRoutes.
 	Routes *routes.Config
 }
 
 // Setup adds every controller to a manager. They run only on the leader.
 func Setup(ctx context.Context, mgr ctrl.Manager, options Options) error {
-	streamer, err := linkclient.NewClient(mgr.GetConfig())
+	uncachedSets, err := linkclient.NewClient(mgr.GetConfig())
 	if err != nil {
 		return err
 	}
@@ -62,7 +65,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, options Options) error {
 	}
 	domains := &domainReconciler{statuses: statuses, routesOff: options.Routes == nil}
 	httpRoutes := &routeReconciler{statuses: statuses}
-	sets := &setReconciler{client: mgr.GetClient(), uncached: mgr.GetAPIReader(), statuses: statuses, edits: newEditTimer(v1alpha1.KindShortLinkSet, wall)}
+	sets := &setReconciler{client: mgr.GetClient(), uncached: uncachedSets, statuses: statuses, edits: newEditTimer(v1alpha1.KindShortLinkSet, wall)}
 	evictions := &evictionEvents{events: events, limit: options.MaxRetiredPaths, clock: wall, last: map[string]time.Time{}}
 	publisher := publish.New(publish.Options{
 		BaseURL:  options.BaseURL,
@@ -78,6 +81,10 @@ func Setup(ctx context.Context, mgr ctrl.Manager, options Options) error {
 		MaxRetiredPaths: options.MaxRetiredPaths,
 		Evicted:         evictions.record,
 		CachedLink:      links.cached,
+		CachedSets: func(ctx context.Context) ([]metav1.PartialObjectMetadata, error) {
+			return sets.list(ctx, metav1.NamespaceAll)
+		},
+		NoteSize: options.NoteSize,
 	})
 	links.publisher = publisher.Links
 	sets.publisher = publisher.Sets
@@ -98,7 +105,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, options Options) error {
 	}
 	return errors.Join(
 		mgr.Add(secret),
-		mgr.Add(publish.NewSyncer(publisher, options.Store, api, streamer, secret, mgr.GetLogger().WithName("redis"))),
+		mgr.Add(publish.NewSyncer(publisher, options.Store, api, uncachedSets, secret, mgr.GetLogger().WithName("redis"))),
 		mgr.Add(collector),
 		mgr.Add(&orphanReport{api: api, publisher: publisher, name: types.NamespacedName{Namespace: options.Namespace, Name: orphansName}}),
 		mgr.Add(&linkMetrics{links: links, publisher: publisher, collector: collector}),

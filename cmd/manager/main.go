@@ -52,6 +52,15 @@ var (
 		"a Role in the manager's namespace whose deletion also deletes the HTTPRoutes (default: they are deleted with the Service)")
 )
 
+// These say how far the heap may grow between collections. Its peak sets the pod's size.
+const (
+	// With Go's default of 100%, a restart with 20,000 ShortLinks was a fifth quicker, but each link took 6.2 KiB in place of 3.75 KiB.
+	gcPercent    = 20
+	leastGarbage = 8 << 20
+	// An entry of a set is small, but applying it makes as much garbage as applying a ShortLink.
+	garbagePerItem = 150
+)
+
 func main() { program.Main(flags, run) }
 
 // +kubebuilder:rbac:groups=coordination.k8s.io,namespace=shortlink-system,resources=leases,verbs=create
@@ -59,13 +68,12 @@ func main() { program.Main(flags, run) }
 // +kubebuilder:rbac:groups="",namespace=shortlink-system,resources=events,verbs=create;patch
 
 func run(ctx context.Context) error {
-	// Links are most of the heap, and its peak sets the pod's size. With Go's default of 100%, a restart with 20,000 links was
-	// a fifth quicker, but each link took 6.2 KiB in place of 3.75 KiB.
-	program.SetGCHeadroom(20, 8<<20)
+	headroom := program.NewGCHeadroom(gcPercent, leastGarbage)
 	options, err := parseOptions()
 	if err != nil {
 		return err
 	}
+	options.NoteSize = func(items int) { headroom.SetBytes(leastGarbage + garbagePerItem*uint64(items)) }
 	if options.Store, err = store.Open(*redisURL, *redisPrefix); err != nil {
 		return err
 	}
@@ -76,6 +84,7 @@ func run(ctx context.Context) error {
 		return err
 	}
 	options.Namespace = cmp.Or(*namespace, ownNamespace)
+	config.DisableCompression = true       // Within a cluster, compressing a set costs more time than it saves.
 	leaseConfig := rest.CopyConfig(config) // The Lease must be renewed even while other calls are held back.
 	config.Wrap(apiserver.ObeyRetryAfter())
 	var unready atomic.Pointer[error]

@@ -2,7 +2,6 @@ package durable
 
 import (
 	"bytes"
-	"compress/gzip"
 	"context"
 	"fmt"
 	"io"
@@ -10,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/klauspost/compress/gzip"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -54,8 +54,11 @@ func pack(items []link.Item) []byte {
 	lines := packers.Get().(*gzip.Writer)
 	defer packers.Put(lines)
 	lines.Reset(&packed)
+	var line []byte
 	for _, item := range items {
-		_, _ = io.WriteString(lines, item.String()+"\t"+item.Data+"\n") // A buffer takes every write.
+		line = append(append(append(line[:0], item.Kind...), item.Name...), '\t')
+		line = append(append(line, item.Data...), '\n')
+		_, _ = lines.Write(line) // A buffer takes every write.
 	}
 	_ = lines.Close()
 	return bytes.Clone(packed.Bytes())
@@ -70,21 +73,26 @@ func Items(configMap *corev1.ConfigMap) ([]link.Item, error) {
 	return items, nil
 }
 
-// unpackBuffers saves growing a new buffer for each page.
-var unpackBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+// unpacker has the buffers for unpacking a page, which are larger than the page itself.
+type unpacker struct {
+	lines gzip.Reader
+	text  bytes.Buffer
+}
+
+var unpackers = sync.Pool{New: func() any { return new(unpacker) }}
 
 func unpack(packed []byte) ([]link.Item, error) {
-	buffer := unpackBuffers.Get().(*bytes.Buffer)
-	defer unpackBuffers.Put(buffer)
-	buffer.Reset()
-	lines, err := gzip.NewReader(bytes.NewReader(packed))
+	u := unpackers.Get().(*unpacker)
+	defer unpackers.Put(u)
+	u.text.Reset()
+	err := u.lines.Reset(bytes.NewReader(packed))
 	if err == nil {
-		_, err = buffer.ReadFrom(io.LimitReader(lines, maxUnpackedBytes))
+		_, err = u.text.ReadFrom(io.LimitReader(&u.lines, maxUnpackedBytes))
 	}
 	if err != nil {
 		return nil, err
 	}
-	text := buffer.String()
+	text := u.text.String()
 	items := make([]link.Item, 0, strings.Count(text, "\n"))
 	for line := range strings.SplitSeq(text, "\n") {
 		name, data, _ := strings.Cut(line, "\t")

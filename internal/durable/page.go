@@ -8,20 +8,18 @@ import (
 	"shortlink.dev/shortlink/internal/link"
 )
 
-// digest is a hash of a key or of an item's data. The text itself would take five times the memory. The seed is random, and
-// among a million items a collision happens in about one process out of thirty million.
-type digest uint64
+// keyHash stands for a key, whose text would take five times the memory. The seed is random, and among a million items a
+// collision happens in about one process out of thirty million.
+type keyHash uint64
 
-var digestSeed = maphash.MakeSeed()
+var keySeed = maphash.MakeSeed()
 
-func digestOf[T link.Key | string](value T) digest {
-	return digest(maphash.Comparable(digestSeed, value))
-}
+func hashOf(key link.Key) keyHash { return keyHash(maphash.Comparable(keySeed, key)) }
 
 // itemPlace is where an item is, and what it was put as.
 type itemPlace struct {
 	page *page
-	data digest
+	data link.Digest
 }
 
 // page is what one ConfigMap should hold. It is unpacked only from a change until it is written.
@@ -31,7 +29,7 @@ type page struct {
 	resourceVersion string
 	packed          []byte
 	unpacked        map[link.Key]string
-	bytes           int
+	count, bytes    int
 	// dirty is true if the ConfigMap is out of date. grown is true if the page has an item that the ConfigMap does not.
 	dirty, grown bool
 }
@@ -71,6 +69,7 @@ func (p *page) pack() {
 func (p *page) remove(key link.Key) {
 	p.unpack()
 	p.bytes -= len(key.Name) + len(p.unpacked[key])
+	p.count--
 	delete(p.unpacked, key)
 	p.dirty = true
 }
@@ -78,5 +77,6 @@ func (p *page) remove(key link.Key) {
 func (p *page) add(item link.Item) {
 	p.unpack()
 	p.bytes += len(item.Name) + len(item.Data)
+	p.count++
 	p.unpacked[item.Key] = item.Data
 }

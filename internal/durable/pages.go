@@ -25,6 +25,8 @@ const (
 	// pageBytes is when a page is full, before packing. etcd keeps each version of a page for some minutes, so
 	// it is far below a ConfigMap's limit.
 	pageBytes = 64 << 10
+	// usualItemsPerPage is about how many entries of sets fill a page.
+	usualItemsPerPage = 400
 	// positionAnnotation is a position up to which all pages had every change, once this page was written.
 	positionAnnotation = "shortlink.dev/position"
 	// writeAnnotation numbers the writes, to order pages with the same position. A page without it counts as zero.
@@ -40,7 +42,7 @@ type Pages struct {
 	fence func(context.Context) error
 
 	pages  map[string]*page
-	places map[digest]itemPlace
+	places map[keyHash]itemPlace
 	// open takes new items. It may be nil.
 	open *page
 	// position is the latest up to which every change has been put, and flushed the latest up to which the
@@ -72,7 +74,7 @@ func (p *Pages) Load(ctx context.Context) (link.Position, error) {
 		return cmp.Or(cmp.Compare(second.Epoch, first.Epoch), cmp.Compare(second.Revision, first.Revision), cmp.Compare(writeOf(b), writeOf(a)))
 	})
 	p.pages = map[string]*page{}
-	p.places = map[digest]itemPlace{}
+	p.places = make(map[keyHash]itemPlace, len(stored)*usualItemsPerPage)
 	p.open = nil
 	p.position = link.Position{}
 	for _, configMap := range stored {
@@ -110,13 +112,14 @@ func (p *Pages) adopt(ctx context.Context, configMap *corev1.ConfigMap) (adopted
 	p.lastWrite = max(p.lastWrite, writeOf(configMap))
 	adopted = items[:0]
 	for _, item := range items {
-		key := digestOf(item.Key)
+		key := hashOf(item.Key)
 		if _, elsewhere := p.places[key]; elsewhere {
 			into.dirty = true
 			continue
 		}
 		into.bytes += len(item.Name) + len(item.Data)
-		p.places[key] = itemPlace{into, digestOf(item.Data)}
+		into.count++
+		p.places[key] = itemPlace{into, item.Digest()}
 		adopted = append(adopted, item)
 	}
 	if into.dirty {
@@ -128,10 +131,34 @@ func (p *Pages) adopt(ctx context.Context, configMap *corev1.ConfigMap) (adopted
 // Len counts the items.
 func (p *Pages) Len() int { return len(p.places) }
 
+// Has reports whether an item is stored with the given data.
+func (p *Pages) Has(key link.Key, data link.Digest) bool {
+	at := p.places[hashOf(key)]
+	return at.page != nil && at.data == data
+}
+
 // All yields every item.
-func (p *Pages) All() iter.Seq[link.Item] {
+func (p *Pages) All() iter.Seq[link.Item] { return itemsOf(slices.Collect(maps.Values(p.pages))) }
+
+// Beyond returns the items that are not among the known ones, together with the other items on their pages. It returns nil if
+// there is no such item. The other pages are not unpacked.
+func (p *Pages) Beyond(known iter.Seq2[link.Key, link.Digest]) iter.Seq[link.Item] {
+	matches := map[*page]int{}
+	for key, data := range known {
+		if at := p.places[hashOf(key)]; at.data == data {
+			matches[at.page]++
+		}
+	}
+	differing := slices.DeleteFunc(slices.Collect(maps.Values(p.pages)), func(each *page) bool { return matches[each] == each.count })
+	if len(differing) == 0 {
+		return nil
+	}
+	return itemsOf(differing)
+}
+
+func itemsOf(pages []*page) iter.Seq[link.Item] {
 	return func(yield func(link.Item) bool) {
-		for _, each := range slices.Collect(maps.Values(p.pages)) {
+		for _, each := range pages {
 			for _, item := range each.items() {
 				if !yield(item) {
 					return
@@ -143,8 +170,8 @@ func (p *Pages) All() iter.Seq[link.Item] {
 
 // Put changes an item, or with no data removes it. Flush writes it.
 func (p *Pages) Put(item link.Item) {
-	key := digestOf(item.Key)
-	data := digestOf(item.Data)
+	key := hashOf(item.Key)
+	data := item.Digest()
 	at := p.places[key]
 	if at.page != nil {
 		if at.data == data {

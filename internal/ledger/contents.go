@@ -12,7 +12,7 @@ import (
 // nothing and can be walked while the ledger changes.
 type Contents struct {
 	domains *btree.Map[string, *link.Domain]
-	records *btree.Map[link.ID, *packedRecord]
+	records *btree.BTreeG[packedRecord]
 	// retired is by the name of the item.
 	retired *btree.Map[string, *link.Retired]
 	spent   *btree.Map[link.ID, int64]
@@ -22,7 +22,7 @@ type Contents struct {
 func newContents() Contents {
 	return Contents{
 		domains: &btree.Map[string, *link.Domain]{},
-		records: &btree.Map[link.ID, *packedRecord]{},
+		records: btree.NewBTreeGOptions(func(a, b packedRecord) bool { return a.id() < b.id() }, btree.Options{NoLocks: true}),
 		retired: &btree.Map[string, *link.Retired]{},
 		spent:   &btree.Map[link.ID, int64]{},
 		orphans: &btree.Set[link.ID]{},
@@ -52,22 +52,24 @@ func (c *Contents) Domains() iter.Seq2[string, *link.Domain] { return c.domains.
 // Record returns a link's record, or nil.
 func (c *Contents) Record(id link.ID) *link.Record { return c.packed(id).unpack() }
 
-func (c *Contents) packed(id link.ID) *packedRecord {
-	packed, _ := c.records.Get(id)
+func (c *Contents) packed(id link.ID) packedRecord {
+	packed, _ := c.records.Get(packedRecord{text: string(id)})
 	return packed
 }
 
 // Records yields every record, in the order of the links.
 func (c *Contents) Records() iter.Seq2[link.ID, *link.Record] {
 	return func(yield func(link.ID, *link.Record) bool) {
-		c.records.Scan(func(id link.ID, packed *packedRecord) bool { return yield(id, packed.unpack()) })
+		c.records.Scan(func(packed packedRecord) bool { return yield(packed.id(), packed.unpack()) })
 	}
 }
 
 // ShortLinks is Records without the entries of sets, which it does not have to unpack.
 func (c *Contents) ShortLinks() iter.Seq2[link.ID, *link.Record] {
 	return func(yield func(link.ID, *link.Record) bool) {
-		c.records.Scan(func(id link.ID, packed *packedRecord) bool { return id.IsEntry() || yield(id, packed.unpack()) })
+		c.records.Scan(func(packed packedRecord) bool {
+			return packed.id().IsEntry() || yield(packed.id(), packed.unpack())
+		})
 	}
 }
 
@@ -94,91 +96,17 @@ func (c *Contents) Len() int {
 	return c.domains.Len() + c.records.Len() + c.retired.Len() + c.spent.Len()
 }
 
-// Keys yields the key of every item.
-func (c *Contents) Keys() iter.Seq[link.Key] {
-	kinds := []iter.Seq[link.Key]{
-		keysOf(link.KindDomain, c.domains),
-		keysOf(link.KindCounter, c.spent),
-		keysOf(link.KindRetired, c.retired),
-		keysOf(link.KindLink, c.records),
-	}
-	return concat(kinds)
-}
-
-func keysOf[Name ~string, Value any](kind link.Kind, items *btree.Map[Name, Value]) iter.Seq[link.Key] {
-	return func(yield func(link.Key) bool) {
-		items.Scan(func(name Name, _ Value) bool { return yield(link.Key{Kind: kind, Name: string(name)}) })
-	}
-}
-
-// concat yields the values of each sequence in turn.
-func concat[T any](sequences []iter.Seq[T]) iter.Seq[T] {
-	return func(yield func(T) bool) {
-		for _, sequence := range sequences {
-			for value := range sequence {
-				if !yield(value) {
-					return
-				}
-			}
-		}
-	}
-}
-
 // Has reports whether there is an item.
 func (c *Contents) Has(key link.Key) (found bool) {
 	switch key.Kind {
 	case link.KindDomain:
 		_, found = c.domains.Get(key.Name)
 	case link.KindLink:
-		_, found = c.records.Get(link.ID(key.Name))
+		found = c.packed(link.ID(key.Name)).exists()
 	case link.KindRetired:
 		_, found = c.retired.Get(key.Name)
 	case link.KindCounter:
 		_, found = c.spent.Get(link.ID(key.Name))
 	}
 	return found
-}
-
-// Item returns the stored form of an item, with no data if there is none.
-func (c *Contents) Item(key link.Key) link.Item {
-	item := link.Item{Key: key}
-	switch key.Kind {
-	case link.KindDomain:
-		if domain := c.Domain(key.Name); domain != nil {
-			item.Data = domain.Encode()
-		}
-	case link.KindLink:
-		packed := c.packed(link.ID(key.Name))
-		if entry, isSimple := packed.simple(); isSimple {
-			item.Data = entry.Encode()
-		} else if packed != nil {
-			item.Data = packed.whole.Encode()
-		}
-	case link.KindRetired:
-		if retired, found := c.retired.Get(key.Name); found {
-			item.Data = retired.Encode()
-		}
-	case link.KindCounter:
-		if spent, found := c.spent.Get(link.ID(key.Name)); found {
-			item.Data = link.EncodeCounter(spent)
-		}
-	}
-	return item
-}
-
-// DurableItem returns an item as the archive stores it: without routes and counters, which can be rebuilt from the objects.
-func (c *Contents) DurableItem(key link.Key) link.Item {
-	if key.Kind == link.KindCounter {
-		return link.Item{Key: key}
-	}
-	packed := c.packed(link.ID(key.Name))
-	if key.Kind != link.KindLink || packed == nil {
-		return c.Item(key)
-	}
-	if entry, isSimple := packed.simple(); isSimple {
-		return link.Item{Key: key, Data: entry.WithoutRoute().Encode()}
-	}
-	bare := *packed.whole
-	bare.Route = nil
-	return link.Item{Key: key, Data: bare.Encode()}
 }

@@ -1,46 +1,66 @@
 package ledger
 
 import (
-	"maps"
 	"slices"
+	"strings"
 	"time"
+
+	"github.com/tidwall/btree"
 
 	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/internal/paths"
 )
 
-// Members returns the records that a set declares. The set with an empty name has a namespace's loose records, which no set
-// declares any more. A loose record is served until RetireLoose is called or another link takes its paths.
-func (l *Ledger) Members(set link.ID) []link.ID { return slices.Sorted(maps.Keys(l.members[set])) }
+// SetKey names a ShortLinkSet.
+type SetKey struct{ Namespace, Name string }
+
+// Members returns the records that a set declares, in order. The set with an empty name has a namespace's loose records, which no
+// set declares any more. A loose record is served until RetireLoose is called or another link takes its paths.
+func (l *Ledger) Members(set link.ID) []link.ID {
+	name, _ := set.Set()
+	if members := l.members[SetKey{set.Namespace(), name}]; members != nil {
+		return members.Keys()
+	}
+	return nil
+}
 
 // Sets returns the sets that have members, including the sets with an empty name.
-func (l *Ledger) Sets() []link.ID { return slices.Sorted(maps.Keys(l.members)) }
-
-// setsOf returns the sets among whose members a record is.
-func setsOf(id link.ID, record *link.Record) (sets []link.ID) {
-	for _, name := range record.Sets {
-		sets = append(sets, link.SetID(id.Namespace(), name))
+func (l *Ledger) Sets() (sets []link.ID) {
+	for set := range l.members {
+		sets = append(sets, link.SetID(set.Namespace, set.Name))
 	}
-	if sets == nil && id.IsEntry() {
-		return []link.ID{link.SetID(id.Namespace(), "")}
-	}
+	slices.Sort(sets)
 	return sets
 }
 
+var looseSet = []string{""}
+
+// setsOf returns the names of the sets among whose members a record is.
+func setsOf(id link.ID, record *link.Record) []string {
+	if isLoose(id, record) {
+		return looseSet
+	}
+	return record.Sets
+}
+
 func (l *Ledger) addMember(id link.ID, record *link.Record) {
-	for _, set := range setsOf(id, record) {
-		if l.members[set] == nil {
-			l.members[set] = map[link.ID]struct{}{}
+	for _, name := range setsOf(id, record) {
+		members := l.members[SetKey{id.Namespace(), name}]
+		if members == nil {
+			members = &btree.Set[link.ID]{}
+			l.members[SetKey{strings.Clone(id.Namespace()), name}] = members
 		}
-		l.members[set][id] = struct{}{}
+		members.Load(id) // It is quickest for IDs that come in order, as they do in a load.
 	}
 }
 
 func (l *Ledger) removeMember(id link.ID, record *link.Record) {
-	for _, set := range setsOf(id, record) {
-		delete(l.members[set], id)
-		if len(l.members[set]) == 0 {
-			delete(l.members, set)
+	for _, name := range setsOf(id, record) {
+		set := SetKey{id.Namespace(), name}
+		if members := l.members[set]; members != nil {
+			if members.Delete(id); members.Len() == 0 {
+				delete(l.members, set)
+			}
 		}
 	}
 }
@@ -96,7 +116,7 @@ func (l *Ledger) isUnwanted(holder *Holder) bool {
 
 // RestoreEntry rebuilds a missing entry from its set's status. It skips any path that a live link holds.
 func (l *Ledger) RestoreEntry(status Status, set string, now time.Time) {
-	if l.packed(status.ID) != nil {
+	if l.packed(status.ID).exists() {
 		return
 	}
 	record := &link.Record{Origin: l.origin, Domain: status.Domain, Subpaths: status.Subpaths, Sets: []string{set}}

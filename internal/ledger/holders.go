@@ -20,8 +20,8 @@ type Holder struct {
 	skeleton, folded string
 }
 
-func newHolder(id link.ID, held link.Holding, retirement *link.Retired) *Holder {
-	h := &Holder{Link: id, Holding: held, Retirement: retirement, skeleton: paths.Skeleton(held.Text), folded: paths.FoldPath(held.Text)}
+func newHolder(id link.ID, held link.Holding, retirement *link.Retired) Holder {
+	h := Holder{Link: id, Holding: held, Retirement: retirement, skeleton: paths.Skeleton(held.Text), folded: paths.FoldPath(held.Text)}
 	if h.skeleton == h.folded {
 		h.skeleton = h.folded // One copy will do.
 	}
@@ -31,56 +31,14 @@ func newHolder(id link.ID, held link.Holding, retirement *link.Retired) *Holder 
 // Retired reports whether the path was given up.
 func (h *Holder) Retired() bool { return h.Retirement != nil }
 
-// spelling tells apart the holders of one folded path. A slug's is empty, so it comes first.
-func (h *Holder) spelling() string {
-	if h.Exact {
-		return h.Text
-	}
-	return ""
-}
-
-func compareHolders(a, b *Holder) int {
-	if a.Domain != b.Domain {
-		return strings.Compare(a.Domain, b.Domain)
-	}
-	if order := strings.Compare(a.skeleton, b.skeleton); order != 0 {
-		return order
-	}
-	if a.folded != b.folded {
-		return strings.Compare(a.folded, b.folded)
-	}
-	switch order := strings.Compare(a.spelling(), b.spelling()); {
-	case order != 0 || a.Retired() == b.Retired():
-		return order
-	case a.Retired():
-		return 1
-	}
-	return -1
-}
-
 func holdingOf(domain string, path paths.Path) link.Holding {
 	return link.Holding{Domain: domain, Claim: paths.Claim{Path: path}}
-}
-
-// liveHolder returns who holds a code or slug now, or nil.
-func (l *Ledger) liveHolder(domain string, path paths.Path) *Holder {
-	holder, _ := l.holders.Get(newHolder("", holdingOf(domain, path), nil))
-	return holder
-}
-
-// holdersFrom yields a domain's holders in order, from a place in the index and for as long as they are wanted.
-func (l *Ledger) holdersFrom(domain, skeleton, folded string, wanted func(*Holder) bool) iter.Seq[*Holder] {
-	return func(yield func(*Holder) bool) {
-		l.holders.Ascend(&Holder{Holding: link.Holding{Domain: domain}, skeleton: skeleton, folded: folded}, func(holder *Holder) bool {
-			return holder.Domain == domain && wanted(holder) && yield(holder)
-		})
-	}
 }
 
 // holdersAt yields the holders of a path in any case of letters.
 func (l *Ledger) holdersAt(domain, text string) iter.Seq[*Holder] {
 	folded := paths.FoldPath(text)
-	return l.holdersFrom(domain, paths.Skeleton(text), folded, func(holder *Holder) bool { return holder.folded == folded })
+	return l.holdersFrom(domain, paths.Skeleton(text), folded, func(holder indexedHolder) bool { return holder.folded() == folded })
 }
 
 // nearby yields the only holders that can overlap a holding: those with its skeleton, above it and, if it has
@@ -90,13 +48,13 @@ func (l *Ledger) nearby(held link.Holding) iter.Seq[*Holder] {
 	ranges := []iter.Seq[*Holder]{l.firstWithQuery(held.Domain, skeleton)}
 	if held.HasQuery() {
 		whole := paths.Skeleton(held.Text)
-		ranges = append(ranges, l.holdersFrom(held.Domain, whole, "", func(holder *Holder) bool { return holder.skeleton == whole }))
+		ranges = append(ranges, l.holdersFrom(held.Domain, whole, "", func(holder indexedHolder) bool { return holder.skeleton == whole }))
 	}
 	for end := len(skeleton); end >= 0; end = strings.LastIndexByte(skeleton[:end], '/') {
-		ranges = append(ranges, l.holdersFrom(held.Domain, skeleton[:end], "", func(holder *Holder) bool { return holder.skeleton == skeleton[:end] }))
+		ranges = append(ranges, l.holdersFrom(held.Domain, skeleton[:end], "", func(holder indexedHolder) bool { return holder.skeleton == skeleton[:end] }))
 	}
 	if held.Subpaths {
-		isBelow := func(holder *Holder) bool { return paths.Within(holder.skeleton, skeleton) }
+		isBelow := func(holder indexedHolder) bool { return paths.Within(holder.skeleton, skeleton) }
 		ranges = append(ranges, l.holdersFrom(held.Domain, skeleton+"/", "", isBelow))
 	}
 	return concat(ranges)
@@ -110,7 +68,7 @@ func (l *Ledger) firstWithQuery(domain, skeleton string) iter.Seq[*Holder] {
 			return
 		}
 		start := skeleton + "?"
-		for holder := range l.holdersFrom(domain, start, "", func(holder *Holder) bool { return strings.HasPrefix(holder.skeleton, start) }) {
+		for holder := range l.holdersFrom(domain, start, "", func(holder indexedHolder) bool { return strings.HasPrefix(holder.skeleton, start) }) {
 			yield(holder)
 			return
 		}

@@ -20,7 +20,8 @@ type Ledger struct {
 	// origin is written into each record that is claimed. Records with formerOrigin are waiting for UpdateOrigin.
 	origin, formerOrigin string
 
-	holders                        *btree.BTreeG[*Holder]
+	// holders has the index of each domain.
+	holders                        map[string]*holderIndex
 	retiredByLink, retiredByAge    *btree.BTreeG[*link.Retired]
 	linksInDomain, retiredInDomain map[string]int
 	// Each retired path is in one of these two, by namespace and age. It starts out as unclicked.
@@ -41,9 +42,12 @@ type Ledger struct {
 	// blockedPins has the links that wait for a pinned code that another link holds. It is used to detect links that swap codes.
 	blockedPins map[link.ID]Want
 	// members has the entries of each set.
-	members map[link.ID]map[link.ID]struct{}
+	members map[SetKey]*btree.Set[link.ID]
 	// changes is nil until TrackChanges.
 	changes *Changes
+	// recordsHint is where the last record was stored, and scratch is used while a record is indexed.
+	recordsHint btree.PathHint
+	scratch     link.RecordBuffer
 	// lastRead is the last result of Record. Because of it, even reads must not run concurrently.
 	lastRead struct {
 		id     link.ID
@@ -57,7 +61,7 @@ func New(origin string) *Ledger {
 		Contents:           newContents(),
 		origin:             origin,
 		formerOrigin:       origin,
-		holders:            newTree(compareHolders),
+		holders:            map[string]*holderIndex{},
 		retiredByLink:      newTree(compareByLink),
 		retiredByAge:       newTree(compareByAge),
 		linksInDomain:      map[string]int{},
@@ -73,7 +77,7 @@ func New(origin string) *Ledger {
 		heirs:              map[link.ID]link.ID{},
 		replaced:           map[link.ID][]link.ID{},
 		blockedPins:        map[link.ID]Want{},
-		members:            map[link.ID]map[link.ID]struct{}{},
+		members:            map[SetKey]*btree.Set[link.ID]{},
 	}
 }
 
@@ -166,20 +170,22 @@ func (l *Ledger) putRecord(id link.ID, record *link.Record) {
 		l.unindex(id, old)
 	}
 	if record == nil {
-		l.storeRecord(id, nil)
+		l.deleteRecord(id)
 		return
 	}
-	l.insert(id, pack(id, record))
+	l.insert(pack(id, record))
+	l.lastRead.id, l.lastRead.record = id, record
 }
 
 // insert stores and indexes a record whose link has nothing in the indexes.
-func (l *Ledger) insert(id link.ID, packed *packedRecord) {
-	l.storeRecord(id, packed)
-	record := packed.unpackPaths()
+func (l *Ledger) insert(packed packedRecord) {
+	l.storeRecord(packed)
+	// The indexes share the packed record's text.
+	id, record := packed.id(), packed.unpackPaths(&l.scratch)
 	l.linksInDomain[record.Domain]++
 	l.addMember(id, record)
 	for held := range record.Holdings() {
-		l.holders.Set(newHolder(id, held, nil))
+		l.addHolder(newHolder(id, held, nil))
 		l.countQuery(held, 1)
 	}
 	l.countLive(id.Namespace(), record, 1)
@@ -200,7 +206,7 @@ func (l *Ledger) unindex(id link.ID, record *link.Record) {
 	delete(l.replaced, id)
 	l.removeMember(id, record)
 	for held := range record.Holdings() {
-		l.holders.Delete(newHolder(id, held, nil))
+		l.removeHolder(newHolder(id, held, nil))
 		l.countQuery(held, -1)
 	}
 	l.countLive(id.Namespace(), record, -1)

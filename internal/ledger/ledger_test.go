@@ -299,7 +299,7 @@ func TestANamespaceCanRemoveAllThatItHadLive(t *testing.T) {
 			claims = New("origin")
 			claims.SetRetiredLimit(limit)
 			_ = claims.Load(func(yield func(link.Item) bool) {
-				contents.Keys()(func(key link.Key) bool { return yield(contents.Item(key)) })
+				contents.Digests(Published)(func(key link.Key, _ link.Digest) bool { return yield(contents.Item(key, Published)) })
 			}, start)
 		}
 		claims.Retire(link.NewID("a", fmt.Sprint(i)), start)

@@ -1,7 +1,6 @@
 package ledger
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"iter"
@@ -17,14 +16,9 @@ type decodedSource struct {
 	// first is true if the ledger was empty, so that nothing can be outdated.
 	first   bool
 	domains map[string]*link.Domain
-	records []loadedRecord
+	records []packedRecord
 	retired []*link.Retired
 	spent   map[link.ID]int64
-}
-
-type loadedRecord struct {
-	id     link.ID
-	packed *packedRecord
 }
 
 // Upgrade converts an item that is stored in an earlier format. It returns false for any other.
@@ -48,10 +42,11 @@ func (l *Ledger) Load(items iter.Seq[link.Item], now time.Time) error {
 	for name, domain := range source.domains {
 		l.SetDomain(name, domain)
 	}
-	slices.SortFunc(source.records, func(a, b loadedRecord) int { return cmp.Compare(a.id, b.id) })
-	for i, loaded := range source.records {
-		source.records[i] = loadedRecord{} // There may be millions.
-		l.putLoaded(loaded.id, loaded.packed)
+	slices.SortFunc(source.records, func(a, b packedRecord) int { return strings.Compare(string(a.id()), string(b.id())) })
+	var previous link.ID
+	for _, packed := range source.records {
+		l.putLoaded(packed, source.first && packed.id() != previous)
+		previous = packed.id()
 	}
 	for _, retired := range source.retired {
 		l.putRetired(retired)
@@ -64,15 +59,16 @@ func (l *Ledger) Load(items iter.Seq[link.Item], now time.Time) error {
 }
 
 // putLoaded stores a record without the paths that another link holds. An interrupted repair can leave two records with
-// the same path. Restore later gives the path to the link whose status lists it.
-func (l *Ledger) putLoaded(id link.ID, packed *packedRecord) {
+// the same path. Restore later gives the path to the link whose status lists it. isNew is true if the link is known to have no record yet.
+func (l *Ledger) putLoaded(packed packedRecord, isNew bool) {
+	id := packed.id()
 	isHeldByAnother := func(held link.Holding) bool {
-		holder := l.liveHolder(held.Domain, held.Path)
+		holder := l.liveHolderFor(id, held.Domain, held.Path)
 		return holder != nil && holder.Link != id
 	}
-	if entry, isSimple := packed.simple(); isSimple && l.packed(id) == nil && !isHeldByAnother(entry.Holding()) {
+	if entry, isSimple := packed.simple(); isSimple && (isNew || !l.packed(id).exists()) && !isHeldByAnother(entry.Holding()) {
 		l.noteChange(id.Key(), id)
-		l.insert(id, packed)
+		l.insert(packed)
 		return
 	}
 	l.putRecord(id, packed.unpack().Without(isHeldByAnother))
@@ -125,18 +121,15 @@ func (l *Ledger) decodeCurrentItem(source *decodedSource, item link.Item, outdat
 // agree on everything except that one has no route. In any other case it returns false and changes nothing.
 func (l *Ledger) addSimpleEntry(source *decodedSource, id link.ID, stored link.SimpleEntry) bool {
 	if source.first {
-		id = link.ID(strings.Clone(string(id)))
-		source.records = append(source.records, loadedRecord{id, packEntry(id, stored)})
+		source.records = append(source.records, packEntry(id, stored))
 		return true
 	}
-	// The ledger's own copy of the ID is used from here on, because the argument points into the item's text.
-	ownID, packed := l.firstFrom(id)
-	known, isSimple := packed.simple()
-	if ownID != id || !isSimple || known.WithoutRoute() != stored.WithoutRoute() {
+	known, isSimple := l.packed(id).simple()
+	if !isSimple || known.WithoutRoute() != stored.WithoutRoute() {
 		return false
 	}
 	if known.URL == "" && stored.URL != "" {
-		l.storeRecord(ownID, packEntry(ownID, stored))
+		l.storeRecord(packEntry(id, stored))
 	}
 	return true
 }
@@ -147,21 +140,19 @@ func (l *Ledger) addRecord(source *decodedSource, id link.ID, stored *link.Recor
 	if known != nil {
 		// The newer record wins. A path that only the older record has was given up since, or is about to be claimed again.
 		for held := range record.Holdings() {
-			source.retired = append(source.retired, &link.Retired{Holding: held, Link: id, At: now.Unix()})
+			source.retired = append(source.retired, &link.Retired{Holding: held, Link: link.ID(strings.Clone(string(id))), At: now.Unix()})
 		}
 		if known.Route != nil || stored.Route == nil {
 			return
 		}
 		routed := *known
 		routed.Route = stored.Route
-		id = link.ID(strings.Clone(string(id)))
-		l.storeRecord(id, pack(id, &routed)) // The paths are the same, so the indexes stay as they are.
+		l.storeRecord(pack(id, &routed)) // The paths are the same, so the indexes stay as they are.
 		return
 	}
 	// If the newer source has retired all of a record's paths, the link was deleted.
 	if record.Code != "" || len(record.Slugs) > 0 || !l.Known(id) {
-		id = link.ID(strings.Clone(string(id)))
-		source.records = append(source.records, loadedRecord{id, pack(id, record)})
+		source.records = append(source.records, pack(id, record))
 	}
 }
 

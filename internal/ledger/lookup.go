@@ -55,7 +55,7 @@ func (t domainTable) Lookup(reading paths.Reading) (routedHolder, bool) {
 	}
 	for held := range t.Record.Holdings() {
 		if answers(held) {
-			return routedHolder{newHolder(t.ID, held, nil), t.Record.Route}, true
+			return routedHolder{new(newHolder(t.ID, held, nil)), t.Record.Route}, true
 		}
 	}
 	// The live holder of a path comes before the retired one.

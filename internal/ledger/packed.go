@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"math"
 	"reflect"
 	"strings"
 	"unique"
@@ -8,59 +9,113 @@ import (
 	"shortlink.dev/shortlink/internal/link"
 )
 
-// packedRecord is a record as the ledger keeps it in memory. It is never changed. A link.SimpleEntry shares its options
-// with other entries, and takes 64 bytes in place of about 500 for a Record and its Route.
-// That halves the manager's live heap: 47 MiB in place of 92 MiB for 100,000 entries.
+// packedRecord is a link's ID and record as the ledger keeps them in memory. The zero value stands for no record.
+//
+// A link.SimpleEntry is one string, and shares its options with other entries. A Record and its Route would take 500 bytes
+// more, and the garbage collector would have to follow six more pointers for each of a million entries.
 type packedRecord struct {
-	// whole is nil for a simple entry. For any other record it is the only field that is set.
-	whole                  *link.Record
-	options                unique.Handle[link.EntryOptions]
-	path, url, description string
+	// text starts with the ID. For a simple entry, it continues with the path, unless the ID ends with it, and then with the URL
+	// and the description.
+	text string
+	// whole is nil for a simple entry.
+	whole   *link.Record
+	options unique.Handle[link.EntryOptions]
+	// These are lengths in bytes. afterID is that of everything that follows the ID.
+	afterID, path, url, description uint16
 }
 
-func pack(id link.ID, record *link.Record) *packedRecord {
+// pack copies the ID, which may point into a much larger text.
+func pack(id link.ID, record *link.Record) packedRecord {
 	if entry, isSimple := record.Simple(); isSimple {
 		return packEntry(id, entry)
 	}
-	return &packedRecord{whole: record}
+	return packedRecord{text: strings.Clone(string(id)), whole: record}
 }
 
-// packEntry copies the entry's strings, which may point into a much larger text.
-func packEntry(id link.ID, entry link.SimpleEntry) *packedRecord {
-	packed := &packedRecord{options: unique.Make(entry.EntryOptions), url: strings.Clone(entry.URL), description: strings.Clone(entry.Description)}
-	if before, isInID := strings.CutSuffix(string(id), entry.Path); isInID {
-		packed.path = string(id[len(before):])
-	} else {
-		packed.path = strings.Clone(entry.Path)
+// packEntry copies the ID and the entry's strings.
+func packEntry(id link.ID, entry link.SimpleEntry) packedRecord {
+	path := entry.Path
+	if strings.HasSuffix(string(id), path) {
+		path = ""
 	}
-	return packed
+	if len(entry.Path)+len(entry.URL)+len(entry.Description) > math.MaxUint16 {
+		return packedRecord{text: strings.Clone(string(id)), whole: entry.Record()}
+	}
+	var text strings.Builder
+	text.Grow(len(id) + len(path) + len(entry.URL) + len(entry.Description))
+	for _, part := range [...]string{string(id), path, entry.URL, entry.Description} {
+		text.WriteString(part)
+	}
+	return packedRecord{
+		text:        text.String(),
+		options:     unique.Make(entry.EntryOptions),
+		afterID:     uint16(text.Len() - len(id)),
+		path:        uint16(len(entry.Path)),
+		url:         uint16(len(entry.URL)),
+		description: uint16(len(entry.Description)),
+	}
 }
 
-// simple returns false for a nil record too.
-func (p *packedRecord) simple() (_ link.SimpleEntry, isSimple bool) {
-	if p == nil || p.whole != nil {
+func (p packedRecord) id() link.ID { return link.ID(p.text[:len(p.text)-int(p.afterID)]) }
+
+func (p packedRecord) exists() bool { return p.text != "" || p.whole != nil }
+
+func (p packedRecord) simple() (_ link.SimpleEntry, isSimple bool) {
+	if p.text == "" || p.whole != nil {
 		return link.SimpleEntry{}, false
 	}
-	return link.SimpleEntry{EntryOptions: p.options.Value(), Path: p.path, URL: p.url, Description: p.description}, true
+	urlEnd := len(p.text) - int(p.description)
+	pathEnd := urlEnd - int(p.url)
+	return link.SimpleEntry{
+		EntryOptions: p.options.Value(),
+		Path:         p.text[pathEnd-int(p.path) : pathEnd],
+		URL:          p.text[pathEnd:urlEnd],
+		Description:  p.text[urlEnd:],
+	}, true
 }
 
-// unpack returns nil for a nil record.
-func (p *packedRecord) unpack() *link.Record {
-	if p == nil {
-		return nil
-	}
+// unpack returns nil if there is no record.
+func (p packedRecord) unpack() *link.Record {
 	if entry, isSimple := p.simple(); isSimple {
 		return entry.Record()
 	}
 	return p.whole
 }
 
-// unpackPaths is unpack for a caller that does not read the route, which may then be missing.
-func (p *packedRecord) unpackPaths() *link.Record {
+// unpackPaths is unpack for a caller that neither keeps the record nor reads its route, which may then be missing.
+func (p packedRecord) unpackPaths(buffer *link.RecordBuffer) *link.Record {
 	if entry, isSimple := p.simple(); isSimple {
-		return entry.WithoutRoute().Record()
+		return entry.WithoutRoute().RecordIn(buffer)
 	}
 	return p.whole
+}
+
+// withoutRoute returns the record as the archive stores it.
+func (p packedRecord) withoutRoute() *link.Record {
+	bare := *p.whole
+	bare.Route = nil
+	return &bare
+}
+
+// encode returns the stored form, or "" if there is no record.
+func (p packedRecord) encode(form Form) string {
+	entry, isSimple := p.simple()
+	switch {
+	case isSimple:
+		return form.of(entry).Encode()
+	case p.whole == nil:
+		return ""
+	case form == Archived:
+		return p.withoutRoute().Encode()
+	}
+	return p.whole.Encode()
+}
+
+func (p packedRecord) digest(form Form) link.Digest {
+	if entry, isSimple := p.simple(); isSimple {
+		return form.of(entry).Digest()
+	}
+	return link.Item{Data: p.encode(form)}.Digest()
 }
 
 // sameRecord reports whether two records are equal. Either may be nil.
@@ -81,21 +136,14 @@ func (l *Ledger) Record(id link.ID) *link.Record {
 	return l.lastRead.record
 }
 
-// storeRecord replaces a record, or removes it if nil. It does not update the indexes.
-func (l *Ledger) storeRecord(id link.ID, packed *packedRecord) {
+// storeRecord adds or replaces a record. It does not update the indexes.
+func (l *Ledger) storeRecord(packed packedRecord) {
 	l.lastRead.id, l.lastRead.record = "", nil
-	if packed == nil {
-		l.records.Delete(id)
-	} else {
-		l.records.Set(id, packed)
-	}
+	l.records.SetHint(packed, &l.recordsHint)
 }
 
-// firstFrom returns the record with an ID or, if there is none, the next one in order.
-func (l *Ledger) firstFrom(id link.ID) (found link.ID, packed *packedRecord) {
-	l.records.Ascend(id, func(key link.ID, value *packedRecord) bool {
-		found, packed = key, value
-		return false
-	})
-	return found, packed
+// deleteRecord does not update the indexes.
+func (l *Ledger) deleteRecord(id link.ID) {
+	l.lastRead.id, l.lastRead.record = "", nil
+	l.records.Delete(packedRecord{text: string(id)})
 }

@@ -114,7 +114,7 @@ func (l *Ledger) putRetired(retired *link.Retired) {
 	key := retired.RetiredKey()
 	l.removeRetired(key)
 	l.retired.Set(key.Name, retired)
-	l.holders.Set(newHolder(retired.Link, retired.Holding, retired))
+	l.addHolder(newHolder(retired.Link, retired.Holding, retired))
 	l.retiredByLink.Set(retired)
 	l.retiredByAge.Set(retired)
 	l.unclicked.Set(retired)
@@ -128,7 +128,7 @@ func (l *Ledger) removeRetired(key link.Key) {
 	if !found {
 		return
 	}
-	l.holders.Delete(newHolder(retired.Link, retired.Holding, retired))
+	l.removeHolder(newHolder(retired.Link, retired.Holding, retired))
 	l.retiredByLink.Delete(retired)
 	l.retiredByAge.Delete(retired)
 	l.unclicked.Delete(retired)

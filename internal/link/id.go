@@ -36,6 +36,17 @@ func EntryID(namespace, domain string, path paths.Path) ID {
 	return ID(namespace + "/" + entryKind + domain + kind + path.Key())
 }
 
+// EntryPath returns the path that EntryID was given, with a slug in its folded form. It is zero if the ID is not an entry's.
+func (id ID) EntryPath() paths.Path {
+	if !id.IsEntry() {
+		return paths.Path{}
+	}
+	_, name := id.Split()
+	_, path, _ := strings.Cut(name, "/")
+	kind, text, _ := strings.Cut(path, "/")
+	return paths.Path{Text: text, Exact: kind == "code"}
+}
+
 // PatternID returns the ID under which the clicks of a set's pattern are counted.
 func PatternID(namespace, domain, pattern string) ID {
 	return ID(namespace + "/" + patternKind + domain + pattern)

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cespare/xxhash/v2"
 	jsonv2 "github.com/go-json-experiment/json"
 )
 
@@ -54,6 +55,12 @@ type Item struct {
 	Key
 	Data string
 }
+
+// Digest is a hash of an item's data. It is the same in every process.
+type Digest uint64
+
+// Digest returns the hash of the item's data.
+func (i Item) Digest() Digest { return Digest(xxhash.Sum64String(i.Data)) }
 
 // Satisfies reports whether stored data needs no write. A stored counter may be ahead, and is never lowered.
 func (i Item) Satisfies(stored string) bool {

@@ -4,6 +4,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cespare/xxhash/v2"
+
 	"shortlink.dev/shortlink/internal/paths"
 )
 
@@ -54,19 +56,24 @@ func (r *Route) isSimple() bool {
 		len(r.Patterns)+len(r.Tags)+len(r.Needs) == 0
 }
 
+// RecordBuffer is the memory for one SimpleEntry's Record and both of its lists.
+type RecordBuffer struct {
+	record     Record
+	slug, sets [1]string
+}
+
 // Record returns the entry as a new Record.
-func (e SimpleEntry) Record() *Record {
-	// One allocation holds the record and both of its lists.
-	parts := &struct {
-		record     Record
-		slug, sets [1]string
-	}{slug: [1]string{e.Path}, sets: [1]string{e.Set}}
-	record := &parts.record
-	record.Origin, record.Domain, record.Imported, record.Sets = e.Origin, e.Domain, e.Imported, parts.sets[:]
+func (e SimpleEntry) Record() *Record { return e.RecordIn(&RecordBuffer{}) }
+
+// RecordIn is like Record, but the result is valid only until the buffer is used again.
+func (e SimpleEntry) RecordIn(buffer *RecordBuffer) *Record {
+	*buffer = RecordBuffer{slug: [1]string{e.Path}, sets: [1]string{e.Set}}
+	record := &buffer.record
+	record.Origin, record.Domain, record.Imported, record.Sets = e.Origin, e.Domain, e.Imported, buffer.sets[:]
 	if e.IsCode {
 		record.Code = e.Path
 	} else {
-		record.Slugs = parts.slug[:]
+		record.Slugs = buffer.slug[:]
 	}
 	if e.URL != "" {
 		record.Route = &Route{URL: e.URL, Status: e.Status, ForwardQuery: e.ForwardQuery, Description: e.Description}
@@ -87,13 +94,18 @@ func (e SimpleEntry) WithoutRoute() SimpleEntry {
 
 var simpleEntryStart = `{"v":` + strconv.Itoa(FormatVersion) + `,"origin":"`
 
-// Encode returns the same text as Record.Encode. It writes the JSON by hand, unless a string may need escaping.
+// Encode returns the same text as Record.Encode.
+func (e SimpleEntry) Encode() string { return string(e.appendJSON(make([]byte, 0, 512))) }
+
+// Digest returns the digest of Encode's text. For most entries it allocates nothing.
+func (e SimpleEntry) Digest() Digest { return Digest(xxhash.Sum64(e.appendJSON(make([]byte, 0, 512)))) }
+
+// appendJSON writes the JSON by hand, unless a string may need escaping.
 // That halves the time in which the manager compares Redis with its ledger: 0.2 s in place of 0.4 s for 100,000 entries.
-func (e SimpleEntry) Encode() string {
+func (e SimpleEntry) appendJSON(text []byte) []byte {
 	if e.Origin == "" || !isLiteral(e.Origin, e.Domain, e.Set, e.Path, e.URL, e.Description) {
-		return e.Record().Encode()
+		return append(text, e.Record().Encode()...)
 	}
-	text := make([]byte, 0, 512)
 	add := func(wanted bool, parts ...string) {
 		if wanted {
 			for _, part := range parts {
@@ -114,14 +126,21 @@ func (e SimpleEntry) Encode() string {
 		add(true, `}`)
 	}
 	add(true, `}`)
-	return string(text)
+	return text
 }
+
+var literalBytes = func() (set [256]bool) {
+	for b := ' '; b <= '~'; b++ {
+		set[b] = b != '"' && b != '\\'
+	}
+	return set
+}()
 
 // isLiteral reports whether all the strings are printable ASCII that JSON writes without escapes.
 func isLiteral(texts ...string) bool {
 	for _, text := range texts {
 		for i := range len(text) {
-			if b := text[i]; b < ' ' || b > '~' || b == '"' || b == '\\' {
+			if !literalBytes[text[i]] {
 				return false
 			}
 		}

@@ -93,13 +93,6 @@ func (c *Client) Links(ctx context.Context, namespace string) iter.Seq2[*v1alpha
 	})
 }
 
-// Sets is like Links, but yields ShortLinkSets.
-func (c *Client) Sets(ctx context.Context, namespace string) iter.Seq2[*v1alpha1.ShortLinkSet, error] {
-	return items(pages(ctx, c, &v1alpha1.ShortLinkSetList{}, namespace), func(page *v1alpha1.ShortLinkSetList) []v1alpha1.ShortLinkSet {
-		return page.Items
-	})
-}
-
 // pages yields one page of objects at a time, each in a new copy of the empty list. An error ends the sequence.
 func pages[List client.ObjectList](ctx context.Context, c *Client, empty List, namespace string) iter.Seq2[List, error] {
 	limit := linksPerPage

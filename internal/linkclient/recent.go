@@ -28,8 +28,6 @@ func (c *Client) quickestList(ctx context.Context, namespace string) (metav1.Lis
 	return metav1.ListOptions{}, nil
 }
 
-var errStopped = errors.New("the caller wants no more links")
-
 // RecentLinks is like Links, but a long list may be slightly stale. It takes a fifth of the time.
 func (c *Client) RecentLinks(ctx context.Context, namespace string) iter.Seq2[*v1alpha1.ShortLink, error] {
 	return func(yield func(*v1alpha1.ShortLink, error) bool) {
@@ -38,16 +36,7 @@ func (c *Client) RecentLinks(ctx context.Context, namespace string) iter.Seq2[*v
 			yield(nil, err)
 			return
 		}
-		_, err = c.StreamLinks(ctx, namespace, options, func(item []byte) error {
-			l, err := DecodeLink(item)
-			if err != nil {
-				return err
-			}
-			if !yield(l, nil) {
-				return errStopped
-			}
-			return nil
-		})
+		_, err = c.StreamLinks(ctx, namespace, options, yieldDecoded(DecodeLink, yield))
 		if err != nil && !errors.Is(err, errStopped) {
 			yield(nil, err)
 		}

@@ -2,6 +2,7 @@ package linkclient
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	jsonv2 "github.com/go-json-experiment/json"
@@ -41,7 +42,12 @@ func (c *Client) requestFor(resource schema.GroupVersionResource, namespace stri
 func (c *Client) Stream(
 	ctx context.Context, resource schema.GroupVersionResource, namespace string, options metav1.ListOptions, visit func(item []byte) error,
 ) (metav1.ListMeta, error) {
-	request := c.requestFor(resource, namespace)
+	return stream(ctx, c.requestFor(resource, namespace), resource, options, visit)
+}
+
+func stream(
+	ctx context.Context, request *rest.Request, resource schema.GroupVersionResource, options metav1.ListOptions, visit func(item []byte) error,
+) (metav1.ListMeta, error) {
 	body, err := request.SpecificallyVersionedParams(&options, metav1.ParameterCodec, metav1.SchemeGroupVersion).Stream(ctx)
 	if err != nil {
 		return metav1.ListMeta{}, err
@@ -80,5 +86,21 @@ func (s *streamedItems) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 // DecodeLink decodes an item from StreamLinks, in about half the time that encoding/json takes.
 func DecodeLink(item []byte) (*v1alpha1.ShortLink, error) {
 	l := &v1alpha1.ShortLink{}
-	return l, jsonv2.Unmarshal(item, l, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	return l, jsonv2.Unmarshal(item, l, lenient)
+}
+
+// lenient skips two checks that the API server has already made.
+var lenient = jsonv2.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+
+var errStopped = errors.New("the caller wants no more objects")
+
+// yieldDecoded returns a visit function for Stream that passes each object to an iterator's caller.
+func yieldDecoded[T any](decode func(item []byte) (T, error), yield func(T, error) bool) func(item []byte) error {
+	return func(item []byte) error {
+		object, err := decode(item)
+		if err == nil && !yield(object, nil) {
+			return errStopped
+		}
+		return err
+	}
 }

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"shortlink.dev/shortlink/internal/durable"
+	"shortlink.dev/shortlink/internal/ledger"
 	"shortlink.dev/shortlink/internal/link"
 )
 
@@ -55,7 +56,7 @@ func (a *archive) saveAhead(ctx context.Context, b batch) error {
 	contents := a.guard.snapshot()
 	for _, key := range b.keys {
 		if goesAhead(key) {
-			a.pages.Put(contents.DurableItem(key))
+			a.pages.Put(contents.Item(key, ledger.Archived))
 		}
 	}
 	return a.pages.Flush(ctx)
@@ -67,15 +68,14 @@ func (a *archive) saveAll(ctx context.Context) error {
 	defer a.mu.Unlock()
 	contents := a.guard.snapshot()
 	kept := 0
-	for key := range contents.Keys() {
-		item := contents.DurableItem(key)
-		a.pages.Put(item)
-		if item.Data != "" {
-			kept++
+	for key, digest := range contents.Digests(ledger.Archived) {
+		kept++
+		if !a.pages.Has(key, digest) {
+			a.pages.Put(contents.Item(key, ledger.Archived))
 		}
 	}
 	if a.pages.Len() > kept {
-		for item := range a.pages.All() {
+		for item := range a.pages.Beyond(contents.Digests(ledger.Archived)) {
 			if !contents.Has(item.Key) {
 				a.pages.Put(link.Item{Key: item.Key})
 			}
@@ -93,7 +93,7 @@ func (a *archive) saveChanges(ctx context.Context) error {
 		return nil
 	}
 	for key := range keys {
-		a.pages.Put(contents.DurableItem(key))
+		a.pages.Put(contents.Item(key, ledger.Archived))
 	}
 	a.pages.Advance(position)
 	return a.pages.Flush(ctx)

@@ -25,18 +25,19 @@ type audit struct {
 
 type auditResult struct {
 	differing []link.Key
+	strays    *inventory
 	err       error
 }
 
 func startAudit(ctx context.Context, redis *store.Store, version backlog, now time.Time) *audit {
 	a := &audit{started: now, changed: version.keys, done: make(chan auditResult, 1)}
 	go func() {
-		compared := newComparison(version.contents)
-		if err := redis.Scan(ctx, compared.Put); err != nil {
+		inRedis := newInventory(version.contents.Len())
+		if err := redis.Scan(ctx, inRedis.Put); err != nil {
 			a.done <- auditResult{err: err}
 			return
 		}
-		a.done <- auditResult{differing: slices.Collect(compared.differing)}
+		a.done <- auditResult{differing: inRedis.checkOff(version.contents), strays: inRedis}
 	}()
 	return a
 }
@@ -51,10 +52,15 @@ func (a *audit) noteWritten(keys []link.Key) {
 	}
 }
 
-// isUnexplained reports whether an item that differs was not written meanwhile.
-func (a *audit) isUnexplained(key link.Key) bool {
-	_, changed := a.changed[key]
-	return !changed
+// explains reports whether every item that differs was written while the audit ran.
+func (a *audit) explains(result auditResult) bool {
+	for key := range a.changed {
+		result.strays.remove(key)
+	}
+	return result.strays.Len() == 0 && !slices.ContainsFunc(result.differing, func(key link.Key) bool {
+		_, changed := a.changed[key]
+		return !changed
+	})
 }
 
 // advanceAudit starts an audit when one is due, and acts on one that has finished.
@@ -72,7 +78,7 @@ func (s *Syncer) advanceAudit(ctx context.Context) error {
 		s.audit = nil
 		took := now.Sub(finished.started) - checkInterval
 		s.nextAudit = now.Add(max(auditInterval, auditRest*took))
-		if slices.ContainsFunc(result.differing, finished.isUnexplained) {
+		if result.err == nil && !finished.explains(result) {
 			s.requireRepair("records in Redis differ from what was written")
 		}
 		return result.err

@@ -114,7 +114,7 @@ func (b batch) writeTo(ctx context.Context, table *store.Writer) error {
 	for keys := range slices.Chunk(b.keys, itemsAtOnce) {
 		items := make([]link.Item, len(keys))
 		for i, key := range keys {
-			items[i] = b.contents.Item(key)
+			items[i] = b.contents.Item(key, ledger.Published)
 		}
 		if err := table.Write(ctx, items); err != nil {
 			return err

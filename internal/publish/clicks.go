@@ -102,7 +102,7 @@ func (c Clicks) StoredBytes(id link.ID) int {
 	return jsonBytes(object) + jsonBytes(&object.Spec) + managedFieldsBytes
 }
 
-func jsonBytes[T v1alpha1.ShortLink | v1alpha1.ShortLinkSpec | v1alpha1.ShortLinkSet](object *T) int {
+func jsonBytes[T v1alpha1.ShortLink | v1alpha1.ShortLinkSpec](object *T) int {
 	data, _ := json.Marshal(object) // It fails only for a time that cannot be written, and then counts as small.
 	return len(data)
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
 	"shortlink.dev/shortlink/internal/ledger"
@@ -138,18 +139,18 @@ func (w *clickWorld) settle() {
 	maps.Copy(w.savedTallies, w.tallies.TakeUnsaved(false, w.tallies.Gone(w.ledger.KeepsClicks)))
 }
 
-// restart starts a new leader on some stored items, and on the saved tallies.
-func (w *clickWorld) restart(item func(link.Key) link.Item) {
+// restart starts a new leader on the items in one form and on the saved tallies or, if the form is nil, on nothing.
+func (w *clickWorld) restart(form *ledger.Form) {
 	var items []link.Item
-	if item != nil {
-		for key := range w.ledger.Keys() {
-			items = append(items, item(key))
+	if form != nil {
+		for key := range w.ledger.Digests(*form) {
+			items = append(items, w.ledger.Item(key, *form))
 		}
 	} else {
 		w.savedTallies = map[link.ID]string{}
 	}
 	w.ledger, w.tallies = ledger.New("origin"), stats.NewTallies()
-	_ = w.ledger.Load(slices.Values(items), time.Time{}) // The archive has no data for counters.
+	utilruntime.Must(w.ledger.Load(slices.Values(items), time.Time{}))
 	for id, stored := range w.savedTallies {
 		_ = w.tallies.Load(id, stored) // One that was removed is empty.
 	}
@@ -219,7 +220,7 @@ func (w *clickWorld) loseRedisDuringAnEdit() {
 	}
 	w.declare()
 	clear(w.savedTallies)
-	w.restart(w.ledger.DurableItem)
+	w.restart(new(ledger.Archived))
 }
 
 func (w *clickWorld) restoreFromBackup() {
@@ -233,7 +234,7 @@ func (w *clickWorld) restoreFromBackup() {
 
 func (w *clickWorld) failOver() {
 	w.log("start a new leader")
-	w.restart(w.ledger.Item)
+	w.restart(new(ledger.Published))
 }
 
 func (w *clickWorld) check() {

@@ -9,10 +9,12 @@
 package publish
 
 import (
+	"context"
 	"errors"
 	"sync/atomic"
 
 	"github.com/go-logr/logr"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -33,7 +35,11 @@ type Options struct {
 	Tallies *stats.Tallies
 	// CachedLink returns the copy of a link that is in memory anyway, or nil. It must not be changed.
 	CachedLink func(client.ObjectKey) *v1alpha1.ShortLink
-	Clock      clock.Clock
+	// CachedSets returns the metadata of all sets, which may be slightly out of date.
+	CachedSets func(context.Context) ([]metav1.PartialObjectMetadata, error)
+	// NoteSize is told from time to time how many items the ledger has, or is about to load.
+	NoteSize func(items int)
+	Clock    clock.Clock
 	// MaxRetiredPaths bounds those of each namespace; zero for no bound. Evicted is told of each that it frees.
 	MaxRetiredPaths int
 	Evicted         func(id link.ID, path string)

@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
 	"shortlink.dev/shortlink/internal/author"
 	"shortlink.dev/shortlink/internal/durable"
 	"shortlink.dev/shortlink/internal/ledger"
+	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/internal/problem"
 	"shortlink.dev/shortlink/internal/store"
 )
@@ -25,16 +27,21 @@ func (s *Syncer) repair(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	fenced := store.Head{Position: table.Position()}
-	if err := s.prepareLedger(ctx, fenced); err != nil {
+	fenced, err := s.store.Head(ctx)
+	if err != nil {
+		return err
+	}
+	fenced.Position = table.Position()
+	inRedis, err := s.prepareLedger(ctx, fenced)
+	if err != nil {
 		return err
 	}
 	latest := s.guard.takeBacklog()
-	compared := newComparison(latest.contents)
-	if _, err := s.store.Load(ctx, fenced, compared); err != nil {
+	differing, err := s.compare(ctx, fenced, inRedis, latest.contents)
+	if err != nil {
 		return fmt.Errorf("comparing Redis with the ledger: %w", err)
 	}
-	missing := latest.batchOf(compared.differing)
+	missing := latest.batchOf(slices.Values(differing))
 	if err := s.archive.saveAhead(ctx, missing); err != nil {
 		return err
 	}
@@ -48,6 +55,7 @@ func (s *Syncer) repair(ctx context.Context) error {
 		return fmt.Errorf("sealing the table: %w", err)
 	}
 	s.table = table
+	s.publisher.marks.noteUnsaved() // Redis may have lost the fingerprints too.
 	s.nextAudit = s.clock.Now().Add(auditInterval)
 	s.log.Info("repaired Redis", "epoch", table.Position().Epoch,
 		"items", missing.contents.Len(), "written", len(missing.keys), "took", s.clock.Since(started).String())
@@ -56,29 +64,55 @@ func (s *Syncer) repair(ctx context.Context) error {
 	return nil
 }
 
-// prepareLedger loads the ledger if this leader is new. Otherwise it updates the ledger's origin if the Secret was replaced.
-func (s *Syncer) prepareLedger(ctx context.Context, fenced store.Head) error {
+// compare returns the items that are wrong in Redis, missing from it, or not in the ledger. inRedis is nil unless Redis has been
+// scanned since it was fenced.
+func (s *Syncer) compare(ctx context.Context, fenced store.Head, inRedis *inventory, contents *ledger.Contents) ([]link.Key, error) {
+	if inRedis == nil {
+		inRedis = newInventory(fenced.Size)
+		if _, err := s.store.Load(ctx, fenced, inRedis); err != nil {
+			return nil, err
+		}
+	}
+	differing := inRedis.checkOff(contents)
+	if inRedis.Len() == 0 {
+		return differing, nil
+	}
+	// The inventory has only hashes, so another scan has to find the names of the strays.
+	err := s.store.Scan(ctx, func(item link.Item) {
+		if inRedis.has(item.Key) {
+			inRedis.remove(item.Key)
+			differing = append(differing, item.Key)
+		}
+	})
+	if err == nil && inRedis.Len() > 0 {
+		err = store.ErrInterrupted
+	}
+	return differing, err
+}
+
+// prepareLedger loads the ledger if this leader is new, and then returns what it found in Redis. Otherwise it updates the ledger's
+// origin if the Secret was replaced.
+func (s *Syncer) prepareLedger(ctx context.Context, fenced store.Head) (inRedis *inventory, err error) {
 	switch origin := s.secret.State().Origin; s.origin {
 	case origin:
 	case "":
-		sets := newSetMarks(nil)
-		claims, domains, err := s.loader.load(ctx, origin, fenced, *s.found, sets)
+		s.publisher.options.NoteSize(fenced.Size)
+		loaded, err := s.loader.load(ctx, origin, fenced, *s.found)
 		if err != nil {
-			return fmt.Errorf("loading the ledger: %w", err)
+			return nil, fmt.Errorf("loading the ledger: %w", err)
 		}
-		s.publisher.adopt(claims, domains, sets)
-		s.origin = origin
+		s.publisher.adopt(loaded.claims, loaded.domains, loaded.sets)
+		s.origin, inRedis = origin, loaded.inRedis
 	default:
 		s.moveToOrigin(origin)
 		s.origin = origin
 	}
-	if s.archived {
-		return nil
+	if !s.archived {
+		// Before Redis is written: a migration rewrites the records that hold the only copy of retired paths.
+		err = s.archive.saveAll(ctx)
+		s.archived = err == nil
 	}
-	// Before Redis is written: a migration rewrites the records that hold the only copy of retired paths.
-	err := s.archive.saveAll(ctx)
-	s.archived = err == nil
-	return err
+	return inRedis, err
 }
 
 // moveToOrigin gives every link but the orphans a new origin, one at a time.

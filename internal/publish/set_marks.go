@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
 	"shortlink.dev/shortlink/internal/link"
@@ -18,7 +19,7 @@ type SetMark struct {
 	ResourceVersion string
 	// NamespaceLabels are the namespace's labels when the set was applied, as text.
 	NamespaceLabels string
-	// Stale is true if the set would now fare otherwise, or has new clicks.
+	// Stale is true if applying the set again may have another result, or if the set has new clicks.
 	Stale bool
 
 	// Conditions, Total and Served are those of its status.
@@ -31,10 +32,14 @@ type SetMark struct {
 	bytes int
 	// hasLoop is true if its status reports one, which a change to any domain may end.
 	hasLoop bool
+	// The rest is for the set's fingerprint. records is the digest of its records, or zero if any entry has a problem.
+	records    link.Digest
+	uid        types.UID
+	generation int64
 }
 
-func markOf(s translate.Set) SetMark {
-	mark := SetMark{NamespaceLabels: fmt.Sprint(s.NamespaceLabels), asked: s.DomainName(), bytes: jsonBytes(s.Object)}
+func markOf(s translate.Set, bytes int) SetMark {
+	mark := SetMark{NamespaceLabels: fmt.Sprint(s.NamespaceLabels), asked: s.DomainName(), bytes: bytes, uid: s.Object.UID, generation: s.Object.Generation}
 	return mark.withStatusOf(s.Object)
 }
 
@@ -59,6 +64,11 @@ type setMarks struct {
 	marks map[string]map[string]SetMark
 	// clicked has the sets whose status has fallen behind.
 	clicked linkSet
+	// postponed has the sets that this leader has not read yet, and resumed is the one among them that was woken last.
+	postponed linkSet
+	resumed   link.ID
+	// unsaved is true if the fingerprints in Redis may be out of date.
+	unsaved bool
 }
 
 func newSetMarks(wakeNamespace func(string)) *setMarks {
@@ -69,7 +79,7 @@ func newSetMarks(wakeNamespace func(string)) *setMarks {
 func (s *setMarks) adopt(loaded *setMarks) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.marks = loaded.marks
+	s.marks, s.postponed = loaded.marks, loaded.postponed
 	for namespace := range s.marks {
 		s.wakeNamespace(namespace)
 	}
@@ -102,6 +112,59 @@ func (s *setMarks) mark(id link.ID, mark SetMark) {
 	if name, _ := id.Set(); name != "" {
 		s.marks[namespace][name] = mark
 	}
+	s.noteRead(id)
+}
+
+// postpone notes a set that is in the ledger, but that this leader has not read.
+func (s *setMarks) postpone(id link.ID, mark SetMark) {
+	s.mark(id, mark)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.postponed.add(id)
+}
+
+// noteRead wakes the next postponed set once the last one has been read. They go one at a time, so that an edit never has
+// to wait for more than one of them. It needs the lock.
+func (s *setMarks) noteRead(id link.ID) {
+	s.unsaved = true
+	delete(s.postponed, id)
+	if id == s.resumed {
+		s.wakePostponed()
+	}
+}
+
+// resumePostponed wakes a postponed set. It is called at intervals, so that a set that cannot be read does not hold up the others.
+func (s *setMarks) resumePostponed() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.wakePostponed()
+}
+
+// wakePostponed needs the lock.
+func (s *setMarks) wakePostponed() {
+	s.resumed = ""
+	for id := range s.postponed {
+		name, _ := id.Set()
+		mark := s.marks[id.Namespace()][name]
+		mark.Stale = true
+		s.marks[id.Namespace()][name], s.resumed = mark, id
+		delete(s.postponed, id)
+		s.wakeNamespace(id.Namespace())
+		return
+	}
+}
+
+func (s *setMarks) noteUnsaved() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.unsaved = true
+}
+
+func (s *setMarks) takeUnsaved() (unsaved bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	unsaved, s.unsaved = s.unsaved, false
+	return unsaved
 }
 
 // update changes a set's mark, if it has one.
@@ -111,6 +174,7 @@ func (s *setMarks) update(id link.ID, change func(SetMark) SetMark) {
 	name, _ := id.Set()
 	if mark, known := s.marks[id.Namespace()][name]; known {
 		s.marks[id.Namespace()][name] = change(mark)
+		s.unsaved = true
 	}
 }
 
@@ -122,6 +186,7 @@ func (s *setMarks) forget(id link.ID) {
 	if len(s.marks[id.Namespace()]) == 0 {
 		delete(s.marks, id.Namespace())
 	}
+	s.noteRead(id)
 }
 
 // wake has a set entered again. The set with no name stands for its namespace.

@@ -29,18 +29,29 @@ func (p Sets) Marks(namespace string) (map[string]SetMark, error) {
 // AllMarks returns the marks of all sets, by namespace.
 func (p Sets) AllMarks() map[string][]SetMark { return p.marks.all() }
 
-// Apply enters a set, a few entries at a time. The set turns stale when whatever stands in its way changes.
-func (p Sets) Apply(s translate.Set) *translate.SetOutcome {
-	g, id, mark := p.guard, s.ID(), markOf(s)
+// Apply enters a set, a few entries at a time. bytes is the size of its JSON. The set turns stale when whatever stands in its way
+// changes.
+func (p Sets) Apply(s translate.Set, bytes int) *translate.SetOutcome {
+	g, id, mark := p.guard, s.ID(), markOf(s, bytes)
 	g.lock()
-	defer g.unlock()
 	p.waiting.forget(id)
 	p.marks.mark(id, mark)
 	takeTurns := g.turnTaker()
-	return applySet(g.ledger, g.domains, p.tallies, s, g.now(), func(awaited []link.ID) {
+	outcome := applySet(g.ledger, g.domains, p.tallies, s, g.now(), func(awaited []link.ID) {
 		p.waiting.forRecords(awaited, id)
 		takeTurns()
 	})
+	contents, members := g.ledger.Snapshot(), g.ledger.Members(id)
+	g.unlock()
+
+	if outcome.IsFlawless() {
+		records := contents.DigestOfRecords(members)
+		p.marks.update(id, func(mark SetMark) SetMark {
+			mark.records = records
+			return mark
+		})
+	}
+	return outcome
 }
 
 // Drop records that a set was deleted. Its entries are served until RetireLoose.

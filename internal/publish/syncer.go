@@ -71,7 +71,7 @@ type Syncer struct {
 
 // NewSyncer returns the Syncer for a Publisher.
 func NewSyncer(
-	publisher *Publisher, redis *store.Store, api durable.API, streamer *linkclient.Client, secret *durable.Secret, log logr.Logger,
+	publisher *Publisher, redis *store.Store, api durable.API, sets *linkclient.Client, secret *durable.Secret, log logr.Logger,
 ) *Syncer {
 	pages := durable.NewPages(api, secret)
 	return &Syncer{
@@ -83,7 +83,7 @@ func NewSyncer(
 		log:        log,
 		archive:    newArchive(publisher.guard, pages, log),
 		milestones: make(chan milestone, 1),
-		loader:     &loader{reader: api.Reader, streamer: streamer, store: redis, pages: pages, Options: publisher.options},
+		loader:     &loader{reader: api.Reader, sets: sets, store: redis, pages: pages, Options: publisher.options},
 
 		requestedRepairs: rate.NewLimiter(rate.Every(requestedRepairInterval), requestedRepairBurst),
 	}
@@ -138,10 +138,11 @@ func (s *Syncer) report(err error) {
 
 func (s *Syncer) step(ctx context.Context) error {
 	if s.table != nil && s.clock.Since(s.lastCheck) >= checkInterval {
-		s.guard.change(func(l *ledger.Ledger) { l.Sweep(s.clock.Now()) })
-		s.publisher.waiting.sweep()
 		if err := s.check(ctx); err != nil {
 			return err
+		}
+		if s.table != nil {
+			s.doChores(ctx)
 		}
 		s.lastCheck = s.clock.Now()
 	}
@@ -166,6 +167,17 @@ func (s *Syncer) step(ctx context.Context) error {
 		s.clock.Sleep(writeRest - s.clock.Since(started))
 	}
 	return nil
+}
+
+// doChores does the work that is due at intervals.
+func (s *Syncer) doChores(ctx context.Context) {
+	s.guard.change(func(l *ledger.Ledger) {
+		l.Sweep(s.clock.Now())
+		s.publisher.options.NoteSize(l.Len())
+	})
+	s.publisher.waiting.sweep()
+	s.publisher.marks.resumePostponed()
+	s.saveFingerprints(ctx)
 }
 
 // check detects that Redis has lost data even while there is nothing to write.

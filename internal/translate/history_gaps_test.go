@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
+	"shortlink.dev/shortlink/internal/ledger"
 	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/internal/model"
 	"shortlink.dev/shortlink/internal/resolve"
@@ -39,7 +40,7 @@ func (h *history) withoutGaps(step func()) {
 	h.publish = func(keys []link.Key) {
 		var change store.Change
 		for _, key := range keys {
-			change.Items = append(change.Items, h.claims.Item(key))
+			change.Items = append(change.Items, h.claims.Item(key, ledger.Published))
 		}
 		served.Apply(change)
 		for r, location := range before {

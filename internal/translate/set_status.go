@@ -37,6 +37,11 @@ type EntryOutcome struct {
 	model.EntryState
 }
 
+// IsFlawless reports whether every entry is published as it is written.
+func (o *SetOutcome) IsFlawless() bool {
+	return o.Barred == nil && !slices.ContainsFunc(o.Entries, func(entry EntryOutcome) bool { return entry.Problem != nil })
+}
+
 func (o *SetOutcome) await(entry Outcome, namespace string) {
 	for _, path := range entry.awaitedPaths(namespace) {
 		if len(o.awaited) < maxAwaitedPaths && !slices.Contains(o.awaited, path) {

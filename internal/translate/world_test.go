@@ -186,17 +186,15 @@ func (w *world) settle() {
 	panic("the links never settle")
 }
 
-func stored(contents *ledger.Contents, item func(link.Key) link.Item) (items []link.Item) {
-	for key := range contents.Keys() {
-		if it := item(key); it.Data != "" {
-			items = append(items, it)
-		}
+func stored(contents *ledger.Contents, form ledger.Form) (items []link.Item) {
+	for key := range contents.Digests(form) {
+		items = append(items, contents.Item(key, form))
 	}
 	return items
 }
 
-func inRedis(contents *ledger.Contents) []link.Item   { return stored(contents, contents.Item) }
-func inArchive(contents *ledger.Contents) []link.Item { return stored(contents, contents.DurableItem) }
+func inRedis(contents *ledger.Contents) []link.Item   { return stored(contents, ledger.Published) }
+func inArchive(contents *ledger.Contents) []link.Item { return stored(contents, ledger.Archived) }
 
 // restart does what a new leader does, with its sources newest first.
 func (w *world) restart(sources ...[]link.Item) {

@@ -58,7 +58,7 @@ const (
 	gcPercent    = 20
 	leastGarbage = 8 << 20
 	// An entry of a set is small, but applying it makes as much garbage as applying a ShortLink.
-	garbagePerItem = 150
+	garbagePerItem = 80
 )
 
 func main() { program.Main(flags, run) }

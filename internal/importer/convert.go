@@ -92,7 +92,7 @@ func (c *converter) importRow(row *Row) {
 	if c.export.ordered && !errors.Is(row.Err, errShadowed) {
 		c.earlier.add(row)
 	}
-	if c.options.Sets {
+	if c.goesIntoSet(row) && len(row.Links) > 0 {
 		c.gather(row)
 	}
 }
@@ -244,8 +244,10 @@ func (c *converter) place(path string, row *Row) {
 
 // newLink names a link by its path and domain alone, so that no other row can change the name.
 func (c *converter) newLink(path, identity string, row *Row) *v1alpha1.ShortLink {
-	name := fmt.Sprintf("%s-%.6x", cmp.Or(readableName(path, 40), "link"), sha256.Sum256([]byte(c.options.Domain+"/"+identity)))
-	l := &v1alpha1.ShortLink{ObjectMeta: metav1.ObjectMeta{Namespace: c.options.Namespace, Name: name}, Spec: row.spec}
+	l := &v1alpha1.ShortLink{ObjectMeta: metav1.ObjectMeta{Namespace: c.options.Namespace}, Spec: row.spec}
+	if !c.goesIntoSet(row) {
+		l.Name = fmt.Sprintf("%s-%.6x", cmp.Or(readableName(path, 40), "link"), sha256.Sum256([]byte(c.options.Domain+"/"+identity)))
+	}
 	l.Spec.DomainRef = c.options.domainRef()
 	if len(row.Links) > 0 {
 		l.Spec.PriorClicks = 0 // The row's first link has them.

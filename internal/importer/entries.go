@@ -100,11 +100,13 @@ func (c *converter) convertQuery(row *Row) error {
 	return nil
 }
 
-// gather moves a row's links into the sets. A link stays a ShortLink if it has a click limit or needs a generated code.
+// goesIntoSet reports whether a row's links become entries. A link stays a ShortLink if it has a click limit or needs a generated code.
+func (c *converter) goesIntoSet(row *Row) bool {
+	return c.options.Sets && row.spec.MaxClicks == 0 && row.paths != nil
+}
+
+// gather moves a row's links into the sets.
 func (c *converter) gather(row *Row) {
-	if row.spec.MaxClicks != 0 || row.paths == nil || len(row.Links) == 0 {
-		return
-	}
 	for _, l := range row.Links {
 		c.export.entries = append(c.export.entries, pack(v1alpha1.EntryOf(&l.Spec)))
 	}

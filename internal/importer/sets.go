@@ -70,8 +70,9 @@ func yieldSets(entries []*packedEntry, name string, options Options, yield func(
 		set := &v1alpha1.ShortLinkSet{Spec: v1alpha1.ShortLinkSetSpec{DomainRef: options.domainRef()}}
 		set.Namespace = options.Namespace
 		set.Name = fmt.Sprintf("%s-%d", name, number)
-		for _, entry := range buckets[number] {
-			set.Spec.Links = append(set.Spec.Links, entry.Entry)
+		set.Spec.Links = make([]v1alpha1.Entry, len(buckets[number]))
+		for i, entry := range buckets[number] {
+			set.Spec.Links[i] = entry.Entry
 		}
 		if !yield(set) {
 			return false

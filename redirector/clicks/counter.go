@@ -28,35 +28,9 @@ const (
 
 var siteName = regexp.MustCompile(`^[a-z0-9._-]{1,100}$`)
 
-// clickKind is the key under which clicks with the same details are counted together.
-type clickKind struct {
-	entry *table.Entry
-	// at is zero if the details were dropped to save memory.
-	at link.Quarter
-	// referrer and rule are numbers from clickSet.names.
-	referrer, rule uint16
-	place          uint16
-	country        countryCode
-	platform       link.Platform
-	// limited is true for clicks that were spent from a counter.
-	limited bool
-	// dayOnly is true if at stands for its whole day.
-	dayOnly bool
-}
-
-type clickRow struct {
-	clickKind
-	count int64
-	// spent is the counter after the last limited click.
-	spent int64
-	// rows and sites are used only in a link's first row. They count the further rows and the sites that the link has added to the
-	// set.
-	rows, sites int32
-}
-
 // clickSet is the clicks between two flushes.
 type clickSet struct {
-	rows []clickRow
+	rows rowList
 	// laterRows indexes each link's rows after the first. Most links have only one row, which Entry.ClickRow points to.
 	laterRows map[clickKind]uint32
 	// names numbers the sites and the rules from 1.
@@ -115,7 +89,7 @@ func (c *Counter) add(held table.Holding, visit Visit, spent int64) {
 	if visit.Rule != "" {
 		kind.rule = c.set.numberOfRule(visit.Rule)
 	}
-	if len(c.set.rows) >= maxClickKinds/2 {
+	if c.set.rows.count >= maxClickKinds/2 {
 		// The set is half full, as in a long Redis outage. Count by day from now on, so that the remaining room lasts longer.
 		kind.at, kind.dayOnly = link.QuarterOf(link.DayOf(c.now.Time()).Time()), true
 	}
@@ -130,7 +104,7 @@ func (c *Counter) add(held table.Holding, visit Visit, spent int64) {
 		kind.referrer = min(kind.referrer, otherName)
 		row = c.set.find(kind)
 	}
-	if row == nil && len(c.set.rows) >= maxClickKinds {
+	if row == nil && c.set.rows.count >= maxClickKinds {
 		kind = clickKind{entry: held.Entry, limited: kind.limited}
 		if held.IsPattern() {
 			kind.place = held.Place() // Each pattern is a link of its own.
@@ -146,8 +120,8 @@ func (c *Counter) add(held table.Holding, visit Visit, spent int64) {
 
 // first returns a link's first row, or nil. It checks Entry.ClickRow, which may be left over from an earlier set.
 func (s *clickSet) first(e *table.Entry) *clickRow {
-	if int(e.ClickRow) < len(s.rows) && s.rows[e.ClickRow].entry == e {
-		return &s.rows[e.ClickRow]
+	if e.ClickRow < s.rows.count && s.rows.at(e.ClickRow).entry == e {
+		return s.rows.at(e.ClickRow)
 	}
 	return nil
 }
@@ -157,21 +131,20 @@ func (s *clickSet) find(kind clickKind) *clickRow {
 		return first
 	}
 	if at, ok := s.laterRows[kind]; ok {
-		return &s.rows[at]
+		return s.rows.at(at)
 	}
 	return nil
 }
 
 func (s *clickSet) open(kind clickKind) *clickRow {
-	at := uint32(len(s.rows))
+	at := s.rows.count
 	if first := s.first(kind.entry); first == nil {
 		kind.entry.ClickRow = at
 	} else {
 		first.rows++
 		s.laterRows[kind] = at
 	}
-	s.rows = append(s.rows, clickRow{clickKind: kind})
-	return &s.rows[at]
+	return s.rows.add(kind)
 }
 
 // swap returns the clicks so far, and continues counting in the empty set.
@@ -229,10 +202,11 @@ func (s *clickSet) drain(now time.Time) iter.Seq[link.Clicks] {
 		for name, number := range s.names {
 			names[number] = name
 		}
-		for i, row := range s.rows {
+		for i := range s.rows.count {
 			if i%rowsPerTurn == 0 {
 				runtime.Gosched()
 			}
+			row := s.rows.at(i)
 			id, path := row.entry.ClickedAt(row.place)
 			clicks := link.Clicks{Link: id, Count: row.count, Day: link.DayOf(now), Spent: row.spent}
 			if !row.dayOnly {
@@ -248,8 +222,7 @@ func (s *clickSet) drain(now time.Time) iter.Seq[link.Clicks] {
 				return
 			}
 		}
-		clear(s.rows)
-		s.rows = s.rows[:0]
+		s.rows.clear()
 		clear(s.laterRows)
 		clear(s.names)
 		s.names[link.OtherName] = otherName

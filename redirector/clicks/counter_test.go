@@ -62,12 +62,12 @@ func TestTheCounterKeepsEveryClickInBoundedMemory(t *testing.T) {
 	for i := range clicks {
 		c.Add(holdings[i%len(holdings)], Visit{Platform: link.IOS, Referer: fmt.Appendf(nil, "https://site-%d.example/private", i/len(holdings))})
 	}
-	if len(c.set.rows) > maxClickKinds+len(holdings) || len(c.set.names) > maxNames {
-		t.Errorf("it keeps %d kinds and %d sites", len(c.set.rows), len(c.set.names))
+	if int(c.set.rows.count) > maxClickKinds+len(holdings) || len(c.set.names) > maxNames {
+		t.Errorf("it keeps %d kinds and %d sites", c.set.rows.count, len(c.set.names))
 	}
 	total := int64(0)
-	for _, row := range c.set.rows {
-		total += row.count
+	for row := range c.set.drain(time.Now()) {
+		total += row.Count
 	}
 	if total != clicks {
 		t.Errorf("it has %d of %d clicks", total, clicks)

@@ -57,7 +57,8 @@ const (
 	// With Go's default of 100%, a restart with 20,000 ShortLinks was a fifth quicker, but each link took 6.2 KiB in place of 3.75 KiB.
 	gcPercent    = 20
 	leastGarbage = 8 << 20
-	// An entry of a set is small, but applying it makes as much garbage as applying a ShortLink.
+	// An entry of a set is small, but applying it makes as much garbage as applying a ShortLink. Without this allowance, the
+	// collector took over half of a new leader's CPU among 1,000,000 entries.
 	garbagePerItem = 80
 )
 
@@ -84,7 +85,6 @@ func run(ctx context.Context) error {
 		return err
 	}
 	options.Namespace = cmp.Or(*namespace, ownNamespace)
-	config.DisableCompression = true       // Within a cluster, compressing a set costs more time than it saves.
 	leaseConfig := rest.CopyConfig(config) // The Lease must be renewed even while other calls are held back.
 	config.Wrap(apiserver.ObeyRetryAfter())
 	var unready atomic.Pointer[error]

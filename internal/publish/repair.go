@@ -58,7 +58,8 @@ func (s *Syncer) repair(ctx context.Context) error {
 	s.publisher.marks.noteUnsaved() // Redis may have lost the fingerprints too.
 	s.nextAudit = s.clock.Now().Add(auditInterval)
 	s.log.Info("repaired Redis", "epoch", table.Position().Epoch,
-		"items", missing.contents.Len(), "written", len(missing.keys), "took", s.clock.Since(started).String())
+		"items", missing.contents.Len(), "written", len(missing.keys), "postponedSets", s.publisher.marks.countPostponed(),
+		"took", s.clock.Since(started).String())
 	repairs.Inc()
 	s.announce(missing.version)
 	return nil

@@ -123,6 +123,12 @@ func (s *setMarks) postpone(id link.ID, mark SetMark) {
 	s.postponed.add(id)
 }
 
+func (s *setMarks) countPostponed() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.postponed)
+}
+
 // noteRead wakes the next postponed set once the last one has been read. They go one at a time, so that an edit never has
 // to wait for more than one of them. It needs the lock.
 func (s *setMarks) noteRead(id link.ID) {

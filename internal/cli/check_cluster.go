@@ -53,7 +53,7 @@ func readCluster(ctx context.Context, links *linkclient.Client, namespaces []str
 	} else if !whole {
 		unseen = append(unseen, "other namespaces' links")
 	}
-	if read.Sets, whole, err = readWidest(ctx, namespaces, links.Sets); err != nil {
+	if read.Sets, whole, err = readWidest(ctx, namespaces, links.RecentSets); err != nil {
 		return read, err
 	} else if !whole {
 		unseen = append(unseen, "other namespaces' sets")

@@ -103,7 +103,7 @@ func (r *ranking) addAll(ctx context.Context, c *cluster) error {
 		}
 	}
 	r.trim()
-	for set, err := range links.Sets(ctx, scope.Namespace) {
+	for set, err := range links.RecentSets(ctx, scope.Namespace) {
 		if err := unlessForbidden(err, "the ShortLinkSets"); err != nil {
 			return err
 		}

@@ -114,7 +114,7 @@ func (s *sources) listLinks(ctx context.Context, namespaces sets.Set[string], vi
 
 func (s *sources) listEntries(ctx context.Context, namespaces sets.Set[string], visit func(*model.Link)) error {
 	for _, scope := range scopesOf(namespaces) {
-		for object, err := range s.api.Sets(ctx, scope) {
+		for object, err := range s.api.RecentSets(ctx, scope) {
 			if err != nil {
 				return err
 			}

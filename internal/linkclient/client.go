@@ -4,7 +4,6 @@ package linkclient
 
 import (
 	"context"
-	"iter"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
 	authorizationv1 "k8s.io/api/authorization/v1"
@@ -21,8 +20,6 @@ import (
 
 	"shortlink.dev/shortlink/api/v1alpha1"
 )
-
-const linksPerPage, setsPerPage = 500, 20
 
 // Client reads and writes links, sets, domains, namespaces, ConfigMaps and Secrets.
 type Client struct {
@@ -63,8 +60,8 @@ func NewClient(config *rest.Config) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	linkKind := v1alpha1.GroupVersion.WithKind(v1alpha1.KindShortLink)
-	raw, err := apiutil.RESTClientForGVK(linkKind, true, false, config, serializer.NewCodecFactory(scheme), httpClient)
+	anyKind := v1alpha1.GroupVersion.WithKind(v1alpha1.KindShortLink)
+	raw, err := apiutil.RESTClientForGVK(anyKind, true, false, config, serializer.NewCodecFactory(scheme), httpClient)
 	return &Client{Client: kube, watcher: kube, raw: raw}, err
 }
 
@@ -73,7 +70,7 @@ func (c *Client) Signed(fieldManager string) *Client {
 	return &Client{Client: client.WithFieldOwner(c.Client, fieldManager), watcher: c.watcher, raw: c.raw}
 }
 
-// ToleratingLag returns a client that lets Follow start from a slightly stale list of links, after which the watch catches up.
+// ToleratingLag returns a client that lets Follow start from a slightly stale list of links or sets, after which the watch catches up.
 // That list comes from the API server's cache, in a fifth of the time.
 func (c *Client) ToleratingLag() *Client {
 	tolerant := *c
@@ -84,45 +81,4 @@ func (c *Client) ToleratingLag() *Client {
 // IsUnauthenticated reports whether the API server rejects the caller's credentials. The check needs no permission.
 func (c *Client) IsUnauthenticated(ctx context.Context) bool {
 	return apierrors.IsUnauthorized(c.Create(ctx, &authenticationv1.SelfSubjectReview{}))
-}
-
-// Links yields the links in a namespace, or in all namespaces if it is "". An error ends the sequence.
-func (c *Client) Links(ctx context.Context, namespace string) iter.Seq2[*v1alpha1.ShortLink, error] {
-	return items(pages(ctx, c, &v1alpha1.ShortLinkList{}, namespace), func(page *v1alpha1.ShortLinkList) []v1alpha1.ShortLink {
-		return page.Items
-	})
-}
-
-// pages yields one page of objects at a time, each in a new copy of the empty list. An error ends the sequence.
-func pages[List client.ObjectList](ctx context.Context, c *Client, empty List, namespace string) iter.Seq2[List, error] {
-	limit := linksPerPage
-	if _, areSets := client.ObjectList(empty).(*v1alpha1.ShortLinkSetList); areSets {
-		limit = setsPerPage
-	}
-	return func(yield func(List, error) bool) {
-		for next := ""; ; {
-			page := empty.DeepCopyObject().(List)
-			err := c.List(ctx, page, client.InNamespace(namespace), client.Limit(limit), client.Continue(next))
-			next = page.GetContinue()
-			if !yield(page, err) || err != nil || next == "" {
-				return
-			}
-		}
-	}
-}
-
-func items[List, Item any](lists iter.Seq2[List, error], of func(List) []Item) iter.Seq2[*Item, error] {
-	return func(yield func(*Item, error) bool) {
-		for page, err := range lists {
-			if err != nil {
-				yield(nil, err)
-				return
-			}
-			for _, item := range of(page) {
-				if !yield(&item, nil) {
-					return
-				}
-			}
-		}
-	}
 }

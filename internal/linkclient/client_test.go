@@ -65,6 +65,6 @@ func TestHoldersAreTheLinksWhoseStatusHasAPath(t *testing.T) {
 		return func(path string) bool { return slices.Contains(wanted, path) }
 	}
 
-	g.Expect(links.Holders(t.Context(), namespace, "", oneOf("docs"))).To(ConsistOf(HaveField("Name", "holds")))
-	g.Expect(links.Holders(t.Context(), namespace, "status.code=code2", oneOf("docs", "jobs"))).To(ConsistOf(HaveField("Name", "other")))
+	g.Expect(links.NewSearch().Holders(t.Context(), namespace, "", oneOf("docs"))).To(ConsistOf(HaveField("Name", "holds")))
+	g.Expect(links.NewSearch().Holders(t.Context(), namespace, "status.code=code2", oneOf("docs", "jobs"))).To(ConsistOf(HaveField("Name", "other")))
 }

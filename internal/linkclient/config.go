@@ -27,5 +27,7 @@ func LoadConfig(kubeconfig string) (config *rest.Config, namespace string, err e
 		return nil, "", fmt.Errorf("--kubeconfig: %w", err)
 	}
 	config.QPS = -1 // Leave rate limiting to the API server's priority and fairness.
+	// Within a cluster, compressing a long list takes more time than it saves.
+	config.DisableCompression = true
 	return config, namespace, nil
 }

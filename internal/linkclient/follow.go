@@ -72,41 +72,37 @@ type transformed[T any] struct {
 func (*transformed[T]) GetObjectKind() schema.ObjectKind { return schema.EmptyObjectKind }
 func (t *transformed[T]) DeepCopyObject() runtime.Object { return new(*t) }
 
-// list transforms each page as it arrives. By default the Reflector keeps every full object until the list is complete, which
+// list transforms each object as it arrives. By default the Reflector keeps every full object until the list is complete, which
 // takes ten times the memory.
-func (f *follower[T]) list(ctx context.Context, _ metav1.ListOptions) (runtime.Object, error) {
-	if _, areLinks := f.kind.(*v1alpha1.ShortLinkList); areLinks && f.client.toleratesLag {
-		return f.listRecentLinks(ctx)
-	}
+func (f *follower[T]) list(ctx context.Context, _ metav1.ListOptions) (_ runtime.Object, err error) {
 	list := &metainternalversion.List{}
-	for page, err := range pages(ctx, f.client, f.kind, f.namespace) {
-		if err != nil {
-			return nil, err
-		}
-		list.ResourceVersion = page.GetResourceVersion()
-		_ = meta.EachListItem(page, func(item runtime.Object) error { // It is a list, and this function never fails.
-			object := item.(client.Object)
-			list.Items = append(list.Items, &transformed[T]{client.ObjectKeyFromObject(object), f.transform(object)})
-			return nil
-		})
+	add := func(object client.Object) error {
+		list.Items = append(list.Items, &transformed[T]{client.ObjectKeyFromObject(object), f.transform(object)})
+		return nil
 	}
-	return list, nil
+	switch f.kind.(type) {
+	case *v1alpha1.ShortLinkList:
+		list.ResourceVersion, err = linkKind.eachToFollow(ctx, f.client, f.namespace, func(l *v1alpha1.ShortLink) error { return add(l) })
+	case *v1alpha1.ShortLinkSetList:
+		list.ResourceVersion, err = setKind.eachToFollow(ctx, f.client, f.namespace, func(set StoredSet) error { return add(set.ShortLinkSet) })
+	default:
+		small := f.kind.DeepCopyObject().(client.ObjectList)
+		if err = f.client.List(ctx, small, client.InNamespace(f.namespace)); err == nil {
+			list.ResourceVersion = small.GetResourceVersion()
+			err = meta.EachListItem(small, func(item runtime.Object) error { return add(item.(client.Object)) })
+		}
+	}
+	return list, err
 }
 
-func (f *follower[T]) listRecentLinks(ctx context.Context) (runtime.Object, error) {
-	options, err := f.client.quickestList(ctx, f.namespace)
-	if err != nil {
-		return nil, err
-	}
-	list := &metainternalversion.List{}
-	list.ListMeta, err = f.client.StreamLinks(ctx, f.namespace, options, func(item []byte) error {
-		l, err := DecodeLink(item)
-		if err == nil {
-			list.Items = append(list.Items, &transformed[T]{client.ObjectKeyFromObject(l), f.transform(l)})
+func (k kind[T]) eachToFollow(ctx context.Context, c *Client, namespace string, visit func(T) error) (resourceVersion string, err error) {
+	var plan listPlan
+	if c.toleratesLag {
+		if plan, err = k.plan(ctx, c, namespace); err != nil {
+			return "", err
 		}
-		return err
-	})
-	return list, err
+	}
+	return k.each(ctx, c, namespace, plan.options, visit)
 }
 
 func (f *follower[T]) watch(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {

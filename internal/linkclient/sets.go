@@ -3,8 +3,6 @@ package linkclient
 import (
 	"bytes"
 	"context"
-	"errors"
-	"iter"
 
 	jsonv2 "github.com/go-json-experiment/json"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -12,8 +10,6 @@ import (
 
 	"shortlink.dev/shortlink/api/v1alpha1"
 )
-
-var setResource = v1alpha1.GroupVersion.WithResource("shortlinksets")
 
 // StoredSet is a set with the size of its JSON.
 type StoredSet struct {
@@ -33,7 +29,7 @@ func decodeSet(item []byte) (StoredSet, error) {
 
 // GetSet returns a set. If notOlderThan is a resourceVersion, the API server may answer from its cache, which takes half the time.
 func (c *Client) GetSet(ctx context.Context, key client.ObjectKey, notOlderThan string) (StoredSet, error) {
-	request := c.requestFor(setResource, key.Namespace).Name(key.Name)
+	request := c.requestFor(setKind.resource, key.Namespace).Name(key.Name)
 	result := request.SpecificallyVersionedParams(&metav1.GetOptions{ResourceVersion: notOlderThan}, metav1.ParameterCodec, metav1.SchemeGroupVersion).Do(ctx)
 	if err := result.Error(); err != nil {
 		return StoredSet{}, err
@@ -42,34 +38,9 @@ func (c *Client) GetSet(ctx context.Context, key client.ObjectKey, notOlderThan 
 	return decodeSet(item)
 }
 
-// StoredSets yields the sets in a namespace, or in all namespaces if it is "". It decodes each set as it arrives, so that no whole
-// page is in memory. An error ends the sequence.
-func (c *Client) StoredSets(ctx context.Context, namespace string) iter.Seq2[StoredSet, error] {
-	return func(yield func(StoredSet, error) bool) {
-		for options := (metav1.ListOptions{Limit: setsPerPage}); ; {
-			page, err := c.Stream(ctx, setResource, namespace, options, yieldDecoded(decodeSet, yield))
-			if err != nil && !errors.Is(err, errStopped) {
-				yield(StoredSet{}, err)
-			}
-			if err != nil || page.Continue == "" {
-				return
-			}
-			options.Continue = page.Continue
-		}
-	}
-}
-
-// Sets is like StoredSets, without the sizes.
-func (c *Client) Sets(ctx context.Context, namespace string) iter.Seq2[*v1alpha1.ShortLinkSet, error] {
-	return func(yield func(*v1alpha1.ShortLinkSet, error) bool) {
-		c.StoredSets(ctx, namespace)(func(set StoredSet, err error) bool { return yield(set.ShortLinkSet, err) })
-	}
-}
-
 // StreamSetMetadata lists the metadata of all sets, and calls visit with each set's as it arrives.
 func (c *Client) StreamSetMetadata(ctx context.Context, options metav1.ListOptions, visit func(*metav1.PartialObjectMetadata)) (metav1.ListMeta, error) {
-	request := c.requestFor(setResource, metav1.NamespaceAll).SetHeader("Accept", "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1")
-	return stream(ctx, request, setResource, options, func(item []byte) error {
+	return stream(ctx, c.requestForMetadata(setKind.resource, metav1.NamespaceAll), setKind.resource, options, func(item []byte) error {
 		set := &metav1.PartialObjectMetadata{}
 		err := jsonv2.Unmarshal(item, set, lenient)
 		if err == nil {

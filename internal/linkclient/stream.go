@@ -2,7 +2,6 @@ package linkclient
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	jsonv2 "github.com/go-json-experiment/json"
@@ -20,7 +19,7 @@ import (
 func (c *Client) StreamLinks(
 	ctx context.Context, namespace string, options metav1.ListOptions, visit func(item []byte) error,
 ) (metav1.ListMeta, error) {
-	return c.Stream(ctx, v1alpha1.GroupVersion.WithResource("shortlinks"), namespace, options, visit)
+	return c.Stream(ctx, linkKind.resource, namespace, options, visit)
 }
 
 // GetJSON returns an object of any resource, including those that the client has no type for.
@@ -36,6 +35,10 @@ func (c *Client) requestFor(resource schema.GroupVersionResource, namespace stri
 		root = "/api"
 	}
 	return c.raw.Get().AbsPath(root, resource.Group, resource.Version).Resource(resource.Resource).NamespaceIfScoped(namespace, namespace != "")
+}
+
+func (c *Client) requestForMetadata(resource schema.GroupVersionResource, namespace string) *rest.Request {
+	return c.requestFor(resource, namespace).SetHeader("Accept", "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1")
 }
 
 // Stream is StreamLinks for any resource.
@@ -91,16 +94,3 @@ func DecodeLink(item []byte) (*v1alpha1.ShortLink, error) {
 
 // lenient skips two checks that the API server has already made.
 var lenient = jsonv2.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-
-var errStopped = errors.New("the caller wants no more objects")
-
-// yieldDecoded returns a visit function for Stream that passes each object to an iterator's caller.
-func yieldDecoded[T any](decode func(item []byte) (T, error), yield func(T, error) bool) func(item []byte) error {
-	return func(item []byte) error {
-		object, err := decode(item)
-		if err == nil && !yield(object, nil) {
-			return errStopped
-		}
-		return err
-	}
-}

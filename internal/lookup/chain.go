@@ -35,7 +35,7 @@ func (f Finder) Onward(ctx context.Context, scope Scope, from Located, now time.
 		}
 		s.Domain, s.path, s.query = request.Domain, request.Path, request.Query
 		var match Located
-		if match, err = f.find(ctx, s); err != nil {
+		if match, err = s.find(ctx); err != nil {
 			return ""
 		}
 		return match.Answer(resolve.Plain(request.Path, request.Query), now).Location

@@ -113,3 +113,18 @@ func TestASlugDoesNotHideAnAliasOrAnEntryInAnotherDomain(t *testing.T) {
 		team.Expect(finder.Find(t.Context(), scope, rig.BaseURL+"/"+team.Slug(name))).To(HaveField("Name", name))
 	}
 }
+
+func TestAnEntryWithAQueryComesBeforeALinkWithTheSameSlug(t *testing.T) {
+	t.Parallel()
+	team := fixture.NewTeam(t)
+	team.Publish("page")
+	entry := v1alpha1.Entry{Slug: team.Slug("page"), Query: map[string]string{"id": "7"}, URL: "https://example.com/seven"}
+	team.Cluster.AwaitSet(team.Cluster.CreateSet(team.Namespace, "set", v1alpha1.ShortLinkSetSpec{Links: []v1alpha1.Entry{entry}}), v1alpha1.ReasonPublished)
+
+	for _, name := range []string{"page", "page?id=7", "page?id=8"} {
+		match, err := adminFinder(team).Find(t.Context(), lookup.Scope{Namespace: team.Namespace}, team.Slug(name))
+		team.Expect(err).NotTo(HaveOccurred(), name)
+		team.Expect(match.Destination(time.Now())).To(Equal(team.Visit(name).Location), name)
+	}
+	team.Expect(team.Visit("page?id=7").Location).To(Equal("https://example.com/seven"))
+}

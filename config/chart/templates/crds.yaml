@@ -2304,6 +2304,8 @@ spec:
         required:
         - spec
         type: object
+    selectableFields:
+    - jsonPath: .status.domain
     served: true
     storage: true
     subresources:

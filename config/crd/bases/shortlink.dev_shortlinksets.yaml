@@ -651,6 +651,8 @@ spec:
         required:
         - spec
         type: object
+    selectableFields:
+    - jsonPath: .status.domain
     served: true
     storage: true
     subresources:

@@ -11,13 +11,53 @@ import (
 	"shortlink.dev/shortlink/api/v1alpha1"
 )
 
+// Search makes the lists for one lookup. It asks only once how many objects a namespace has. It is not safe for concurrent use.
+type Search struct {
+	client *Client
+	// These are by namespace.
+	linkPlans, setPlans map[string]listPlan
+}
+
+// NewSearch returns a search that has made no request yet.
+func (c *Client) NewSearch() *Search {
+	return &Search{client: c, linkPlans: map[string]listPlan{}, setPlans: map[string]listPlan{}}
+}
+
+func (k kind[T]) planOnce(ctx context.Context, c *Client, namespace string, plans map[string]listPlan) (listPlan, error) {
+	if plan, known := plans[namespace]; known {
+		return plan, nil
+	}
+	plan, err := k.plan(ctx, c, namespace)
+	if err == nil {
+		plans[namespace] = plan
+	}
+	return plan, err
+}
+
+// Sets calls visit with each set that matches a field selector. An empty namespace means all namespaces. If there are many sets,
+// they may be slightly stale.
+func (s *Search) Sets(ctx context.Context, namespace, selector string, visit func(*v1alpha1.ShortLinkSet)) error {
+	plan, err := setKind.planOnce(ctx, s.client, namespace, s.setPlans)
+	if err != nil || plan.isEmpty {
+		return err
+	}
+	plan.options.FieldSelector = selector
+	_, err = setKind.each(ctx, s.client, namespace, plan.options, func(set StoredSet) error {
+		visit(set.ShortLinkSet)
+		return nil
+	})
+	return err
+}
+
 // Holders returns the links that match a field selector and hold a wanted path. An empty namespace means all namespaces. If
 // the list came from the API server's cache, the matching links are read again so that they are current.
-func (c *Client) Holders(ctx context.Context, namespace, selector string, wanted func(path string) bool) (links []*v1alpha1.ShortLink, err error) {
-	options, err := c.quickestList(ctx, namespace)
-	if err != nil {
+func (s *Search) Holders(ctx context.Context, namespace, selector string, wanted func(path string) bool) (links []*v1alpha1.ShortLink, err error) {
+	c := s.client
+	plan, err := linkKind.planOnce(ctx, c, namespace, s.linkPlans)
+	if err != nil || plan.isEmpty {
 		return nil, err
 	}
+	options := plan.options
 	options.FieldSelector = selector
 	_, err = c.StreamLinks(ctx, namespace, options, func(item []byte) error {
 		var outline struct {

@@ -10,7 +10,7 @@ import (
 
 // act makes the change that one button asks for.
 func (p editPages) act(r *request, s *subject, done string, read func() (edit.Fields, error)) error {
-	if err := permitEdit(r, s); err != nil {
+	if err := permitButton(r, "update", s); err != nil {
 		return err
 	}
 	fields, err := read()
@@ -35,7 +35,7 @@ func (p editPages) disable(r *request, s *subject) error {
 func (p editPages) restore(r *request, s *subject) error {
 	return p.act(r, s, doneSaved, func() (edit.Fields, error) {
 		former := r.PostForm.Get("url")
-		if !slices.ContainsFunc(s.Status.History, func(t v1alpha1.Change) bool { return t.URL == former }) {
+		if !slices.ContainsFunc(s.Status.History, func(t v1alpha1.HistoryEntry) bool { return t.URL == former }) {
 			return edit.Fields{}, edit.ErrStale
 		}
 		return edit.Fields{URL: new(v1alpha1.URL(former))}, nil
@@ -46,7 +46,7 @@ func (p editPages) delete(r *request, s *subject) error {
 	if s.ManagedBy != "" {
 		return forbidden("This link is managed by " + s.ManagedBy + ". Remove it there.")
 	}
-	if err := permit(r, "delete", s); err != nil {
+	if err := permitButton(r, "delete", s); err != nil {
 		return err
 	}
 	done, err := p.remove(r, s)

@@ -204,7 +204,7 @@ func (p bulkPages) runOne(r *request, each selected, action *bulkAction, step bu
 	s := &subject{Link: l, Page: o.Page, ManagedBy: edit.ManagerOf(l)}
 	if s.ManagedBy != "" {
 		err = forbidden("It is managed by " + s.ManagedBy + ". Make the change there.")
-	} else if err = permit(r, action.verb, s); err == nil || errors.Is(err, edit.ErrStale) { // A selection has no versions.
+	} else if err = permit(r, action.verb, s); err == nil {
 		err = step(editPages(p), r, s, o)
 	}
 	if err != nil {

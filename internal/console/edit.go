@@ -36,8 +36,7 @@ func (s *sources) editorFor(r *request) edit.Service {
 	return edit.Service{API: s.api.Signed(v1alpha1.ConsoleFieldManager), Person: person}
 }
 
-// permit fails unless the user may update or delete a link. For a POST, it also fails if the link has changed since the page
-// was rendered.
+// permit fails unless the user may update or delete a link.
 func permit(r *request, verb string, s *subject) error {
 	allowed, err := r.viewer.mayDo(r.Context(), verb, s.Link)
 	switch {
@@ -45,7 +44,20 @@ func permit(r *request, verb string, s *subject) error {
 		return forbidden("This link is locked by " + s.LockedBy() + ". Ask them to unlock it.")
 	case !allowed:
 		return cmp.Or(err, error(forbidden("Only its owners, and those who may "+verb+" every link in its namespace, can do that to a link.")))
-	case r.Method == http.MethodPost && r.PostForm.Get("version") != s.Version():
+	}
+	return nil
+}
+
+// permitButton is for a button that updates or deletes a link. Besides checking the user's rights, it fails if the link has changed
+// since the page was rendered. A link that is managed from Git passes, because a button then writes nothing.
+func permitButton(r *request, verb string, s *subject) error {
+	if s.ManagedBy != "" {
+		return nil
+	}
+	if err := permit(r, verb, s); err != nil {
+		return err
+	}
+	if r.PostForm.Get("version") != s.Version() {
 		return edit.ErrStale
 	}
 	return nil
@@ -111,7 +123,7 @@ func (p editPages) read(r *request, page *formPage) (change, error) {
 
 // check validates the form for the script, while the user types.
 func (p editPages) check(r *request, s *subject) error {
-	if err := permitEdit(r, s); err != nil && !errors.Is(err, edit.ErrStale) {
+	if err := permitEdit(r, s); err != nil {
 		return err
 	}
 	page := &formPage{form: form{r.PostForm}, Faults: faults{}, Subject: s}
@@ -124,7 +136,7 @@ func (p editPages) check(r *request, s *subject) error {
 }
 
 func (p editPages) save(r *request, s *subject) error {
-	if err := permitEdit(r, s); err != nil && !errors.Is(err, edit.ErrStale) {
+	if err := permitEdit(r, s); err != nil {
 		return err
 	}
 	page := &formPage{Action: s.Page + "/edit", Subject: s}

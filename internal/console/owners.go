@@ -49,7 +49,7 @@ type handOverPage struct {
 func (*handOverPage) template() string { return "hand_over.html" }
 
 func (p editPages) handOver(r *request, s *subject) error {
-	if err := permitEdit(r, s); err != nil {
+	if err := permitButton(r, "update", s); err != nil {
 		return err
 	}
 	owners, err := readOwners(r.param("owner"))

@@ -69,7 +69,7 @@ test: $(TEST_TOOLS) ## Run the unit and acceptance tests, with the race detector
 	$(GO_TEST) -race $$(go list ./test/acceptance ./test/console ./... | grep -v /internal/translate$$)
 
 .PHONY: test-faults
-test-faults: released $(FAULT_TOOLS) ## Run the fault drills (FOCUS=regexp picks some)
+test-faults: released $(FAULT_TOOLS) ## Run the fault tests (FOCUS=regexp picks some)
 	$(GO_TEST) -race -tags faults ./test/faults -v -ginkgo.no-color -ginkgo.focus '$(FOCUS)'
 
 .PHONY: coverage

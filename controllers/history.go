@@ -42,7 +42,7 @@ func (r *linkReconciler) recordHistory(ctx context.Context, old, updated *v1alph
 	if len(fields) == 0 {
 		return false, nil
 	}
-	change := v1alpha1.Change{URL: before.TargetURL, Until: metav1.NewTime(now), Changed: fields}
+	change := v1alpha1.HistoryEntry{URL: before.TargetURL, Until: metav1.NewTime(now), Changed: fields}
 	if status.TargetURL != "" {
 		if change.By, err = r.authorOf(ctx, old, fields); err != nil {
 			return false, err

@@ -44,13 +44,13 @@ type linkReconciler struct {
 	statuses  statusWriter
 	events    events.EventRecorder
 	publisher publish.Links
-	codes     *publish.Codes
+	codes     *publish.CodeIssuer
 	tallies   *stats.Tallies
 	targets   *targetResolver
 	domains   *domainSource
 	clock     clock.PassiveClock
 	edits     *editTimer
-	authorKey func() author.Key
+	authorKey func() author.SigningKey
 	// store has the cache's own copies, which must not be changed.
 	store toolscache.Indexer
 }

@@ -59,7 +59,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, options Options) error {
 		statuses:  statuses,
 		events:    events,
 		tallies:   tallies,
-		authorKey: func() author.Key { return author.NewKey(secret.State().Key) },
+		authorKey: func() author.SigningKey { return author.NewSigningKey(secret.State().Key) },
 		clock:     wall,
 		edits:     newEditTimer(v1alpha1.KindShortLink, wall),
 	}
@@ -93,7 +93,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, options Options) error {
 	links.domains, sets.domains, domains.source = source, source, source
 	httpRoutes.publisher, httpRoutes.source = publisher.Domains, source
 	releases := &releaseReconciler{client: mgr.GetClient(), publisher: publisher}
-	links.codes = publish.NewCodes(options.Store, secret, wall)
+	links.codes = publish.NewCodeIssuer(options.Store, secret, wall)
 
 	collector := &stats.Collector{
 		Store:   options.Store,

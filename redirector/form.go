@@ -6,6 +6,7 @@ import (
 
 	"github.com/valyala/fasthttp"
 
+	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/internal/resolve"
 	"shortlink.dev/shortlink/redirector/pages"
 )
@@ -21,7 +22,7 @@ func readForm(ctx *fasthttp.RequestCtx) (form resolve.Form) {
 	}
 	body, _ := io.ReadAll(io.LimitReader(stream, maxFormBytes)) // If the body is cut short, use what has arrived.
 	form.HasBody = len(body) > 0
-	if !bytes.Contains(body, []byte("=")) || bytes.Count(body, []byte("&")) > resolve.MaxParameters {
+	if !bytes.Contains(body, []byte("=")) || bytes.Count(body, []byte("&")) > link.MaxParameters {
 		return form
 	}
 	var fields fasthttp.Args

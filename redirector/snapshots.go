@@ -12,7 +12,7 @@ import (
 // snapshots saves the redirector's table to a file and shares it with peers. Without a shared key it does nothing.
 type snapshots struct {
 	// key and file may be nil.
-	key     *snapshot.Key
+	key     *snapshot.SharedKey
 	file    *snapshot.File
 	sources []mirror.Source
 }
@@ -21,7 +21,7 @@ func newSnapshots(options Options, redisPrefix string) (s snapshots, err error) 
 	if options.SharedKey == "" {
 		return s, nil
 	}
-	s.key = new(snapshot.NewKey(options.SharedKey, redisPrefix))
+	s.key = new(snapshot.NewSharedKey(options.SharedKey, redisPrefix))
 	if options.SnapshotFile != "" {
 		if s.file, err = snapshot.NewFile(options.SnapshotFile, *s.key); err != nil {
 			return s, fmt.Errorf("--snapshot-file: %w", err)

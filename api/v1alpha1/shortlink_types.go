@@ -184,7 +184,7 @@ type ShortLinkStatus struct {
 	// +optional
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=10
-	History []Change `json:"history,omitempty"`
+	History []HistoryEntry `json:"history,omitempty"`
 
 	// Digests has a hash of each option that is served. The manager uses it to find out which options an edit changed.
 	// +optional
@@ -223,8 +223,8 @@ type ShortLinkStatus struct {
 	Observed `json:",inline"`
 }
 
-// Change is one change that affected a link's responses.
-type Change struct {
+// HistoryEntry is one change that affected a link's responses.
+type HistoryEntry struct {
 	// URL is the link's target before the change.
 	URL string `json:"url"`
 

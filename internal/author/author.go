@@ -15,26 +15,28 @@ import (
 	"shortlink.dev/shortlink/api/v1alpha1"
 )
 
-// Key is shared by the manager and the console, through Redis. With the empty key, nothing is signed or verified.
-type Key string
+// SigningKey is shared by the manager and the console, through Redis. With the empty key, nothing is signed or verified.
+type SigningKey string
 
-// NewKey derives a key from the manager's secret. The secret cannot be recovered from the key.
-func NewKey(secret string) Key { return Key(Key(secret).mac("the authors of edits")) }
+// NewSigningKey derives a key from the manager's secret. The secret cannot be recovered from the key.
+func NewSigningKey(secret string) SigningKey {
+	return SigningKey(SigningKey(secret).mac("the authors of edits"))
+}
 
-func (k Key) mac(text string) string {
+func (k SigningKey) mac(text string) string {
 	hash := hmac.New(sha256.New, []byte(k))
 	hash.Write([]byte(text))
 	return fmt.Sprintf("%.16x", hash.Sum(nil))
 }
 
 // Sign returns a value for v1alpha1.EditedByAnnotation that is valid for only one generation of one object.
-func (k Key) Sign(email string, uid types.UID, generation int64) string {
+func (k SigningKey) Sign(email string, uid types.UID, generation int64) string {
 	return email + " " + k.mac(fmt.Sprintf("%q %s %d", email, uid, generation))
 }
 
 // Of returns the email address of the person who wrote an object's current spec in the console, or "" if there is no valid
 // signature.
-func (k Key) Of(object metav1.Object) string {
+func (k SigningKey) Of(object metav1.Object) string {
 	signed := object.GetAnnotations()[v1alpha1.EditedByAnnotation]
 	email := signed[:max(0, strings.LastIndexByte(signed, ' '))]
 	if k == "" || !hmac.Equal([]byte(signed), []byte(k.Sign(email, object.GetUID(), object.GetGeneration()))) {

@@ -32,7 +32,7 @@ func sampleFile() []byte {
 	var file bytes.Buffer
 	w := rig.Must(newWriter(&file, Header{Format: formatName, Version: formatVersion, ID: "sample"}))
 	rig.Check(w.add(kindNamespace, []byte(`{"metadata": {"name": "web"}}`)))
-	rig.Check(w.finish(durable.State{Owner: "prod", Key: "the-key"}))
+	rig.Check(w.finish(durable.LeaderState{Owner: "prod", Key: "the-key"}))
 	return file.Bytes()
 }
 

@@ -21,7 +21,7 @@ type File struct {
 	Header
 	Counts Counts
 
-	state  durable.State
+	state  durable.LeaderState
 	source io.ReadSeeker
 }
 
@@ -48,7 +48,7 @@ func Open(source io.ReadSeeker) (*File, error) {
 	case last.Counts != f.Counts:
 		return nil, damaged(fmt.Errorf("it has %d objects, but was written with %d", f.Counts.Total(), last.Counts.Total()))
 	}
-	f.state = durable.State{Owner: last.State.Owner, Key: last.State.Key, Epoch: last.State.Epoch, Ceilings: last.State.Ceilings}
+	f.state = durable.LeaderState{Owner: last.State.Owner, Key: last.State.Key, Epoch: last.State.Epoch, Ceilings: last.State.Ceilings}
 	return f, nil
 }
 

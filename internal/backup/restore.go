@@ -31,8 +31,8 @@ type Options struct {
 	Observer     Observer
 }
 
-// Summary says what a restore has done.
-type Summary struct {
+// RestoreReport says what a restore has done.
+type RestoreReport struct {
 	ManagerNamespace string
 	// AlreadyRestored is true if an earlier run had finished, so that this one has written nothing.
 	AlreadyRestored bool
@@ -48,30 +48,30 @@ type restorer struct {
 	// mu guards the result, and the calls to the observer.
 	mu       sync.Mutex
 	observer Observer
-	result   Summary
+	result   RestoreReport
 }
 
 // Restore writes a backup into a cluster. It never replaces a spec or a published status, so it can be interrupted and run again.
 // From its first object until it succeeds, no manager publishes anything.
-func Restore(ctx context.Context, api *linkclient.Client, file *File, options Options) (Summary, error) {
+func Restore(ctx context.Context, api *linkclient.Client, file *File, options Options) (RestoreReport, error) {
 	if _, err := presentVersion(ctx, api); err != nil {
-		return Summary{}, err
+		return RestoreReport{}, err
 	}
 	namespace, err := chooseNamespace(ctx, api, file, options.ManagerNamespace)
 	if err != nil {
-		return Summary{}, err
+		return RestoreReport{}, err
 	}
 	secret, err := durable.ReadSecret(ctx, managerAPI(api, namespace))
 	if err != nil {
-		return Summary{}, err
+		return RestoreReport{}, err
 	}
 	if secret.Restored() == file.ID {
-		return Summary{ManagerNamespace: namespace, AlreadyRestored: true}, nil
+		return RestoreReport{ManagerNamespace: namespace, AlreadyRestored: true}, nil
 	}
-	r := &restorer{api: api.Signed(fieldManager), file: file, namespace: namespace, observer: options.Observer, result: Summary{ManagerNamespace: namespace}}
+	r := &restorer{api: api.Signed(fieldManager), file: file, namespace: namespace, observer: options.Observer, result: RestoreReport{ManagerNamespace: namespace}}
 	if secret.Restoring() != file.ID {
 		if err := r.begin(ctx, secret); err != nil {
-			return Summary{}, err
+			return RestoreReport{}, err
 		}
 	}
 	if err := r.restoreAll(ctx); err != nil {

@@ -67,15 +67,15 @@ func (r *restorer) createOrGet(ctx context.Context, saved object) (present objec
 	if authors := saved.authors(); len(authors) == 1 && authors[0].Operation == metav1.ManagedFieldsOperationUpdate {
 		creator = cmp.Or(authors[0].Manager, creator) // This saves a write for most links.
 	}
-	refusal := r.api.Create(ctx, present.Unstructured, strict, client.FieldOwner(creator))
-	if refusal == nil || !apierrors.IsAlreadyExists(refusal) && !isRejection(refusal) {
-		return present, refusal == nil, refusal
+	createErr := r.api.Create(ctx, present.Unstructured, strict, client.FieldOwner(creator))
+	if createErr == nil || !apierrors.IsAlreadyExists(createErr) && !isRejection(createErr) {
+		return present, createErr == nil, createErr
 	}
 	// Validation comes before the check for a duplicate, so a rejected object may exist in a corrected form.
 	present = saved.blank()
 	err = r.api.Get(ctx, client.ObjectKeyFromObject(saved), present.Unstructured)
 	if apierrors.IsNotFound(err) {
-		err = refusal
+		err = createErr
 	}
 	return present, false, err
 }

@@ -72,16 +72,16 @@ func (s *saver) save(ctx context.Context, out io.Writer) (err error) {
 	return s.out.finish(state)
 }
 
-func (s *saver) readState(ctx context.Context) (durable.State, error) {
+func (s *saver) readState(ctx context.Context) (durable.LeaderState, error) {
 	secret, err := durable.ReadSecret(ctx, managerAPI(s.api, s.namespace))
 	switch {
 	case err != nil:
-		return durable.State{}, err
+		return durable.LeaderState{}, err
 	case !secret.Exists():
-		return durable.State{}, fmt.Errorf("the namespace %s has no Secret %s: check that the manager runs, or give --manager-namespace",
+		return durable.LeaderState{}, fmt.Errorf("the namespace %s has no Secret %s: check that the manager runs, or give --manager-namespace",
 			s.namespace, durable.SecretName)
 	case secret.Restoring() != "":
-		return durable.State{}, fmt.Errorf("%w, so a backup would be incomplete: run the restore again first", durable.ErrRestoring)
+		return durable.LeaderState{}, fmt.Errorf("%w, so a backup would be incomplete: run the restore again first", durable.ErrRestoring)
 	}
 	return secret.State(), nil
 }

@@ -95,12 +95,12 @@ func (f *fixture) save() Counts {
 	return rig.Must(Save(f.ctx, clientOf(home, readOnly), "default", f.path, f.observer()))
 }
 
-func (f *fixture) restoreWith(api *linkclient.Client, options Options) (Summary, error) {
+func (f *fixture) restoreWith(api *linkclient.Client, options Options) (RestoreReport, error) {
 	options.Observer = f.observer()
 	return Restore(f.ctx, api, rig.Must(Open(bytes.NewReader(rig.Must(os.ReadFile(f.path))))), options)
 }
 
-func (f *fixture) restore() (Summary, error) {
+func (f *fixture) restore() (RestoreReport, error) {
 	return f.restoreWith(clientOf(rebuilt, always), Options{})
 }
 

@@ -32,7 +32,7 @@ func (w *writer) add(k kind, object []byte) error {
 	return w.lines.Encode(line{Kind: k, Object: object})
 }
 
-func (w *writer) finish(state durable.State) error {
+func (w *writer) finish(state durable.LeaderState) error {
 	saved := managerState{Owner: state.Owner, Key: state.Key, Epoch: state.Epoch, Ceilings: state.Ceilings}
 	if err := w.lines.Encode(line{Trailer: &trailer{Counts: w.counts, State: saved}}); err != nil {
 		return err

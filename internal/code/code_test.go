@@ -9,12 +9,12 @@ import (
 	"time"
 )
 
-func counting(key string) Request {
+func counting(key string) Inputs {
 	number := uint64(0)
-	return Request{Domain: "default", Key: []byte(key), Next: func() (uint64, error) { number++; return number, nil }}
+	return Inputs{Domain: "default", Key: []byte(key), Next: func() (uint64, error) { number++; return number, nil }}
 }
 
-func mustDraw(t *testing.T, scheme Scheme, request Request) string {
+func mustDraw(t *testing.T, scheme Scheme, request Inputs) string {
 	t.Helper()
 	code, err := scheme.Draw(request)
 	if err != nil {
@@ -98,7 +98,7 @@ func TestSequentialGivesTheShortestCodesUpToItsLength(t *testing.T) {
 // Users rely on these codes coming from Git alone, so they may never change.
 func TestHashIsFixed(t *testing.T) {
 	for attempt, want := range []string{"eVvAi8W", "RbGI0TA"} {
-		if got := mustDraw(t, Scheme{Hash, Base62, 7}, Request{Domain: "default", Link: "team/docs", Attempt: attempt}); got != want {
+		if got := mustDraw(t, Scheme{Hash, Base62, 7}, Inputs{Domain: "default", Link: "team/docs", Attempt: attempt}); got != want {
 			t.Errorf("attempt %d gave %s; want %s", attempt, got, want)
 		}
 	}
@@ -106,7 +106,7 @@ func TestHashIsFixed(t *testing.T) {
 
 func TestGeneratorsWithoutASequenceGiveUp(t *testing.T) {
 	for _, generator := range []Generator{Hash, Random, Snowflake} {
-		if _, err := (Scheme{generator, "ab", 1}).Draw(Request{Attempt: maxAttempts}); !errors.Is(err, ErrExhausted) {
+		if _, err := (Scheme{generator, "ab", 1}).Draw(Inputs{Attempt: maxAttempts}); !errors.Is(err, ErrExhausted) {
 			t.Errorf("%s gave %v", generator, err)
 		}
 	}
@@ -114,7 +114,7 @@ func TestGeneratorsWithoutASequenceGiveUp(t *testing.T) {
 
 func TestSnowflakesSortByAgeWhateverTheClockDoes(t *testing.T) {
 	random, previous := rand.New(rand.NewPCG(5, 6)), ""
-	request := Request{Flakes: &Flakes{}, Now: time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)}
+	request := Inputs{Flakes: &Flakes{}, Now: time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)}
 	for i := range 5000 {
 		if i > 2000 {
 			request.Now = request.Now.Add(time.Duration(random.IntN(1000)-100) * time.Hour)

@@ -45,8 +45,8 @@ type Scheme struct {
 // Capacity returns how many codes the scheme has.
 func (s Scheme) Capacity() uint64 { return s.Alphabet.capacity(s.Length) }
 
-// Request holds the inputs for generating a code.
-type Request struct {
+// Inputs holds the inputs for generating a code.
+type Inputs struct {
 	// Link is namespace/name.
 	Domain, Link string
 	// Attempt is how many earlier candidates for this link were already taken.
@@ -61,12 +61,12 @@ type Request struct {
 }
 
 // Draw returns a candidate code. If the code is taken, the caller draws again.
-func (s Scheme) Draw(request Request) (string, error) {
+func (s Scheme) Draw(request Inputs) (string, error) {
 	digits, err := s.draw(request)
 	return s.Alphabet.spell(digits), err
 }
 
-func (s Scheme) draw(request Request) ([]byte, error) {
+func (s Scheme) draw(request Inputs) ([]byte, error) {
 	base := len(s.Alphabet)
 	switch {
 	case s.Generator == Scrambled || s.Generator == Sequential:
@@ -83,7 +83,7 @@ func (s Scheme) draw(request Request) ([]byte, error) {
 	return s.Alphabet.digits(request.Flakes.next(request.Now), width), nil
 }
 
-func (s Scheme) count(request Request) ([]byte, error) {
+func (s Scheme) count(request Inputs) ([]byte, error) {
 	number, err := request.Next()
 	switch {
 	case err != nil:

@@ -12,7 +12,7 @@ const maxNamespacesShown = 100
 // mePage shows a person what an administrator needs in order to give them rights, and what they have now.
 type mePage struct {
 	Email   string
-	Subject rights.Subject
+	Subject rights.Identity
 	Domains []usableDomain
 }
 

@@ -25,7 +25,7 @@ type redisReader struct {
 	// defaultDomain is as the manager last published it, or nil.
 	defaultDomain atomic.Pointer[link.Domain]
 	// lastAuthorKey is used for edits while Redis is down.
-	lastAuthorKey atomic.Pointer[author.Key]
+	lastAuthorKey atomic.Pointer[author.SigningKey]
 }
 
 func followRedis(ctx context.Context, redis *store.Store) *redisReader {
@@ -48,13 +48,13 @@ func (r *redisReader) probe(ctx context.Context) {
 }
 
 // authorKey returns the key with which to sign an edit. It is empty if no manager has been heard from.
-func (r *redisReader) authorKey(ctx context.Context) author.Key {
+func (r *redisReader) authorKey(ctx context.Context) author.SigningKey {
 	if !r.down.Load() {
 		if key, _ := r.store.AuthorKey(ctx); key != "" { // The probe reports a failure.
-			r.lastAuthorKey.Store(new(author.Key(key)))
+			r.lastAuthorKey.Store(new(author.SigningKey(key)))
 		}
 	}
-	return *cmp.Or(r.lastAuthorKey.Load(), new(author.Key))
+	return *cmp.Or(r.lastAuthorKey.Load(), new(author.SigningKey))
 }
 
 // tallies calls visit for each link that has a tally, with the link's index in ids. It returns false if Redis did not respond.
@@ -76,7 +76,7 @@ func (r *redisReader) retiredAbove(ctx context.Context, domain string, slugs []s
 				continue
 			}
 			for _, path := range [...]paths.Path{paths.Slug(slug[:end]), paths.Code(slug[:end]), paths.Slug(slug[:end] + "/")} {
-				keys = append(keys, link.Holding{Domain: domain, Claim: paths.Claim{Path: path}}.RetiredKey())
+				keys = append(keys, link.DomainPath{Domain: domain, Claim: paths.Claim{Path: path}}.RetiredKey())
 			}
 		}
 	}

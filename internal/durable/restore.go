@@ -52,7 +52,7 @@ func ReadSecret(ctx context.Context, api API) (*StoredSecret, error) {
 func (s *StoredSecret) Exists() bool { return s.secret.UID != "" }
 
 // State returns what the Secret holds, without its origin.
-func (s *StoredSecret) State() State { return decodeState(s.secret) }
+func (s *StoredSecret) State() LeaderState { return decodeState(s.secret) }
 
 // Restoring returns the id of the backup whose restore is unfinished, or "".
 func (s *StoredSecret) Restoring() string { return s.secret.Annotations[RestoringAnnotation] }
@@ -81,14 +81,14 @@ func (s *StoredSecret) HasLeader(ctx context.Context) (bool, error) {
 }
 
 // BeginRestore writes the state from a backup, and holds managers back until FinishRestore.
-func (s *StoredSecret) BeginRestore(ctx context.Context, backupID string, saved State) error {
+func (s *StoredSecret) BeginRestore(ctx context.Context, backupID string, saved LeaderState) error {
 	s.secret.Data = restoredState(s.State(), saved).encode()
 	delete(s.secret.Annotations, RestoredAnnotation)
 	metav1.SetMetaDataAnnotation(&s.secret.ObjectMeta, RestoringAnnotation, backupID)
 	return s.write(ctx)
 }
 
-func restoredState(present, saved State) State {
+func restoredState(present, saved LeaderState) LeaderState {
 	next := saved
 	if present.Epoch != 0 {
 		// A manager has claimed Redis under the present owner id. Redis is then not empty, so the next leader would not

@@ -33,8 +33,8 @@ const (
 // ErrDeposed ends the process: what it holds in memory is no longer the truth.
 var ErrDeposed = errors.New("another manager has taken a later epoch")
 
-// State is what a leader needs to know about earlier leaders.
-type State struct {
+// LeaderState is what a leader needs to know about earlier leaders.
+type LeaderState struct {
 	Owner string
 	// Key is the secret of the permutation.
 	Key   string
@@ -58,7 +58,7 @@ type Secret struct {
 	// attempted is the highest epoch sent, whether or not the reply came.
 	attempted uint64
 	mu        sync.Mutex
-	held      State
+	held      LeaderState
 }
 
 // +kubebuilder:rbac:groups="",namespace=shortlink-system,resources=secrets,verbs=create
@@ -91,8 +91,8 @@ func (s *Secret) Start(ctx context.Context) error {
 	return err
 }
 
-// State returns what was last saved. The caller must not change its Ceilings.
-func (s *Secret) State() State {
+// LeaderState returns what was last saved. The caller must not change its Ceilings.
+func (s *Secret) State() LeaderState {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.held
@@ -103,11 +103,11 @@ func (s *Secret) Epoch() uint64 { return s.State().Epoch }
 
 // RaiseCeiling records that a domain may use its sequence up to a number.
 func (s *Secret) RaiseCeiling(ctx context.Context, domain string, ceiling uint64) error {
-	return s.update(ctx, func(next *State) { next.Ceilings[domain] = ceiling })
+	return s.update(ctx, func(next *LeaderState) { next.Ceilings[domain] = ceiling })
 }
 
 // check repairs the Secret. It fails with ErrDeposed if another manager has taken over.
-func (s *Secret) check(ctx context.Context) error { return s.update(ctx, func(*State) {}) }
+func (s *Secret) check(ctx context.Context) error { return s.update(ctx, func(*LeaderState) {}) }
 
 // Owner returns this installation's id. It fails with ErrDeposed if another manager has taken over.
 func (s *Secret) Owner(ctx context.Context) (string, error) {
@@ -117,7 +117,7 @@ func (s *Secret) Owner(ctx context.Context) (string, error) {
 
 // TakeEpoch takes an epoch above the Secret's and the given one. Time is a floor too, in case both were lost.
 func (s *Secret) TakeEpoch(ctx context.Context, above uint64, newKey bool) (uint64, error) {
-	err := s.update(ctx, func(next *State) {
+	err := s.update(ctx, func(next *LeaderState) {
 		next.Epoch = max(next.Epoch+1, above+1, s.attempted+1, uint64(s.clock.Now().UnixMilli()))
 		s.attempted = next.Epoch
 		if newKey {
@@ -128,7 +128,7 @@ func (s *Secret) TakeEpoch(ctx context.Context, above uint64, newKey bool) (uint
 }
 
 // update changes the Secret by compare-and-swap, and writes only if something differs.
-func (s *Secret) update(ctx context.Context, change func(*State)) error {
+func (s *Secret) update(ctx context.Context, change func(*LeaderState)) error {
 	s.updating.Lock()
 	defer s.updating.Unlock()
 	ctx, cancel := context.WithTimeout(ctx, secretTimeout)
@@ -166,7 +166,7 @@ func (s *Secret) update(ctx context.Context, change func(*State)) error {
 }
 
 // merge returns what the Secret should hold, given what it does.
-func (s *Secret) merge(ctx context.Context, stored State) (State, error) {
+func (s *Secret) merge(ctx context.Context, stored LeaderState) (LeaderState, error) {
 	if held := s.State(); held.Epoch != 0 {
 		if stored.Epoch > s.attempted {
 			return stored, ErrDeposed
@@ -204,7 +204,7 @@ func (s *Secret) save(ctx context.Context, secret *corev1.Secret, data map[strin
 	return s.api.Writer.Update(ctx, secret)
 }
 
-func (d State) encode() map[string][]byte {
+func (d LeaderState) encode() map[string][]byte {
 	ceilings, _ := json.Marshal(d.Ceilings) // A map of numbers always encodes.
 	return map[string][]byte{
 		"owner": []byte(d.Owner), "key": []byte(d.Key), "epoch": strconv.AppendUint(nil, d.Epoch, 10), "ceilings": ceilings,
@@ -212,8 +212,8 @@ func (d State) encode() map[string][]byte {
 }
 
 // decodeState treats a garbled value like a lost one, which the design already survives.
-func decodeState(secret *corev1.Secret) State {
-	d := State{Owner: string(secret.Data["owner"]), Key: string(secret.Data["key"])}
+func decodeState(secret *corev1.Secret) LeaderState {
+	d := LeaderState{Owner: string(secret.Data["owner"]), Key: string(secret.Data["key"])}
 	d.Epoch, _ = strconv.ParseUint(string(secret.Data["epoch"]), 10, 64)
 	if json.Unmarshal(secret.Data["ceilings"], &d.Ceilings) != nil || d.Ceilings == nil {
 		d.Ceilings = map[string]uint64{}

@@ -19,7 +19,7 @@ import (
 // account, so the service logs each write itself, and signs it for the link's history.
 type Person struct {
 	Email string
-	Key   author.Key
+	Key   author.SigningKey
 	Audit *slog.Logger
 }
 

@@ -15,7 +15,7 @@ type Changes struct {
 type Transfer struct {
 	Kind TransferKind
 	Link link.ID
-	link.Holding
+	link.DomainPath
 	// From is the link that had a path before it was taken, if any.
 	From link.ID
 }

@@ -36,8 +36,8 @@ type Want struct {
 	Unproven, Flawed bool
 }
 
-func (w Want) holding(path paths.Path) link.Holding {
-	return link.Holding{Domain: w.Domain, Claim: paths.Claim{Path: path, Subpaths: w.Subpaths}}
+func (w Want) holding(path paths.Path) link.DomainPath {
+	return link.DomainPath{Domain: w.Domain, Claim: paths.Claim{Path: path, Subpaths: w.Subpaths}}
 }
 
 // ClaimResult is the result of a claim.
@@ -53,7 +53,7 @@ func (l *Ledger) Claim(want Want, now time.Time) ClaimResult {
 	// Links that trade codes all give theirs up first, and then each claims its new one.
 	ring := l.swapRing(want)
 	for _, member := range ring {
-		l.replace(member.ID, l.Record(member.ID).Without(func(held link.Holding) bool { return held.Exact }), now)
+		l.replace(member.ID, l.Record(member.ID).Without(func(held link.DomainPath) bool { return held.Exact }), now)
 	}
 	grant := l.claim(want, now)
 	for _, member := range slices.Backward(ring) {
@@ -162,16 +162,16 @@ func (l *Ledger) replace(id link.ID, record *link.Record, now time.Time) {
 	}
 	l.putRecord(id, record)
 	for _, holder := range displaced {
-		l.retireUncovered(link.Retired{Holding: holder.Holding, Link: id}, after, now)
+		l.retireUncovered(link.Retired{DomainPath: holder.DomainPath, Link: id}, after, now)
 	}
 	for _, held := range before {
-		given := link.Retired{Holding: held, Link: id, Main: record == nil && old.IsMain(held.Path), Imported: old.Imported}
+		given := link.Retired{DomainPath: held, Link: id, Main: record == nil && old.IsMain(held.Path), Imported: old.Imported}
 		switch {
 		case slices.Contains(after, held):
 		case old.Provisional || held.IsRoot() || paths.Bare(held.Text) == "":
-			l.noteTransfer(Transfer{Kind: Withdrew, Link: id, Holding: held})
+			l.noteTransfer(Transfer{Kind: Withdrew, Link: id, DomainPath: held})
 		case l.retireUncovered(given, after, now):
-			l.noteTransfer(Transfer{Kind: GaveUp, Link: id, Holding: held})
+			l.noteTransfer(Transfer{Kind: GaveUp, Link: id, DomainPath: held})
 		}
 	}
 	for _, holder := range displaced {
@@ -181,7 +181,7 @@ func (l *Ledger) replace(id link.ID, record *link.Record, now time.Time) {
 }
 
 // displacedBy returns the holders that make way when a link gets a path.
-func (l *Ledger) displacedBy(id link.ID, held link.Holding) []*Holder {
+func (l *Ledger) displacedBy(id link.ID, held link.DomainPath) []*Holder {
 	var displaced []*Holder
 	for holder := range l.holdersAt(held.Domain, held.Text) {
 		own := holder.Link == id
@@ -194,8 +194,8 @@ func (l *Ledger) displacedBy(id link.ID, held link.Holding) []*Holder {
 }
 
 // noteTaken records where a path came from: for the log and, if clicks come with it, in the record.
-func (l *Ledger) noteTaken(id link.ID, record *link.Record, held link.Holding, previous []*Holder) {
-	transfer := Transfer{Kind: Took, Link: id, Holding: held}
+func (l *Ledger) noteTaken(id link.ID, record *link.Record, held link.DomainPath, previous []*Holder) {
+	transfer := Transfer{Kind: Took, Link: id, DomainPath: held}
 	for _, holder := range previous {
 		transfer.From = holder.Link
 		switch {
@@ -223,5 +223,5 @@ func (l *Ledger) evict(holder *Holder) {
 		l.removeRetired(holder.RetiredKey())
 		return
 	}
-	l.putRecord(holder.Link, l.Record(holder.Link).Without(func(held link.Holding) bool { return held == holder.Holding }))
+	l.putRecord(holder.Link, l.Record(holder.Link).Without(func(held link.DomainPath) bool { return held == holder.DomainPath }))
 }

@@ -45,7 +45,7 @@ func (l *Ledger) Conflict(want Want, path paths.Path) *Conflict {
 }
 
 // holderConflict returns the first holder that keeps a link from a new path, or nil.
-func (l *Ledger) holderConflict(want Want, asked link.Holding) *Conflict {
+func (l *Ledger) holderConflict(want Want, asked link.DomainPath) *Conflict {
 	path, grantor := asked.Path, l.grantor(want, asked)
 	for holder := range l.nearby(asked) {
 		if holder.Link != want.ID && !l.mayTake(want, path, holder, grantor) &&
@@ -71,7 +71,7 @@ func (l *Ledger) isBlocked(want Want, path paths.Path) bool {
 }
 
 // clash finds the link whose code would hide a slug that is respelled.
-func (l *Ledger) clash(want Want, asked link.Holding) *Conflict {
+func (l *Ledger) clash(want Want, asked link.DomainPath) *Conflict {
 	for holder := range l.holdersAt(asked.Domain, asked.Text) {
 		if holder.Link != want.ID && holder.Text == asked.Text && l.standsInTheWay(holder, want.ID, asked) {
 			return &Conflict{Path: asked.Path, Holder: holder}
@@ -82,7 +82,7 @@ func (l *Ledger) clash(want Want, asked link.Holding) *Conflict {
 
 // standsInTheWay reports whether a holder keeps a claimant from a path. For live paths the result is the same with the two sides
 // swapped, so links that do not conflict can be applied in any order.
-func (l *Ledger) standsInTheWay(holder *Holder, claimant link.ID, asked link.Holding) bool {
+func (l *Ledger) standsInTheWay(holder *Holder, claimant link.ID, asked link.DomainPath) bool {
 	namespace := claimant.Namespace()
 	if holder.Link.Namespace() == namespace {
 		// The order of lookup settles the rest: a code, then a slug, then the longest prefix.
@@ -92,11 +92,11 @@ func (l *Ledger) standsInTheWay(holder *Holder, claimant link.ID, asked link.Hol
 		return false
 	}
 	// The two meet at the deeper of their paths, so the reservation there counts.
-	upper := holder.Holding
+	upper := holder.DomainPath
 	upperNamespace := holder.Link.Namespace()
 	lower := asked
 	if paths.Depth(asked.Text) < paths.Depth(holder.Text) {
-		upper, upperNamespace, lower = asked, namespace, holder.Holding
+		upper, upperNamespace, lower = asked, namespace, holder.DomainPath
 	}
 	reservation := l.reservation(lower)
 	if reservation.Hides(paths.Depth(upper.Text), upperNamespace) {
@@ -110,7 +110,7 @@ func (l *Ledger) standsInTheWay(holder *Holder, claimant link.ID, asked link.Hol
 // "handbook。" and "handbook". The first would catch visitors of the second, and many people may share a namespace.
 // It allows two entries of one set, which have one author, and two ASCII codes, as other shorteners generate them.
 // A slug such as "q&a=day" is an ordinary name too, so a team may have it beside its own "q". A person's link may not.
-func (l *Ledger) looksAlike(holder *Holder, want Want, asked link.Holding) bool {
+func (l *Ledger) looksAlike(holder *Holder, want Want, asked link.DomainPath) bool {
 	addsParameters := func(long, short string) bool { return strings.HasPrefix(long, short+"&") }
 	folded := paths.FoldPath(asked.Text)
 	switch {
@@ -125,7 +125,7 @@ func (l *Ledger) looksAlike(holder *Holder, want Want, asked link.Holding) bool 
 }
 
 // reservation returns the one that a path lies in, or nil.
-func (l *Ledger) reservation(held link.Holding) *link.Reservation {
+func (l *Ledger) reservation(held link.DomainPath) *link.Reservation {
 	domain := l.Domain(held.Domain)
 	// By its skeleton too, or a path that only looks different would lock the reservation's namespace out.
 	text := paths.Bare(held.Text)
@@ -137,7 +137,7 @@ func (l *Ledger) reservation(held link.Holding) *link.Reservation {
 	return written
 }
 
-func (l *Ledger) overlap(holder *Holder, asked link.Holding) bool {
+func (l *Ledger) overlap(holder *Holder, asked link.DomainPath) bool {
 	return l.Domain(asked.Domain).Reads().Overlap(holder.Claim, asked.Claim)
 }
 
@@ -154,7 +154,7 @@ func (l *Ledger) Unused(want Want, code string) bool {
 
 // Contested returns what would keep a link from one of its own paths if it had to ask for it anew, or nil.
 // Earlier releases let such paths in, and a later reservation makes one.
-func (l *Ledger) Contested(id link.ID, held link.Holding) *Conflict {
+func (l *Ledger) Contested(id link.ID, held link.DomainPath) *Conflict {
 	if reservation := l.reservation(held); reservation != nil && reservation.Namespace != id.Namespace() {
 		return &Conflict{Path: held.Path, ReservedFor: reservation.Namespace}
 	}

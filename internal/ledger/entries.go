@@ -115,7 +115,7 @@ func (l *Ledger) isUnwanted(holder *Holder) bool {
 }
 
 // RestoreEntry rebuilds a missing entry from its set's status. It skips any path that a live link holds.
-func (l *Ledger) RestoreEntry(status Status, set string, now time.Time) {
+func (l *Ledger) RestoreEntry(status ReportedPaths, set string, now time.Time) {
 	if l.packed(status.ID).exists() {
 		return
 	}

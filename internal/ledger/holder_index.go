@@ -39,7 +39,7 @@ func (h indexedHolder) in(domain string) *Holder {
 	if h.whole != nil {
 		return h.whole
 	}
-	return &Holder{Link: h.link, Holding: holdingOf(domain, h.link.EntryPath()), skeleton: h.skeleton, folded: h.skeleton}
+	return &Holder{Link: h.link, DomainPath: holdingOf(domain, h.link.EntryPath()), skeleton: h.skeleton, folded: h.skeleton}
 }
 
 func (h indexedHolder) folded() string {

@@ -13,15 +13,15 @@ import (
 // hold it without the subpaths that an earlier one had.
 type Holder struct {
 	Link link.ID
-	link.Holding
+	link.DomainPath
 	// Retirement is nil for a live path.
 	Retirement *link.Retired
 	// These order the index, so that all that a path can overlap lies in a few runs.
 	skeleton, folded string
 }
 
-func newHolder(id link.ID, held link.Holding, retirement *link.Retired) Holder {
-	h := Holder{Link: id, Holding: held, Retirement: retirement, skeleton: paths.Skeleton(held.Text), folded: paths.FoldPath(held.Text)}
+func newHolder(id link.ID, held link.DomainPath, retirement *link.Retired) Holder {
+	h := Holder{Link: id, DomainPath: held, Retirement: retirement, skeleton: paths.Skeleton(held.Text), folded: paths.FoldPath(held.Text)}
 	if h.skeleton == h.folded {
 		h.skeleton = h.folded // One copy will do.
 	}
@@ -31,8 +31,8 @@ func newHolder(id link.ID, held link.Holding, retirement *link.Retired) Holder {
 // Retired reports whether the path was given up.
 func (h *Holder) Retired() bool { return h.Retirement != nil }
 
-func holdingOf(domain string, path paths.Path) link.Holding {
-	return link.Holding{Domain: domain, Claim: paths.Claim{Path: path}}
+func holdingOf(domain string, path paths.Path) link.DomainPath {
+	return link.DomainPath{Domain: domain, Claim: paths.Claim{Path: path}}
 }
 
 // holdersAt yields the holders of a path in any case of letters.
@@ -43,7 +43,7 @@ func (l *Ledger) holdersAt(domain, text string) iter.Seq[*Holder] {
 
 // nearby yields the only holders that can overlap a holding: those with its skeleton, above it and, if it has
 // subpaths, below it. Their order is fixed, so a conflict always names the same one.
-func (l *Ledger) nearby(held link.Holding) iter.Seq[*Holder] {
+func (l *Ledger) nearby(held link.DomainPath) iter.Seq[*Holder] {
 	skeleton := paths.Skeleton(paths.Bare(held.Text))
 	ranges := []iter.Seq[*Holder]{l.firstWithQuery(held.Domain, skeleton)}
 	if held.HasQuery() {
@@ -76,7 +76,7 @@ func (l *Ledger) firstWithQuery(domain, skeleton string) iter.Seq[*Holder] {
 }
 
 // countQuery notes that a live path is added or, with a change of -1, removed.
-func (l *Ledger) countQuery(held link.Holding, change int) {
+func (l *Ledger) countQuery(held link.DomainPath, change int) {
 	if held.HasQuery() {
 		l.queries[held.Domain] = cmp.Or(l.queries[held.Domain], &link.QueryShapes{})
 		l.queries[held.Domain].Count(held.Path, change)

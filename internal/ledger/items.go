@@ -8,25 +8,25 @@ import (
 	"shortlink.dev/shortlink/internal/link"
 )
 
-// Form selects one of the two ways in which items are stored.
-type Form int
+// Storage selects one of the two places where items are stored.
+type Storage int
 
 const (
-	// Published is the form in Redis.
-	Published Form = iota
-	// Archived is the form in the archive. It has no routes and no counters, because those can be rebuilt from the objects.
+	// Published is the table in Redis.
+	Published Storage = iota
+	// Archived is the archive. It has no routes and no counters, because those can be rebuilt from the objects.
 	Archived
 )
 
-func (f Form) of(entry link.SimpleEntry) link.SimpleEntry {
-	if f == Archived {
+func (s Storage) of(entry link.SimpleEntry) link.SimpleEntry {
+	if s == Archived {
 		return entry.WithoutRoute()
 	}
 	return entry
 }
 
 // Item returns an item as it is stored. Its data is empty if there is no such item.
-func (c *Contents) Item(key link.Key, form Form) link.Item {
+func (c *Contents) Item(key link.Key, storage Storage) link.Item {
 	item := link.Item{Key: key}
 	switch key.Kind {
 	case link.KindDomain:
@@ -34,30 +34,30 @@ func (c *Contents) Item(key link.Key, form Form) link.Item {
 			item.Data = domain.Encode()
 		}
 	case link.KindLink:
-		item.Data = c.packed(link.ID(key.Name)).encode(form)
+		item.Data = c.packed(link.ID(key.Name)).encode(storage)
 	case link.KindRetired:
 		if retired, found := c.retired.Get(key.Name); found {
 			item.Data = retired.Encode()
 		}
 	case link.KindCounter:
-		if spent, found := c.spent.Get(link.ID(key.Name)); found && form == Published {
+		if spent, found := c.spent.Get(link.ID(key.Name)); found && storage == Published {
 			item.Data = link.EncodeCounter(spent)
 		}
 	}
 	return item
 }
 
-// Digests yields the key and the digest of every item that is stored in a form.
-func (c *Contents) Digests(form Form) iter.Seq2[link.Key, link.Digest] {
+// Digests yields the key and the digest of every item that a storage holds.
+func (c *Contents) Digests(storage Storage) iter.Seq2[link.Key, link.Digest] {
 	return func(yield func(link.Key, link.Digest) bool) {
 		for key := range concat([]iter.Seq[link.Key]{
 			keysOf(link.KindDomain, c.domains), keysOf(link.KindCounter, c.spent), keysOf(link.KindRetired, c.retired),
 		}) {
-			if item := c.Item(key, form); item.Data != "" && !yield(key, item.Digest()) {
+			if item := c.Item(key, storage); item.Data != "" && !yield(key, item.Digest()) {
 				return
 			}
 		}
-		c.records.Scan(func(packed packedRecord) bool { return yield(packed.id().Key(), packed.digest(form)) })
+		c.records.Scan(func(packed packedRecord) bool { return yield(packed.id().Key(), packed.digest(storage)) })
 	}
 }
 

@@ -254,7 +254,7 @@ func TestRestoreWeighsStatusesAgainstRecords(t *testing.T) {
 	claims := newLedger()
 	claims.Claim(want("a/stale", "one", "moved"), start)
 	claims.Claim(want("a/original", "two"), start)
-	claims.Restore([]Status{
+	claims.Restore([]ReportedPaths{
 		{ID: "b/clone", Domain: "d", Paths: []paths.Path{paths.Code("two"), paths.Slug("own")}},
 		{ID: "a/original", Domain: "d", Paths: []paths.Path{paths.Code("two")}},
 		{ID: "b/heir", Domain: "d", Paths: []paths.Path{paths.Code("three"), paths.Slug("moved")}},

@@ -78,7 +78,7 @@ func compact[T any](tree *btree.BTreeG[T]) {
 // the same path. Restore later gives the path to the link whose status lists it. isNew is true if the link is known to have no record yet.
 func (l *Ledger) putLoaded(packed packedRecord, isNew bool) {
 	id := packed.id()
-	isHeldByAnother := func(held link.Holding) bool {
+	isHeldByAnother := func(held link.DomainPath) bool {
 		holder := l.liveHolderFor(id, held.Domain, held.Path)
 		return holder != nil && holder.Link != id
 	}
@@ -102,7 +102,7 @@ func (l *Ledger) decodeItem(source *decodedSource, item link.Item, now time.Time
 	return err
 }
 
-func (l *Ledger) decodeCurrentItem(source *decodedSource, item link.Item, outdated func(link.ID, link.Holding) bool, now time.Time) error {
+func (l *Ledger) decodeCurrentItem(source *decodedSource, item link.Item, outdated func(link.ID, link.DomainPath) bool, now time.Time) error {
 	switch id := link.ID(item.Name); item.Kind {
 	case link.KindDomain:
 		domain, err := link.DecodeDomain(item.Data)
@@ -121,7 +121,7 @@ func (l *Ledger) decodeCurrentItem(source *decodedSource, item link.Item, outdat
 		return err
 	case link.KindRetired:
 		retired, err := link.DecodeRetired(item.Data)
-		if err == nil && !outdated(retired.Link, retired.Holding) {
+		if err == nil && !outdated(retired.Link, retired.DomainPath) {
 			source.retired = append(source.retired, retired)
 		}
 		return err
@@ -150,13 +150,13 @@ func (l *Ledger) addSimpleEntry(source *decodedSource, id link.ID, stored link.S
 	return true
 }
 
-func (l *Ledger) addRecord(source *decodedSource, id link.ID, stored *link.Record, outdated func(link.ID, link.Holding) bool, now time.Time) {
+func (l *Ledger) addRecord(source *decodedSource, id link.ID, stored *link.Record, outdated func(link.ID, link.DomainPath) bool, now time.Time) {
 	known := l.Record(id)
-	record := stored.Without(func(held link.Holding) bool { return !source.first && (known.Has(held) || outdated(id, held)) })
+	record := stored.Without(func(held link.DomainPath) bool { return !source.first && (known.Has(held) || outdated(id, held)) })
 	if known != nil {
 		// The newer record wins. A path that only the older record has was given up since, or is about to be claimed again.
 		for held := range record.Holdings() {
-			source.retired = append(source.retired, &link.Retired{Holding: held, Link: link.ID(strings.Clone(string(id))), At: now.Unix()})
+			source.retired = append(source.retired, &link.Retired{DomainPath: held, Link: link.ID(strings.Clone(string(id))), At: now.Unix()})
 		}
 		if known.Route != nil || stored.Route == nil {
 			return
@@ -173,7 +173,7 @@ func (l *Ledger) addRecord(source *decodedSource, id link.ID, stored *link.Recor
 }
 
 // isTaken reports whether the ledger already says who has all of a holding, or gives its path to another link.
-func (l *Ledger) isTaken(id link.ID, held link.Holding) bool {
+func (l *Ledger) isTaken(id link.ID, held link.DomainPath) bool {
 	for holder := range l.nearby(holdingOf(held.Domain, held.Path)) {
 		covered := holder.Includes(held.Path) && (holder.Subpaths || !held.Subpaths)
 		if holder.Link == id && covered || holder.Link != id && holder.Clashes(held.Path) && !addsSubpaths(holder, id, held) {
@@ -184,7 +184,7 @@ func (l *Ledger) isTaken(id link.ID, held link.Holding) bool {
 }
 
 // contradicts is isTaken, or an overlap with another namespace.
-func (l *Ledger) contradicts(id link.ID, held link.Holding) bool {
+func (l *Ledger) contradicts(id link.ID, held link.DomainPath) bool {
 	for holder := range l.nearby(held) {
 		if holder.Link.Namespace() != id.Namespace() && l.standsInTheWay(holder, id, held) {
 			return true
@@ -194,6 +194,6 @@ func (l *Ledger) contradicts(id link.ID, held link.Holding) bool {
 }
 
 // addsSubpaths reports whether a holding is the holder's path, in its namespace, with subpaths that it lacks.
-func addsSubpaths(holder *Holder, id link.ID, held link.Holding) bool {
+func addsSubpaths(holder *Holder, id link.ID, held link.DomainPath) bool {
 	return holder.Link.Namespace() == id.Namespace() && holder.Same(held.Path) && held.Subpaths && !holder.Subpaths
 }

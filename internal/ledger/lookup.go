@@ -11,35 +11,35 @@ import (
 
 // Find returns what a redirector with this ledger would find for a path, which is as sent and may have a query. The holder may be nil.
 func (l *Ledger) Find(domain, path string) (*Holder, resolve.Selection) {
-	return Draft{ledger: l}.Find(domain, path, paths.Thorough)
+	return Preview{ledger: l}.Find(domain, path, paths.Thorough)
 }
 
-// Draft is the ledger as it would be after one claim. It is valid until the ledger changes.
-type Draft struct {
+// Preview is the ledger as it would be after one claim. It is valid until the ledger changes.
+type Preview struct {
 	ledger *Ledger
 	ID     link.ID
 	Record *link.Record
 }
 
-// Draft tries a claim, and changes nothing. With the zero Want, it is the ledger as it is.
-func (l *Ledger) Draft(want Want) Draft {
+// Preview tries a claim, and changes nothing. With the zero Want, it is the ledger as it is.
+func (l *Ledger) Preview(want Want) Preview {
 	record, _ := l.choose(want)
-	return Draft{ledger: l, ID: want.ID, Record: record}
+	return Preview{ledger: l, ID: want.ID, Record: record}
 }
 
 // Find is that of the ledger, with a bound on the work for patterns.
-func (d Draft) Find(domain, path string, effort paths.Effort) (*Holder, resolve.Selection) {
+func (p Preview) Find(domain, path string, effort paths.Effort) (*Holder, resolve.Selection) {
 	path, query, _ := strings.Cut(path, "?")
-	found, match := resolve.Find(d.ledger.Domain(domain), domainTable{d, domain}, resolve.Address{Path: []byte(path), Query: []byte(query)}, effort)
+	found, match := resolve.Find(p.ledger.Domain(domain), domainTable{p, domain}, resolve.Address{Path: []byte(path), Query: []byte(query)}, effort)
 	if match.Held {
-		match.Spent = d.ledger.Spent(found.Link)
+		match.Spent = p.ledger.Spent(found.Link)
 	}
 	return found.Holder, match
 }
 
 // domainTable is one domain of a ledger, as a resolve.Table.
 type domainTable struct {
-	Draft
+	Preview
 	domain string
 }
 
@@ -50,7 +50,7 @@ type routedHolder struct {
 
 func (t domainTable) Lookup(reading paths.Reading) (routedHolder, bool) {
 	wanted := paths.Path{Text: string(reading.Key), Exact: reading.Exact}
-	answers := func(held link.Holding) bool {
+	answers := func(held link.DomainPath) bool {
 		return held.Domain == t.domain && held.Same(wanted) && (reading.View != paths.Subpath || held.Subpaths)
 	}
 	for held := range t.Record.Holdings() {
@@ -60,7 +60,7 @@ func (t domainTable) Lookup(reading paths.Reading) (routedHolder, bool) {
 	}
 	// The live holder of a path comes before the retired one.
 	for holder := range t.ledger.holdersAt(t.domain, wanted.Text) {
-		if !answers(holder.Holding) || holder.Link == t.ID && !holder.Retired() {
+		if !answers(holder.DomainPath) || holder.Link == t.ID && !holder.Retired() {
 			continue
 		}
 		if holder.Retired() {
@@ -72,11 +72,11 @@ func (t domainTable) Lookup(reading paths.Reading) (routedHolder, bool) {
 }
 
 func (t domainTable) QueryReadings(dialect paths.Dialect, path, query []byte) []paths.Reading {
-	var drafted link.QueryShapes
+	var previewed link.QueryShapes
 	for held := range t.Record.Holdings() {
-		drafted.Count(held.Path, 1)
+		previewed.Count(held.Path, 1)
 	}
-	return append(drafted.Readings(dialect, path, query), cmp.Or(t.ledger.queries[t.domain], &link.QueryShapes{}).Readings(dialect, path, query)...)
+	return append(previewed.Readings(dialect, path, query), cmp.Or(t.ledger.queries[t.domain], &link.QueryShapes{}).Readings(dialect, path, query)...)
 }
 
 func (h routedHolder) Namespace() string { return h.Link.Namespace() }

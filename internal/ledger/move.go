@@ -23,7 +23,7 @@ func (l *Ledger) grants(holder *Holder, heir link.ID) bool {
 func (w Want) inherits() bool { return w.Route != nil && w.MovedTo == "" }
 
 // grantor returns the namespace that has granted a link the very path that it asks for, if any.
-func (l *Ledger) grantor(want Want, asked link.Holding) string {
+func (l *Ledger) grantor(want Want, asked link.DomainPath) string {
 	if !want.inherits() {
 		return ""
 	}

@@ -98,24 +98,24 @@ func (p packedRecord) withoutRoute() *link.Record {
 }
 
 // encode returns the stored form, or "" if there is no record.
-func (p packedRecord) encode(form Form) string {
+func (p packedRecord) encode(storage Storage) string {
 	entry, isSimple := p.simple()
 	switch {
 	case isSimple:
-		return form.of(entry).Encode()
+		return storage.of(entry).Encode()
 	case p.whole == nil:
 		return ""
-	case form == Archived:
+	case storage == Archived:
 		return p.withoutRoute().Encode()
 	}
 	return p.whole.Encode()
 }
 
-func (p packedRecord) digest(form Form) link.Digest {
+func (p packedRecord) digest(storage Storage) link.Digest {
 	if entry, isSimple := p.simple(); isSimple {
-		return form.of(entry).Digest()
+		return storage.of(entry).Digest()
 	}
-	return link.Item{Data: p.encode(form)}.Digest()
+	return link.Item{Data: p.encode(storage)}.Digest()
 }
 
 // sameRecord reports whether two records are equal. Either may be nil.

@@ -9,8 +9,8 @@ import (
 	"shortlink.dev/shortlink/internal/paths"
 )
 
-// Status is what a link's status says that it holds.
-type Status struct {
+// ReportedPaths is what a link's status says that it holds.
+type ReportedPaths struct {
 	ID     link.ID
 	Domain string
 	Paths  []paths.Path
@@ -21,10 +21,10 @@ type Status struct {
 // Restore gives links back what their statuses hold, after a load from sources that may be empty or old.
 // A status beats a record that no status backs. Between two statuses, the one that a record backs wins,
 // and then the one that comes first. The links are left with no route, since a stored one may be old.
-func (l *Ledger) Restore(statuses []Status, now time.Time) {
+func (l *Ledger) Restore(statuses []ReportedPaths, now time.Time) {
 	// Two links seldom claim one path, so the statuses are indexed only if they do.
-	statusOf := sync.OnceValue(func() map[link.ID]*Status {
-		index := make(map[link.ID]*Status, len(statuses))
+	statusOf := sync.OnceValue(func() map[link.ID]*ReportedPaths {
+		index := make(map[link.ID]*ReportedPaths, len(statuses))
 		for i := range statuses {
 			index[statuses[i].ID] = &statuses[i]
 		}
@@ -37,7 +37,7 @@ func (l *Ledger) Restore(statuses []Status, now time.Time) {
 	for _, status := range statuses {
 		record := &link.Record{Domain: status.Domain}
 		if old := l.Record(status.ID); old != nil && old.Domain == status.Domain {
-			record = old.Without(func(link.Holding) bool { return false })
+			record = old.Without(func(link.DomainPath) bool { return false })
 			if old.Route != nil && len(old.Route.Patterns) > 0 {
 				l.formerPatterns[status.ID] = old.Route.Patterns
 			}
@@ -56,7 +56,7 @@ func (l *Ledger) Restore(statuses []Status, now time.Time) {
 
 // belongsElsewhere reports whether a path in a link's status belongs to another link: one whose status has it too,
 // or the one that the link has moved to.
-func (l *Ledger) belongsElsewhere(id, movedTo link.ID, held link.Holding, isBacked func(*Holder) bool) bool {
+func (l *Ledger) belongsElsewhere(id, movedTo link.ID, held link.DomainPath, isBacked func(*Holder) bool) bool {
 	for holder := range l.holdersAt(held.Domain, held.Text) {
 		if holder.Link != id && holder.Clashes(held.Path) && (holder.Link == movedTo || isBacked(holder)) {
 			return true
@@ -67,7 +67,7 @@ func (l *Ledger) belongsElsewhere(id, movedTo link.ID, held link.Holding, isBack
 
 // Remind retires a path in a link's name, unless the ledger knows who has it. A link that waits for the path
 // brings the reminder, so that it does not get the path just because all memory of its holder was lost.
-func (l *Ledger) Remind(id link.ID, held link.Holding, now time.Time) {
+func (l *Ledger) Remind(id link.ID, held link.DomainPath, now time.Time) {
 	for holder := range l.nearby(held) {
 		if holder.Includes(held.Path) && (holder.Subpaths || !held.Subpaths) {
 			return
@@ -76,7 +76,7 @@ func (l *Ledger) Remind(id link.ID, held link.Holding, now time.Time) {
 			return // The waiter was only told that the path lies below its own.
 		}
 	}
-	l.retireUncovered(link.Retired{Holding: held, Link: id}, nil, now)
+	l.retireUncovered(link.Retired{DomainPath: held, Link: id}, nil, now)
 }
 
 // LastPatterns returns the patterns that a link has published, even if Restore has taken its route.

@@ -87,8 +87,8 @@ func (l *Ledger) Retire(id link.ID, now time.Time) {
 }
 
 // retireUncovered retires as much of a path as its link's live paths do not answer for. It reports whether that was anything.
-func (l *Ledger) retireUncovered(given link.Retired, live []link.Holding, now time.Time) bool {
-	id, held := given.Link, given.Holding
+func (l *Ledger) retireUncovered(given link.Retired, live []link.DomainPath, now time.Time) bool {
+	id, held := given.Link, given.DomainPath
 	for _, cover := range live {
 		if cover.Domain != held.Domain || !cover.Includes(held.Path) {
 			continue
@@ -99,7 +99,7 @@ func (l *Ledger) retireUncovered(given link.Retired, live []link.Holding, now ti
 		held.Path = cover.Path // Only the subpaths are retired. Lookup finds the live path first.
 	}
 	retired := &given
-	retired.Holding, retired.At = held, now.Unix()
+	retired.DomainPath, retired.At = held, now.Unix()
 	if earlier, found := l.retired.Get(held.RetiredKey().Name); found {
 		retired.Subpaths = retired.Subpaths || earlier.Subpaths
 	}
@@ -114,7 +114,7 @@ func (l *Ledger) putRetired(retired *link.Retired) {
 	key := retired.RetiredKey()
 	l.removeRetired(key)
 	l.retired.Set(key.Name, retired)
-	l.addHolder(newHolder(retired.Link, retired.Holding, retired))
+	l.addHolder(newHolder(retired.Link, retired.DomainPath, retired))
 	l.retiredByLink.Set(retired)
 	l.retiredByAge.Set(retired)
 	l.unclicked.Set(retired)
@@ -128,7 +128,7 @@ func (l *Ledger) removeRetired(key link.Key) {
 	if !found {
 		return
 	}
-	l.removeHolder(newHolder(retired.Link, retired.Holding, retired))
+	l.removeHolder(newHolder(retired.Link, retired.DomainPath, retired))
 	l.retiredByLink.Delete(retired)
 	l.retiredByAge.Delete(retired)
 	l.unclicked.Delete(retired)
@@ -141,7 +141,7 @@ func (l *Ledger) removeRetired(key link.Key) {
 func (l *Ledger) free(retired *link.Retired, kind TransferKind) {
 	l.removeRetired(retired.RetiredKey())
 	l.dropCounterIfForgotten(retired.Link)
-	l.noteTransfer(Transfer{Kind: kind, Link: retired.Link, Holding: retired.Holding})
+	l.noteTransfer(Transfer{Kind: kind, Link: retired.Link, DomainPath: retired.DomainPath})
 }
 
 // Release frees a retired path, unless it has been taken or retired anew since the administrator saw it.
@@ -155,7 +155,7 @@ func (l *Ledger) Release(seen *link.Retired) {
 func (l *Ledger) Sweep(now time.Time) {
 	var lapsed []*link.Retired
 	for name, domain := range l.Domains() {
-		l.retiredByAge.Ascend(&link.Retired{Holding: link.Holding{Domain: name}}, func(retired *link.Retired) bool {
+		l.retiredByAge.Ascend(&link.Retired{DomainPath: link.DomainPath{Domain: name}}, func(retired *link.Retired) bool {
 			until, limited := domain.KeepsUntil(retired)
 			if retired.Domain != name || !limited || now.Before(until) || len(lapsed) == sweepLimit {
 				return false

@@ -110,7 +110,7 @@ func encodedValues(query string) map[string]string {
 	values := map[string]string{}
 	for name, raw := range parameters(query) {
 		name = escape(name, unreservedBytes)
-		if _, seen := values[name]; !seen && len(values) < maxShapedParameters {
+		if _, seen := values[name]; !seen && len(values) < MaxParameters {
 			_, value, _ := strings.Cut(raw, "=")
 			values[name] = escape(decodeQueryText(value), unreservedBytes)
 		}
@@ -118,5 +118,5 @@ func encodedValues(query string) map[string]string {
 	return values
 }
 
-// maxShapedParameters equals resolve.MaxParameters, the limit for a request.
-const maxShapedParameters = 256
+// MaxParameters limits the number of a request's query parameters.
+const MaxParameters = 256

@@ -39,15 +39,15 @@ type Record struct {
 	Route *Route `json:"route,omitempty"`
 }
 
-// Holding is a path in a domain.
-type Holding struct {
+// DomainPath is a path in a domain.
+type DomainPath struct {
 	paths.Claim
 	Domain string `json:"domain"`
 }
 
 // Holdings yields the code and then the slugs. A nil record has none.
-func (r *Record) Holdings() iter.Seq[Holding] {
-	return func(yield func(Holding) bool) {
+func (r *Record) Holdings() iter.Seq[DomainPath] {
+	return func(yield func(DomainPath) bool) {
 		if r == nil {
 			return
 		}
@@ -62,9 +62,9 @@ func (r *Record) Holdings() iter.Seq[Holding] {
 	}
 }
 
-// Holding returns a path as the link would hold it.
-func (r *Record) Holding(path paths.Path) Holding {
-	return Holding{Claim: paths.Claim{Path: path, Subpaths: r.Subpaths}, Domain: r.Domain}
+// DomainPath returns a path as the link would hold it.
+func (r *Record) Holding(path paths.Path) DomainPath {
+	return DomainPath{Claim: paths.Claim{Path: path, Subpaths: r.Subpaths}, Domain: r.Domain}
 }
 
 // Holds reports whether the link has a path, in any spelling.
@@ -78,7 +78,7 @@ func (r *Record) Holds(path paths.Path) bool {
 }
 
 // Has reports whether the link has just this holding. The record may be nil.
-func (r *Record) Has(wanted Holding) bool {
+func (r *Record) Has(wanted DomainPath) bool {
 	for held := range r.Holdings() {
 		if held == wanted {
 			return true
@@ -102,7 +102,7 @@ func (r *Record) Add(path paths.Path) {
 }
 
 // Without returns a copy of the record that lacks some paths.
-func (r *Record) Without(drop func(Holding) bool) *Record {
+func (r *Record) Without(drop func(DomainPath) bool) *Record {
 	kept := *r
 	kept.Code, kept.Slugs = "", nil
 	for held := range r.Holdings() {

@@ -5,7 +5,7 @@ import "errors"
 // Retired is a path that a link gave up. Requests for it get 410, and other namespaces cannot take it. A Retired must not be
 // modified once it is shared.
 type Retired struct {
-	Holding
+	DomainPath
 	Link ID `json:"link"`
 	// At is in Unix seconds.
 	At int64 `json:"at"`
@@ -18,7 +18,7 @@ type Retired struct {
 }
 
 // RetiredKey returns the key under which the path is stored once it is retired.
-func (h Holding) RetiredKey() Key {
+func (h DomainPath) RetiredKey() Key {
 	kind := "/slug/"
 	if h.Exact {
 		kind = "/code/"

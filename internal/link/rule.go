@@ -34,8 +34,8 @@ type Headers interface{ Peek(name string) []byte }
 // maxLanguageBytes is how much of Accept-Language is read. Browsers put their first choice first.
 const maxLanguageBytes = 256
 
-// Visit holds the parts of a request that rules test. The query and the language are parsed once, and only if a rule needs them.
-type Visit struct {
+// RuleInput holds the parts of a request that rules test. The query and the language are parsed once, and only if a rule needs them.
+type RuleInput struct {
 	Platform Platform
 	Headers  Headers
 	Query    string
@@ -52,13 +52,13 @@ type Visit struct {
 }
 
 // Seed makes percentages repeatable: visits with the same seed get the same side of every split.
-func (v *Visit) Seed(seed [sha256.Size]byte) {
+func (v *RuleInput) Seed(seed [sha256.Size]byte) {
 	v.draws.Seed(binary.LittleEndian.Uint64(seed[:]), binary.LittleEndian.Uint64(seed[8:]))
 	v.isSeeded = true
 }
 
 // Matches reports whether a visit meets the rule's conditions.
-func (r *Rule) Matches(v *Visit) bool {
+func (r *Rule) Matches(v *RuleInput) bool {
 	return (r.Platform == "" || r.Platform == v.Platform.String()) &&
 		(r.Language == "" || covers(r.Language, v.firstLanguage())) &&
 		(r.Country == "" || v.isFrom(r.Country)) &&
@@ -67,18 +67,18 @@ func (r *Rule) Matches(v *Visit) bool {
 		(r.Percent == nil || !v.Crawler && v.drawPercent() < *r.Percent)
 }
 
-func (v *Visit) isFrom(country string) bool {
+func (v *RuleInput) isFrom(country string) bool {
 	return len(v.Country) == len(country) && strings.EqualFold(string(v.Country), country)
 }
 
-func (v *Visit) drawPercent() int32 {
+func (v *RuleInput) drawPercent() int32 {
 	if v.isSeeded {
 		return int32(v.draws.Uint64() % 100)
 	}
 	return rand.Int32N(100)
 }
 
-func (v *Visit) hasParameter(wanted NameValue) bool {
+func (v *RuleInput) hasParameter(wanted NameValue) bool {
 	if v.parameters == nil {
 		for name, raw := range parameters(v.Query) {
 			_, value, _ := strings.Cut(raw, "=")
@@ -110,7 +110,7 @@ func (p *parameter) equals(wanted NameValue) bool {
 	return p.Value == wanted.Value
 }
 
-func (v *Visit) firstLanguage() string {
+func (v *RuleInput) firstLanguage() string {
 	if v.language == nil {
 		header := v.Headers.Peek("Accept-Language")
 		v.language = new(firstLanguage(string(header[:min(len(header), maxLanguageBytes)])))

@@ -82,8 +82,8 @@ func (e SimpleEntry) RecordIn(buffer *RecordBuffer) *Record {
 }
 
 // Holding returns the entry's path in its domain.
-func (e SimpleEntry) Holding() Holding {
-	return Holding{Domain: e.Domain, Claim: paths.Claim{Path: paths.Path{Text: e.Path, Exact: e.IsCode}}}
+func (e SimpleEntry) Holding() DomainPath {
+	return DomainPath{Domain: e.Domain, Claim: paths.Claim{Path: paths.Path{Text: e.Path, Exact: e.IsCode}}}
 }
 
 // WithoutRoute returns the entry as the archive stores it.

@@ -33,19 +33,19 @@ func NewIndex(domains []v1alpha1.ShortLinkDomain) *Index {
 
 // Footprint describes the paths that a link holds, without the rest of the link.
 type Footprint struct {
-	ledger.Status
+	ledger.ReportedPaths
 	// Set is the name of the ShortLinkSet if the link is an entry, and empty otherwise.
 	Set string
 }
 
 // AddFootprints adds links that can conflict with other links, but that Find never returns.
 func (x *Index) AddFootprints(footprints []Footprint) {
-	var statuses []ledger.Status
+	var statuses []ledger.ReportedPaths
 	for _, footprint := range footprints {
 		if footprint.Set == "" {
-			statuses = append(statuses, footprint.Status)
+			statuses = append(statuses, footprint.ReportedPaths)
 		} else {
-			x.ledger.RestoreEntry(footprint.Status, footprint.Set, time.Time{})
+			x.ledger.RestoreEntry(footprint.ReportedPaths, footprint.Set, time.Time{})
 		}
 	}
 	x.ledger.Restore(statuses, time.Time{})
@@ -53,15 +53,15 @@ func (x *Index) AddFootprints(footprints []Footprint) {
 
 // AddDraft adds a link that is about to be created, as a footprint of every path that it asks for.
 func (x *Index) AddDraft(draft *model.Link) {
-	status := ledger.Status{ID: draft.ID, Domain: draft.AskedDomain(), Paths: draft.AskedPaths(), Subpaths: draft.Spec.AsksForSubpaths()}
-	x.AddFootprints([]Footprint{{Status: status}})
+	status := ledger.ReportedPaths{ID: draft.ID, Domain: draft.AskedDomain(), Paths: draft.AskedPaths(), Subpaths: draft.Spec.AsksForSubpaths()}
+	x.AddFootprints([]Footprint{{ReportedPaths: status}})
 }
 
 // AddShortLinks adds links that are not entries.
 func (x *Index) AddShortLinks(links ...*model.Link) {
 	footprints := make([]Footprint, len(links))
 	for i, l := range links {
-		footprints[i].Status = translate.HeldBy(l)
+		footprints[i].ReportedPaths = translate.HeldBy(l)
 		x.links[l.ID] = l
 	}
 	x.AddFootprints(footprints)

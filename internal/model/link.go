@@ -50,7 +50,7 @@ type Status struct {
 	LastClick             link.Day
 	// Traffic is never nil. It is empty for an entry, as is History.
 	Traffic *v1alpha1.Traffic
-	History []v1alpha1.Change
+	History []v1alpha1.HistoryEntry
 }
 
 // IsKnown reports whether the status describes the responses that visitors get now. It is false while a change has not reached the

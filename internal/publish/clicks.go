@@ -11,24 +11,24 @@ import (
 	"shortlink.dev/shortlink/internal/link"
 )
 
-// Clicks implements stats.Links.
+// Clicks implements stats.LinkSource.
 type Clicks struct {
 	guard   *guard
 	waiting *waitlist
 	marks   *setMarks
 }
 
-// Healthy implements stats.Links.
+// Healthy implements stats.LinkSource.
 func (c Clicks) Healthy() bool { return c.waiting.isHealthy() }
 
-// KeepsClicks implements stats.Links.
+// KeepsClicks implements stats.LinkSource.
 func (c Clicks) KeepsClicks(id link.ID) bool {
 	c.guard.lock()
 	defer c.guard.unlock()
 	return c.guard.ledger.KeepsClicks(id)
 }
 
-// Creditor implements stats.Links.
+// Creditor implements stats.LinkSource.
 func (c Clicks) Creditor(id link.ID, path string) (link.ID, *time.Location) {
 	c.guard.lock()
 	defer c.guard.unlock()
@@ -41,7 +41,7 @@ func (c Clicks) Creditor(id link.ID, path string) (link.ID, *time.Location) {
 	return creditor, claims.Domain(domain).Zone()
 }
 
-// Clicked implements stats.Links. Publishing how much of a link's maxClicks is spent moves the position,
+// Clicked implements stats.LinkSource. Publishing how much of a link's maxClicks is spent moves the position,
 // so a Redis that forgets these clicks is noticed and repaired.
 func (c Clicks) Clicked(id link.ID, total int64) (usedUp bool) {
 	g := c.guard
@@ -71,7 +71,7 @@ func maxClicks(claims *ledger.Ledger, id link.ID) int64 {
 	return 0
 }
 
-// Wake implements stats.Links.
+// Wake implements stats.LinkSource.
 func (c Clicks) Wake(id link.ID) {
 	if _, isSet := id.Set(); isSet {
 		c.marks.wake(id)
@@ -82,13 +82,13 @@ func (c Clicks) Wake(id link.ID) {
 	c.guard.wakeLive(id)
 }
 
-// TakeClickedSets implements stats.Links.
+// TakeClickedSets implements stats.LinkSource.
 func (c Clicks) TakeClickedSets() []link.ID { return c.marks.takeClicked() }
 
 // managedFieldsBytes stands for what the manager's copy of a link lacks.
 const managedFieldsBytes = 1 << 10
 
-// StoredBytes implements stats.Links.
+// StoredBytes implements stats.LinkSource.
 func (c Clicks) StoredBytes(id link.ID) int {
 	namespace, name := id.Split()
 	if name, isSet := id.Set(); isSet {

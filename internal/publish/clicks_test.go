@@ -140,7 +140,7 @@ func (w *clickWorld) settle() {
 }
 
 // restart starts a new leader on the items in one form and on the saved tallies or, if the form is nil, on nothing.
-func (w *clickWorld) restart(form *ledger.Form) {
+func (w *clickWorld) restart(form *ledger.Storage) {
 	var items []link.Item
 	if form != nil {
 		for key := range w.ledger.Digests(*form) {

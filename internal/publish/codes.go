@@ -16,9 +16,9 @@ import (
 // maxBlock is how far a ceiling is raised at once: one write to the Secret for this many new links.
 const maxBlock = 1000
 
-// Codes draws new codes. It hands out each domain's numbers, never the same one twice. Redis counts; the floor
-// covers a Redis that has lost count, and the ceiling in the Secret covers a restart on top of that.
-type Codes struct {
+// CodeIssuer generates new codes from each domain's sequence, and never uses a number twice. Redis increments the sequence. A floor
+// protects against a Redis that has lost its count, and the ceiling in the Secret protects against a restart on top of that.
+type CodeIssuer struct {
 	store  *store.Store
 	secret *durable.Secret
 
@@ -29,14 +29,14 @@ type Codes struct {
 	last map[string]uint64
 }
 
-// NewCodes calls no server.
-func NewCodes(redis *store.Store, secret *durable.Secret, clock clock.PassiveClock) *Codes {
-	return &Codes{store: redis, secret: secret, clock: clock, last: map[string]uint64{}}
+// NewCodeIssuer calls no server.
+func NewCodeIssuer(redis *store.Store, secret *durable.Secret, clock clock.PassiveClock) *CodeIssuer {
+	return &CodeIssuer{store: redis, secret: secret, clock: clock, last: map[string]uint64{}}
 }
 
 // Draw returns a candidate code for a link.
-func (c *Codes) Draw(ctx context.Context, domain *translate.Domain, id link.ID, attempt int) (string, error) {
-	return domain.Codes.Draw(code.Request{
+func (c *CodeIssuer) Draw(ctx context.Context, domain *translate.Domain, id link.ID, attempt int) (string, error) {
+	return domain.Codes.Draw(code.Inputs{
 		Domain:  domain.Name,
 		Link:    string(id),
 		Attempt: attempt,
@@ -47,7 +47,7 @@ func (c *Codes) Draw(ctx context.Context, domain *translate.Domain, id link.ID, 
 	})
 }
 
-func (c *Codes) next(ctx context.Context, domain *translate.Domain) (uint64, error) {
+func (c *CodeIssuer) next(ctx context.Context, domain *translate.Domain) (uint64, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	ceiling := c.secret.State().Ceilings[domain.Name]

@@ -48,7 +48,7 @@ func (s *Syncer) repair(ctx context.Context) error {
 	if err := missing.writeTo(ctx, table); err != nil {
 		return fmt.Errorf("writing missing and outdated items to Redis: %w", err)
 	}
-	if err := s.store.SetAuthorKey(ctx, string(author.NewKey(s.secret.State().Key))); err != nil {
+	if err := s.store.SetAuthorKey(ctx, string(author.NewSigningKey(s.secret.State().Key))); err != nil {
 		return fmt.Errorf("storing the console's key: %w", err)
 	}
 	if err := table.Seal(ctx, missing.contents.Len()); err != nil {

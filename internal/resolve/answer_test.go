@@ -79,7 +79,7 @@ func TestWhatALinkAnswers(t *testing.T) {
 		"robots.txt is built in":              {visit: visit{path: "robots.txt"}, want: "static"},
 		"favicon.ico is built in":             {visit: visit{path: "favicon.ico"}, want: "static"},
 		"an address can be too long":          {visit: visit{query: strings.Repeat("x", MaxAddressBytes)}, want: "too_long"},
-		"a query can have too many parts":     {visit: visit{query: strings.Repeat("a&", MaxParameters)}, want: "too_long"},
+		"a query can have too many parts":     {visit: visit{query: strings.Repeat("a&", link.MaxParameters)}, want: "too_long"},
 		"the query is dropped by default":     {visit: visit{query: "a=1"}, want: "redirect 302 target click"},
 		"a forwarded query follows addQuery":  {route: link.Route{ForwardQuery: true, AddQuery: "a=0"}, visit: visit{query: "a=1&b"}, want: "redirect 302 target?a=0&b click"},
 		"a subpath cannot leave its template": {route: link.Route{SubpathURL: site + "in/{path}"}, visit: visit{path: "link/../out"}, want: "not_found"},

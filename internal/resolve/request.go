@@ -11,11 +11,8 @@ import (
 	"shortlink.dev/shortlink/internal/paths"
 )
 
-// These limit a request's path and query, as most servers do, and the number of its query parameters.
-const (
-	MaxAddressBytes = 8 << 10
-	MaxParameters   = 256
-)
+// MaxAddressBytes limits a request's path and query, as most servers do.
+const MaxAddressBytes = 8 << 10
 
 // Request is an HTTP request, independent of the server that received it.
 type Request struct {
@@ -112,7 +109,7 @@ func (r *Request) IsMiss(sel *Selection, result Result) bool {
 }
 
 func (r *Request) isTooLong() bool {
-	return len(r.Path)+len(r.Query) > MaxAddressBytes || len(r.Query) > MaxParameters && bytes.Count(r.Query, []byte("&")) >= MaxParameters
+	return len(r.Path)+len(r.Query) > MaxAddressBytes || len(r.Query) > link.MaxParameters && bytes.Count(r.Query, []byte("&")) >= link.MaxParameters
 }
 
 // isFromGo reports whether the go command asks where a module's source is.

@@ -11,7 +11,7 @@ const maxSeedAgentBytes = 384
 
 // byRules returns the address and the name of the first rule that matches, or else those of the main target.
 func byRules(r *Request, sel *Selection, visitor Visitor) (location, name string) {
-	visit := link.Visit{Platform: visitor.Platform, Headers: r.Headers, Query: string(r.Query), Country: r.Country, Crawler: visitor.Kind == Crawler}
+	visit := link.RuleInput{Platform: visitor.Platform, Headers: r.Headers, Query: string(r.Query), Country: r.Country, Crawler: visitor.Kind == Crawler}
 	isSeeded := false
 	for i := range sel.Route.Rules {
 		rule := &sel.Route.Rules[i]
@@ -28,7 +28,7 @@ func byRules(r *Request, sel *Selection, visitor Visitor) (location, name string
 
 // seedSplit keeps a visitor on one side of an A/B split, if the request has anything to recognise them by. The seed
 // depends only on the request and the link, so all redirectors agree. Changing it moves visitors in running splits.
-func seedSplit(visit *link.Visit, r *Request, id link.ID) {
+func seedSplit(visit *link.RuleInput, r *Request, id link.ID) {
 	switch {
 	case r.Client.IsValid():
 		address := r.Client.As16()

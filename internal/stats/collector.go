@@ -35,8 +35,8 @@ const (
 	spentPause = 20 * time.Millisecond
 )
 
-// Links is what the collector needs of the ledger.
-type Links interface {
+// LinkSource is what the collector needs of the ledger.
+type LinkSource interface {
 	// Healthy reports whether the ledger is loaded and Redis can be written. The other methods need a loaded ledger.
 	Healthy() bool
 	// KeepsClicks reports whether a link has a record, a retired path or a successor.
@@ -59,7 +59,7 @@ type Collector struct {
 	Store   *store.Store
 	Senders Senders
 	Tallies *Tallies
-	Links   Links
+	Links   LinkSource
 	// Epoch returns the leader's current epoch.
 	Epoch func() uint64
 	Clock clock.PassiveClock

@@ -57,8 +57,8 @@ type address struct {
 // loopSearch follows redirects through the ledger, for every kind of visitor and at any time.
 type loopSearch struct {
 	domains *Domains
-	draft   ledger.Draft
-	// domain is that of the link whose addresses are tried. If the draft has no link, they are the domain's own.
+	preview ledger.Preview
+	// domain is that of the link whose addresses are tried. If the preview has no link, they are the domain's own.
 	domain string
 	// passed has the records that the search has gone through.
 	passed  []link.ID
@@ -101,7 +101,7 @@ func (s *loopSearch) leadsBack(request Hop, rounds int) bool {
 			continue
 		}
 		again := rounds
-		if request.Domain == s.domain && owner == s.draft.ID && next.template == s.start.template {
+		if request.Domain == s.domain && owner == s.preview.ID && next.template == s.start.template {
 			if again++; again == maxRounds || next.location == s.start.location {
 				return true
 			}
@@ -115,7 +115,7 @@ func (s *loopSearch) leadsBack(request Hop, rounds int) bool {
 
 // answers returns the addresses that a request may get, and the link that has them. That is empty for the domain's own.
 func (s *loopSearch) answers(request Hop) (owner link.ID, addresses []address) {
-	holder, match := s.draft.Find(request.Domain, request.Path+"?"+request.Query, lookupEffort)
+	holder, match := s.preview.Find(request.Domain, request.Path+"?"+request.Query, lookupEffort)
 	switch domain := &s.domains.inForce[request.Domain].published; {
 	case !match.Held && request.Path == "":
 		return "", []address{expanded(domain.RootURL, nil)}
@@ -142,7 +142,7 @@ func targetsOf(match resolve.Selection, query string) (addresses []address) {
 	}
 	for _, rule := range match.Route.Rules {
 		byQuery := link.Rule{Name: rule.Name, URL: rule.URL, Query: rule.Query}
-		if !byQuery.Matches(&link.Visit{Query: query}) {
+		if !byQuery.Matches(&link.RuleInput{Query: query}) {
 			continue
 		}
 		addresses = append(addresses, expanded(rule.URL, match.Captures))

@@ -63,8 +63,8 @@ func (d *Domains) serveWithoutLoops(claims *ledger.Ledger, domain *Domain, l Lin
 	var passed []link.ID
 	for d.mayLoop(served.route, exempt) {
 		want.Route = served.route
-		search := loopSearch{domains: d, draft: claims.Draft(want), domain: domain.Name}
-		addresses := addressesOf(served.route, textsOf(search.draft.Record), nil)
+		search := loopSearch{domains: d, preview: claims.Preview(want), domain: domain.Name}
+		addresses := addressesOf(served.route, textsOf(search.preview.Record), nil)
 		i := slices.IndexFunc(addresses, func(a address) bool { return !slices.Contains(exempt, a.template) && search.loops(a) })
 		if i < 0 {
 			break
@@ -122,7 +122,7 @@ func (d *Domains) patternLoops(claims *ledger.Ledger, want ledger.Want, own []li
 			continue
 		}
 		if search == nil {
-			search = &loopSearch{domains: d, draft: claims.Draft(want), domain: want.Domain}
+			search = &loopSearch{domains: d, preview: claims.Preview(want), domain: want.Domain}
 		}
 		path, captures := pattern.Pattern.Sample()
 		for _, a := range addressesOf(pattern.Route, []string{path}, captures) {
@@ -148,7 +148,7 @@ func (d *Domains) domainLoop(claims *ledger.Ledger, name, field string, raw v1al
 	if field == "spec.notFoundURL" {
 		start, known = expanded(target.Location, subpathCapture(samplePath), samplePath), last.NotFoundURL
 	}
-	search := loopSearch{domains: d, draft: claims.Draft(ledger.Want{}), domain: name}
+	search := loopSearch{domains: d, preview: claims.Preview(ledger.Want{}), domain: name}
 	if start.template == known || !search.loops(start) {
 		return nil
 	}

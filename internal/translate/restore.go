@@ -19,7 +19,7 @@ func Restore(claims *ledger.Ledger, objects []*v1alpha1.ShortLink, now time.Time
 	slices.SortStableFunc(objects, func(a, b *v1alpha1.ShortLink) int {
 		return cmp.Or(cmp.Compare(staleness(a), staleness(b)), a.CreationTimestamp.Compare(b.CreationTimestamp.Time))
 	})
-	statuses := make([]ledger.Status, 0, len(objects))
+	statuses := make([]ledger.ReportedPaths, 0, len(objects))
 	for _, object := range objects {
 		if l := model.FromShortLink(object); len(l.Status.Paths) > 0 {
 			statuses = append(statuses, HeldBy(l))
@@ -42,9 +42,9 @@ func SortForApply(objects []*v1alpha1.ShortLink) {
 }
 
 // HeldBy returns what a link's status says that it holds, under the identity of its record.
-func HeldBy(l *model.Link) ledger.Status {
+func HeldBy(l *model.Link) ledger.ReportedPaths {
 	_, record := l.ID.Pattern()
-	return ledger.Status{ID: record, Domain: l.HomeDomain(), Paths: l.Status.Paths, Subpaths: l.Status.Subpaths}
+	return ledger.ReportedPaths{ID: record, Domain: l.HomeDomain(), Paths: l.Status.Paths, Subpaths: l.Status.Subpaths}
 }
 
 // retireDeleted retires each ShortLink of this cluster that has a record and no object.
@@ -72,7 +72,7 @@ func RestoreSet(claims *ledger.Ledger, object *v1alpha1.ShortLinkSet, now time.T
 		}
 		if id, _, unusable := model.Identify(object.Namespace, domain, &object.Spec.Links[i]); unusable == nil {
 			_, record := id.Pattern()
-			claims.RestoreEntry(ledger.Status{ID: record, Domain: domain, Paths: held, Subpaths: set.HoldsSubpaths(i)}, object.Name, now)
+			claims.RestoreEntry(ledger.ReportedPaths{ID: record, Domain: domain, Paths: held, Subpaths: set.HoldsSubpaths(i)}, object.Name, now)
 		}
 	}
 	if object.Status.Served > 0 && domain != "" {
@@ -87,7 +87,7 @@ func Remind(claims *ledger.Ledger, links []*v1alpha1.ShortLink, sets []*v1alpha1
 	remind := func(domain string, waitingFor []v1alpha1.AwaitedPath) {
 		for _, awaited := range waitingFor {
 			if claim := awaitedClaim(awaited); !claim.IsRoot() {
-				claims.Remind(link.ID(awaited.Link), link.Holding{Domain: domain, Claim: claim}, now)
+				claims.Remind(link.ID(awaited.Link), link.DomainPath{Domain: domain, Claim: claim}, now)
 			}
 		}
 	}

@@ -214,7 +214,7 @@ func (r *setRun) applyEntry(i int) (outcome Outcome) {
 	record := r.claims.Record(entry.ID)
 	if record != nil && len(record.Sets) > 0 && record.Sets[0] != r.Object.Name {
 		path := model.AskedPaths(written)[0]
-		conflict := ledger.Conflict{Path: path, Holder: &ledger.Holder{Link: entry.ID, Holding: record.Holding(path)}}
+		conflict := ledger.Conflict{Path: path, Holder: &ledger.Holder{Link: entry.ID, DomainPath: record.Holding(path)}}
 		entry.Problem, entry.Lacks = new(ConflictProblem(r.claims, r.outcome.Domain, l.Spec, conflict)), lacking(nil, written)
 		outcome.Conflicts = []ledger.Conflict{conflict}
 		return outcome

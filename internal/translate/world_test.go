@@ -186,7 +186,7 @@ func (w *world) settle() {
 	panic("the links never settle")
 }
 
-func stored(contents *ledger.Contents, form ledger.Form) (items []link.Item) {
+func stored(contents *ledger.Contents, form ledger.Storage) (items []link.Item) {
 	for key := range contents.Digests(form) {
 		items = append(items, contents.Item(key, form))
 	}

@@ -36,27 +36,27 @@ func (form) Mark() string { return FormMark }
 // Nonce returns the placeholder for the hidden field's value.
 func (form) Nonce() string { return noncePlaceholder }
 
-// Form is a page that a visitor must submit before the redirect. Apart from its nonce it is the same for every link, so it reveals
+// FormPage is a page that a visitor must submit before the redirect. Apart from its nonce it is the same for every link, so it reveals
 // nothing about the link.
-type Form struct {
+type FormPage struct {
 	Status int
 	// The page is rendered once, and kept as the parts before and after the nonce.
 	before, after []byte
 }
 
-func newForm(status int, shown page) *Form {
+func newForm(status int, shown page) *FormPage {
 	before, after, _ := bytes.Cut(shown.render(), []byte(noncePlaceholder))
-	return &Form{Status: status, before: before, after: after}
+	return &FormPage{Status: status, before: before, after: after}
 }
 
 // Page returns the page with a new nonce.
-func (f *Form) Page() []byte {
+func (f *FormPage) Page() []byte {
 	var nonce [nonceBytes]byte
 	_, _ = rand.Read(nonce[:]) // It never fails.
 	return slices.Concat(f.before, hex.AppendEncode(nil, nonce[:]), f.after)
 }
 
-func passwordForm(status int, failure string) *Form {
+func passwordForm(status int, failure string) *FormPage {
 	return newForm(status, page{
 		Title: "This link needs a password",
 		Text:  "Whoever gave you the link should have it.",
@@ -65,7 +65,7 @@ func passwordForm(status int, failure string) *Form {
 }
 
 // Forms has the form for each result that asks something of the visitor.
-var Forms = [resolve.ResultCount]*Form{
+var Forms = [resolve.ResultCount]*FormPage{
 	resolve.Confirm: newForm(http.StatusOK, page{
 		Title: "Ready to open this link?",
 		Text:  "It can be opened only a limited number of times, and this will use one of them.",

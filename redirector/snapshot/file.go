@@ -45,14 +45,14 @@ var (
 // File is a snapshot on disk. It is a mirror.Source.
 type File struct {
 	path string
-	key  Key
+	key  SharedKey
 	// saved is the version that this process last wrote.
 	saved     mirror.Version
 	isFailing bool
 }
 
 // NewFile fails if the file could never be written.
-func NewFile(path string, key Key) (*File, error) {
+func NewFile(path string, key SharedKey) (*File, error) {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s is not a regular file", path)
 	}
@@ -94,7 +94,7 @@ func (f *File) load(context.Context) (*table.Table, mirror.Version, error) {
 }
 
 // Keep writes the table whenever it has changed, and once more when the context ends.
-func (f *File) Keep(ctx context.Context, t Table) {
+func (f *File) Keep(ctx context.Context, t TableKeeper) {
 	for interval := minWriteInterval; ; {
 		select {
 		case <-ctx.Done():
@@ -110,7 +110,7 @@ func (f *File) Keep(ctx context.Context, t Table) {
 
 // saveIfDue writes the table if it has changed, or if it was confirmed more than refresh later than the saved version. It reports
 // whether it tried to write.
-func (f *File) saveIfDue(t Table, refresh time.Duration) bool {
+func (f *File) saveIfDue(t TableKeeper, refresh time.Duration) bool {
 	version := t.Version()
 	if !t.Ready() || version.Head.Position == f.saved.Head.Position && version.ConfirmedAt.Sub(f.saved.ConfirmedAt) <= refresh {
 		return false
@@ -127,7 +127,7 @@ func (f *File) saveIfDue(t Table, refresh time.Duration) bool {
 }
 
 // save replaces the file atomically, unless another redirector that shares it has put a newer table there.
-func (f *File) save(t Table) error {
+func (f *File) save(t TableKeeper) error {
 	image, version := t.Capture()
 	if present, err := f.version(); err == nil && present.Head.Owner == version.Head.Owner && present.Head.WholeAt().After(version.Head.WholeAt()) {
 		f.saved = version

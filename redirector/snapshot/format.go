@@ -33,30 +33,30 @@ var (
 	errDamaged = errors.New("it is damaged, or was made with another --shared-key or --redis-prefix")
 )
 
-// Key is what the redirectors of one installation share.
-type Key struct{ secret, prefix string }
+// SharedKey is what the redirectors of one installation share.
+type SharedKey struct{ secret, prefix string }
 
-// NewKey takes the values of --shared-key and --redis-prefix.
-func NewKey(secret, prefix string) Key { return Key{secret, prefix} }
+// NewSharedKey takes the values of --shared-key and --redis-prefix.
+func NewSharedKey(secret, prefix string) SharedKey { return SharedKey{secret, prefix} }
 
-func (k Key) derive(purpose string, salt []byte) []byte {
+func (k SharedKey) derive(purpose string, salt []byte) []byte {
 	derived, _ := hkdf.Key(sha256.New, []byte(k.secret), salt, magic+purpose+"\n"+k.prefix, 32) // The length is valid.
 	return derived
 }
 
-func (k Key) cipher(salt []byte) sio.Config {
+func (k SharedKey) cipher(salt []byte) sio.Config {
 	return sio.Config{MinVersion: sio.Version20, Key: k.derive("content", salt)}
 }
 
-// Table is what a snapshot is made of.
-type Table interface {
+// TableKeeper is what a snapshot is made of.
+type TableKeeper interface {
 	Ready() bool
 	Version() mirror.Version
 	Capture() (*table.Image, mirror.Version)
 }
 
 // write writes a snapshot or, if the image is nil, only its version.
-func (k Key) write(w io.Writer, version mirror.Version, image *table.Image) error {
+func (k SharedKey) write(w io.Writer, version mirror.Version, image *table.Image) error {
 	salt := make([]byte, saltLength)
 	_, _ = rand.Read(salt) // It never fails.
 	if _, err := w.Write(append([]byte(magic), salt...)); err != nil {
@@ -100,7 +100,7 @@ func (w *restingWriter) Write(block []byte) (int, error) {
 }
 
 // open reads a snapshot's version, and returns a reader for its image.
-func (k Key) open(r io.Reader) (version mirror.Version, image *bufio.Reader, err error) {
+func (k SharedKey) open(r io.Reader) (version mirror.Version, image *bufio.Reader, err error) {
 	start := make([]byte, len(magic)+saltLength)
 	if _, err := io.ReadFull(r, start); err != nil {
 		return version, nil, explain(err)
@@ -121,7 +121,7 @@ func (k Key) open(r io.Reader) (version mirror.Version, image *bufio.Reader, err
 }
 
 // read returns a snapshot's table only if all of it is intact.
-func (k Key) read(r io.Reader) (*table.Table, mirror.Version, error) {
+func (k SharedKey) read(r io.Reader) (*table.Table, mirror.Version, error) {
 	version, image, err := k.open(r)
 	if err != nil {
 		return nil, version, err

@@ -28,12 +28,12 @@ const (
 // Peers is the other redirectors of an installation. It is a mirror.Source.
 type Peers struct {
 	addresses []string
-	key       Key
+	key       SharedKey
 	client    *http.Client
 }
 
 // NewPeers takes the addresses of admin ports, as HOST:PORT. A host may resolve to many.
-func NewPeers(addresses []string, key Key) (*Peers, error) {
+func NewPeers(addresses []string, key SharedKey) (*Peers, error) {
 	for _, address := range addresses {
 		if host, port, err := net.SplitHostPort(address); err != nil || host == "" || port == "" {
 			return nil, fmt.Errorf("%q is not of the form HOST:PORT", address)

@@ -30,16 +30,18 @@ var served = promauto.NewCounter(prometheus.CounterOpts{
 })
 
 // authorization proves that a request comes from a holder of the key. Someone who overhears it can get only encrypted data.
-func (k Key) authorization() string { return "Bearer " + hex.EncodeToString(k.derive("request", nil)) }
+func (k SharedKey) authorization() string {
+	return "Bearer " + hex.EncodeToString(k.derive("request", nil))
+}
 
 type server struct {
-	key       Key
-	table     Table
+	key       SharedKey
+	table     TableKeeper
 	transfers chan struct{}
 }
 
 // Serve adds the routes from which peers get snapshots.
-func Serve(routes *http.ServeMux, key Key, t Table) {
+func Serve(routes *http.ServeMux, key SharedKey, t TableKeeper) {
 	s := &server{key: key, table: t, transfers: make(chan struct{}, maxTransfers)}
 	routes.HandleFunc("GET "+versionPath, s.guarded(s.sendVersion))
 	routes.HandleFunc("GET "+tablePath, s.guarded(s.sendTable))

@@ -24,7 +24,7 @@ import (
 	"shortlink.dev/shortlink/test/rig"
 )
 
-var key = NewKey(strings.Repeat("k", 32), "shortlink")
+var key = NewSharedKey(strings.Repeat("k", 32), "shortlink")
 
 // fixedTable has one link, whose target names its revision.
 type fixedTable struct {
@@ -72,7 +72,7 @@ func TestRejectsEveryChangedOrMissingByteAndEveryOtherKey(t *testing.T) {
 	g.Expect(read).To(Equal(version))
 	g.Expect(targetIn(loaded)).To(Equal("https://example.org/5"))
 
-	expectRejected := func(k Key, data []byte) {
+	expectRejected := func(k SharedKey, data []byte) {
 		loaded, _, err := k.read(bytes.NewReader(data))
 		g.Expect(err).To(Or(MatchError(errDamaged), MatchError(errFormat)))
 		g.Expect(loaded).To(BeNil())
@@ -83,8 +83,8 @@ func TestRejectsEveryChangedOrMissingByteAndEveryOtherKey(t *testing.T) {
 		expectRejected(key, changed)
 		expectRejected(key, whole[:i])
 	}
-	expectRejected(NewKey(strings.Repeat("x", 32), "shortlink"), whole)
-	expectRejected(NewKey(strings.Repeat("k", 32), "another-prefix"), whole)
+	expectRejected(NewSharedKey(strings.Repeat("x", 32), "shortlink"), whole)
+	expectRejected(NewSharedKey(strings.Repeat("k", 32), "another-prefix"), whole)
 }
 
 func TestTheFileIsPrivateAndNeverGoesBack(t *testing.T) {
@@ -127,7 +127,7 @@ func (t heldTable) Capture() (*table.Image, mirror.Version) {
 	return t.fixedTable.Capture()
 }
 
-func startPeer(t *testing.T, served Table) string {
+func startPeer(t *testing.T, served TableKeeper) string {
 	routes := http.NewServeMux()
 	Serve(routes, key, served)
 	peer := httptest.NewServer(routes)
@@ -141,7 +141,7 @@ func TestAPeerServesOnlyHoldersOfTheKey(t *testing.T) {
 	for _, path := range []string{tablePath, versionPath} {
 		g.Expect(rig.Send(peer, rig.Request{Target: path})).To(HaveField("Status", http.StatusUnauthorized))
 	}
-	offers, err := rig.Must(NewPeers([]string{peer}, NewKey(strings.Repeat("x", 32), "shortlink"))).Offers(t.Context())
+	offers, err := rig.Must(NewPeers([]string{peer}, NewSharedKey(strings.Repeat("x", 32), "shortlink"))).Offers(t.Context())
 	g.Expect(offers).To(BeEmpty())
 	g.Expect(err).To(MatchError(ContainSubstring("another --shared-key")))
 	g.Expect(NewPeers([]string{"peers.example"}, key)).Error().To(MatchError(ContainSubstring("HOST:PORT")))

@@ -24,7 +24,7 @@ func domainItem(name string) link.Item {
 }
 
 func retiredItem(path paths.Path) link.Item {
-	retired := link.Retired{Holding: link.Holding{Domain: "go", Claim: paths.Claim{Path: path}}, Link: link.NewID("team", "deleted")}
+	retired := link.Retired{DomainPath: link.DomainPath{Domain: "go", Claim: paths.Claim{Path: path}}, Link: link.NewID("team", "deleted")}
 	return link.Item{Key: retired.RetiredKey(), Data: retired.Encode()}
 }
 

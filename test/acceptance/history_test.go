@@ -15,7 +15,7 @@ import (
 var _ = Describe("a link's history", func() {
 	It("has its last targets within a bound, with when and by whom they were changed, and an Event for each", func() {
 		l := cluster.Publish(ns, "link", spec{URL: "https://example.org/first"})
-		retarget := func(url, manager, reason string) []v1alpha1.Change {
+		retarget := func(url, manager, reason string) []v1alpha1.HistoryEntry {
 			rig.Run(cluster.Kubectl("-n", ns, "patch", "sl/link", "--type=merge", "--field-manager", manager, "-p", fmt.Sprintf(`{"spec": {"url": %q}}`, url)))
 			return cluster.AwaitReason(l, reason).Status.History
 		}
@@ -35,7 +35,7 @@ var _ = Describe("a link's history", func() {
 		Expect(retarget("https://example.org/last", "tool", v1alpha1.ReasonPublished)).To(ConsistOf(HaveField("URL", long)))
 	})
 
-	patch := func(l *v1alpha1.ShortLink, manager, body string) []v1alpha1.Change {
+	patch := func(l *v1alpha1.ShortLink, manager, body string) []v1alpha1.HistoryEntry {
 		rig.Run(cluster.Kubectl("-n", ns, "patch", "sl/"+l.Name, "--type=merge", "--field-manager", manager, "-p", body))
 		Eventually(func() string { return rig.Ready(cluster.Refresh(l)).Reason }).ShouldNot(BeEmpty())
 		return l.Status.History

@@ -52,7 +52,7 @@ var _ = Describe("a limit", func() {
 	It("on an address gives 414", func() {
 		code := cluster.Publish(ns, "link", spec{URL: "https://example.org/", ForwardQuery: true}).Status.Code
 		longest := code + "?" + strings.Repeat("q", resolve.MaxAddressBytes-len(code))
-		most := code + "?" + strings.Repeat("a&", resolve.MaxParameters-1) + "a"
+		most := code + "?" + strings.Repeat("a&", link.MaxParameters-1) + "a"
 		Expect([]rig.Reply{redirector.Head(longest), redirector.Head(most)}).To(HaveEach(haveStatus(http.StatusFound)))
 		Expect([]rig.Reply{redirector.Head(longest + "q"), redirector.Head(most + "&a")}).To(HaveEach(haveStatus(http.StatusRequestURITooLong)))
 	})

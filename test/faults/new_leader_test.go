@@ -62,7 +62,7 @@ var _ = Describe("a new leader among sets", func() {
 		for i := range count {
 			sets = append(sets, cluster.CreateSet(namespace, fmt.Sprint("set-", i), v1alpha1.ShortLinkSetSpec{
 				DomainRef: &v1alpha1.DomainRef{Name: domainName},
-				Links:     []v1alpha1.Entry{{Slug: v1alpha1.Path(slugOf(i)), URL: v1alpha1.URL(targetOf(i))}},
+				Links:     []v1alpha1.Entry{{Slug: slugOf(i), URL: targetOf(i)}},
 			}))
 			removeAfterwards(sets[i])
 		}

@@ -29,9 +29,9 @@ type spec = v1alpha1.ShortLinkSpec
 
 var (
 	programs string
-	// Drills share two API servers, which are emptied in between. The spare plays a rebuilt or second cluster.
+	// The tests share two API servers, which are emptied in between. The spare plays a rebuilt or second cluster.
 	cluster, spare *rig.Cluster
-	// parts owns what one drill starts.
+	// parts owns what one test starts.
 	parts *rig.Rig
 )
 

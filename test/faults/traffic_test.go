@@ -85,7 +85,7 @@ func startTraffic(c *rig.Cluster, redirector *rig.Redirector) *traffic {
 		loops.Wait()
 	}
 	parts.Defer(t.stop)
-	parts.Defer(redirector.Kill) // In case a drill fails while it is paused.
+	parts.Defer(redirector.Kill) // In case a test fails while it is paused.
 	t.awaitProgress()
 	return t
 }

@@ -725,7 +725,7 @@ spec:
                 description: History lists the changes that affected the link's responses,
                   latest first. It keeps up to 10 changes, within 8 KiB.
                 items:
-                  description: Change is one change that affected a link's responses.
+                  description: HistoryEntry is one change that affected a link's responses.
                   properties:
                     by:
                       description: |-

@@ -72,7 +72,7 @@ func (r *rehearsal) open(record *link.Record) bool {
 }
 
 // harm describes what the change would do to a path. It returns "" if visitors would notice no difference.
-func (r *rehearsal) harm(id link.ID, old *link.Record, held link.Holding) string {
+func (r *rehearsal) harm(id link.ID, old *link.Record, held link.DomainPath) string {
 	holder, found := r.ledger.Find(held.Domain, held.Text)
 	if !found.Held || found.Retired {
 		return r.breakage(id, held)
@@ -94,7 +94,7 @@ func (r *rehearsal) harm(id link.ID, old *link.Record, held link.Holding) string
 }
 
 // breakage describes why a path that no link holds any more would break.
-func (r *rehearsal) breakage(id link.ID, held link.Holding) string {
+func (r *rehearsal) breakage(id link.ID, held link.DomainPath) string {
 	switch own := r.ledger.Record(id); {
 	case own == nil && id.IsEntry():
 		return "break, since its entry is gone"
@@ -107,7 +107,7 @@ func (r *rehearsal) breakage(id link.ID, held link.Holding) string {
 }
 
 // harmInPlace describes what the change would do to a path that keeps its link or its target, or returns "".
-func (r *rehearsal) harmInPlace(old, now *link.Record, held link.Holding) string {
+func (r *rehearsal) harmInPlace(old, now *link.Record, held link.DomainPath) string {
 	switch {
 	case !held.Exact && !now.Holds(held.Path):
 		return "work only in this spelling, since it becomes a code"

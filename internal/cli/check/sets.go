@@ -137,7 +137,7 @@ func (r *rehearsal) compareSet(f *Files, set link.ID, before ledgerBefore) {
 	}
 }
 
-func (r *rehearsal) comparePrefix(faults *faultList, set string, held link.Holding, old, now *link.Record) {
+func (r *rehearsal) comparePrefix(faults *faultList, set string, held link.DomainPath, old, now *link.Record) {
 	if old.Route == nil {
 		return
 	}

@@ -1,6 +1,6 @@
-// The buttons that copy a text.
+// Makes the copy buttons work.
 
-/** Browsers let a page copy only over https, or from this machine. */
+/** Browsers allow access to the clipboard only over HTTPS, or on localhost. */
 export function showCopyButtons() {
   if (!isSecureContext) return;
   for (const button of document.querySelectorAll("[data-copy]")) button.removeAttribute("hidden");

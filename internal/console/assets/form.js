@@ -1,11 +1,11 @@
-// The forms that make or change a link: checks while typing.
+// Validates the forms that create or edit a link, while the user types.
 
 import { fieldsOf, whileTyping } from "./typing.js";
 
 /** @typedef {Record<string, string | undefined>} Texts */
 
 /**
- * Asks the server what is wrong with a form, by the names of its fields, and what it would do.
+ * Asks the server to validate a form. The response has the errors by field name, and examples of the resulting redirects.
  * @param {HTMLFormElement} form
  * @param {AbortSignal} [signal]
  * @returns {Promise<{faults: Texts, notes?: Texts}>}
@@ -32,7 +32,7 @@ function showNotes(form, notes) {
 /** @param {HTMLFormElement} form */
 function checkAsTyped(form) {
   const places = new Map([...form.querySelectorAll("[data-fault]")].map((place) => [place.getAttribute("data-fault") ?? "", place]));
-  // Only saving finds some faults, such as a bad password. A check cannot clear those, so they stay until their field is edited.
+  // Some errors, such as a bad password, are found only on saving. They stay until their field is edited.
   const kept = new Set([...places.keys()].filter((name) => places.get(name)?.textContent));
   const rejected = new Set(kept);
   const sorted = (kept.size > 0 ? check(form) : Promise.resolve({ faults: {} })).then(
@@ -63,7 +63,7 @@ function checkAsTyped(form) {
 }
 
 /**
- * Back empties a password and restores the rest of the form. This lets the server tell that one was typed.
+ * After Back, the browser restores the form but clears its password field. This tells the server that a password had been typed.
  * @param {HTMLFormElement} form
  */
 function notePassword(form) {

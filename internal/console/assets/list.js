@@ -1,4 +1,4 @@
-// The list of links: search while typing, selecting rows, and keys.
+// Adds live search, row selection and keyboard shortcuts to the list of links.
 
 import { showCopyButtons } from "./copy.js";
 import { fieldsOf, whileTyping } from "./typing.js";
@@ -11,7 +11,7 @@ function searchAsTyped(form) {
     const address = `/?${new URLSearchParams([...fieldsOf(form)].filter(([, value]) => value !== ""))}`;
     const response = await fetch(address, { signal });
     if (!response.ok) {
-      location.assign(address); // That signs in again, or shows why not.
+      location.assign(address); // Loading the page signs the user in again, or shows the error.
       return;
     }
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
@@ -25,7 +25,7 @@ function searchAsTyped(form) {
 }
 
 /**
- * The list's filter changes with no new page, and the form above the list must follow it to the same domain.
+ * The list's domain filter changes without a page load, so the form above the list has to be switched to the same domain.
  * @param {Event} event
  */
 function followDomainFilter({ target }) {
@@ -57,7 +57,7 @@ function followSelection({ target }) {
 }
 
 /**
- * The slash goes to the search, and from there the arrows go through its results.
+ * The / key focuses the search box, and the arrow keys then move through its results.
  * @param {KeyboardEvent} event
  */
 function moveByKey(event) {

@@ -8,11 +8,11 @@ function sendOnce(form) {
   /** @type {{at: number, button: HTMLElement | null}} */
   let sent = { at: -Infinity, button: null };
   form.addEventListener("submit", (event) => {
-    // Another button is no double click: a form may offer several downloads.
+    // Pressing a different button is not a double click, because a form may offer several downloads.
     if (event.timeStamp - sent.at < 2000 && event.submitter === sent.button) event.preventDefault();
     else sent = { at: event.timeStamp, button: event.submitter };
   });
-  // Back can restore the page as it was left, and a press is then no double click either.
+  // Back can restore the page with its state, and the next press must not count as a double click.
   addEventListener("pageshow", () => {
     sent.at = -Infinity;
   });

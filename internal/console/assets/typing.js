@@ -4,7 +4,7 @@
 const pause = 120;
 
 /**
- * Runs a task after each pause in a form's input, and calls off the run before.
+ * Runs a task after each pause in a form's input, and aborts the previous run.
  * @param {HTMLFormElement} form
  * @param {(signal: AbortSignal) => Promise<void>} task
  */

@@ -25,7 +25,7 @@ func (c *Catalog) FootprintsNear(domain string, asked []string, except link.ID) 
 			continue
 		}
 		_, record := it.ID.Pattern()
-		footprint := lookup.Footprint{Status: ledger.Status{ID: record, Domain: domain, Subpaths: it.subpaths}}
+		footprint := lookup.Footprint{ReportedPaths: ledger.ReportedPaths{ID: record, Domain: domain, Subpaths: it.subpaths}}
 		for _, held := range it.held {
 			footprint.Paths = append(footprint.Paths, held.Path)
 		}

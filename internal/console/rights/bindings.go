@@ -40,7 +40,7 @@ type bindings struct {
 
 // namespacesOf returns the namespaces with a RoleBinding that names a subject, and whether the subject can have
 // namespaced rights only there.
-func (b *bindings) namespacesOf(subject Subject) (namespaces map[string]bool, exhaustive bool) {
+func (b *bindings) namespacesOf(subject Identity) (namespaces map[string]bool, exhaustive bool) {
 	own := map[boundName]bool{{rbacv1.UserKind, subject.User}: true}
 	for _, group := range subject.Groups {
 		own[boundName{rbacv1.GroupKind, group}] = true

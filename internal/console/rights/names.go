@@ -16,15 +16,15 @@ const (
 	ReservedPrefix = "system:"
 )
 
-// Subject is a person as RBAC knows them.
-type Subject struct {
+// Identity is a person as RBAC knows them.
+type Identity struct {
 	User   string
 	Groups []string
 }
 
 // SubjectOf returns a person's names. Whatever the prefix, a provider cannot put anyone in a group such as system:masters.
-func (r *Reviewer) SubjectOf(person signin.Person) Subject {
-	subject := Subject{User: r.prefix + person.Email, Groups: []string{Everyone}}
+func (r *Reviewer) SubjectOf(person signin.Person) Identity {
+	subject := Identity{User: r.prefix + person.Email, Groups: []string{Everyone}}
 	for _, group := range slices.Compact(slices.Sorted(slices.Values(person.Groups))) {
 		if name := r.prefix + group; !strings.HasPrefix(name, ReservedPrefix) {
 			subject.Groups = append(subject.Groups, name)

@@ -60,7 +60,7 @@ func (r *Reviewer) Allows(ctx context.Context, person signin.Person, action Acti
 	return r.review(ctx, r.SubjectOf(person), action)
 }
 
-func (r *Reviewer) review(ctx context.Context, subject Subject, action Action) (bool, error) {
+func (r *Reviewer) review(ctx context.Context, subject Identity, action Action) (bool, error) {
 	review := &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{
 		User:   subject.User,
 		Groups: subject.Groups,

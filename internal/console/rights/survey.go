@@ -48,7 +48,7 @@ type surveyKey struct {
 
 // survey caches, for one user and one action, the latest answer in each namespace. Each answer is stored as it arrives.
 type survey struct {
-	subject Subject
+	subject Identity
 	action  Action
 
 	mu      sync.Mutex
@@ -107,7 +107,7 @@ func (r *Reviewer) Where(ctx context.Context, person signin.Person, verb, resour
 	return s.find(asked).grant, nil
 }
 
-func (r *Reviewer) surveyOf(subject Subject, action Action) *survey {
+func (r *Reviewer) surveyOf(subject Identity, action Action) *survey {
 	key := surveyKey{sha256.Sum256(fmt.Appendf(nil, "%q", subject)), action}
 	if known, found := r.surveys.Get(key); found {
 		return known

@@ -2,8 +2,8 @@ package clicks
 
 import "shortlink.dev/shortlink/internal/link"
 
-// Visit holds the details of a request that are counted with its click.
-type Visit struct {
+// Details holds the details of a request that are counted with its click.
+type Details struct {
 	Platform link.Platform
 	// Referer and Country are headers, as sent.
 	Referer, Country []byte
@@ -14,20 +14,12 @@ type Visit struct {
 // countryCode is two capital letters, or zero if the country is not known.
 type countryCode [2]byte
 
-func countryOf(header []byte) (code countryCode) {
-	if len(header) != len(code) {
+func countryOf(header []byte) countryCode {
+	if !link.IsCountry(header) {
 		return countryCode{}
 	}
-	for i, letter := range header {
-		code[i] = letter &^ ('a' - 'A')
-		if code[i] < 'A' || code[i] > 'Z' {
-			return countryCode{}
-		}
-	}
-	if code == (countryCode{'X', 'X'}) || code == (countryCode{'Z', 'Z'}) {
-		return countryCode{} // Proxies send these for an address that they cannot place.
-	}
-	return code
+	const lowerCaseBit = 'a' - 'A'
+	return countryCode{header[0] &^ lowerCaseBit, header[1] &^ lowerCaseBit}
 }
 
 // countryNames has every pair of capitals, so that naming a country allocates nothing.

@@ -70,7 +70,8 @@ type streamedItems struct{ visit func(item []byte) error }
 
 // UnmarshalJSONFrom implements jsonv2.UnmarshalerFrom.
 func (s *streamedItems) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
-	if _, err := decoder.ReadToken(); err != nil {
+	// An empty list of metadata has null in place of an array.
+	if start, err := decoder.ReadToken(); err != nil || start.Kind() == 'n' {
 		return err
 	}
 	for decoder.PeekKind() != ']' {

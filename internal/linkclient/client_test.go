@@ -8,6 +8,7 @@ import (
 
 	. "github.com/onsi/gomega"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -67,4 +68,19 @@ func TestHoldersAreTheLinksWhoseStatusHasAPath(t *testing.T) {
 
 	g.Expect(links.NewSearch().Holders(t.Context(), namespace, "", oneOf("docs"))).To(ConsistOf(HaveField("Name", "holds")))
 	g.Expect(links.NewSearch().Holders(t.Context(), namespace, "status.code=code2", oneOf("docs", "jobs"))).To(ConsistOf(HaveField("Name", "other")))
+}
+
+func TestAnEmptyListIsNoError(t *testing.T) {
+	g, links := newGomega(t), rig.Must(linkclient.NewClient(cluster.Config))
+	namespace := cluster.NewNamespace()
+
+	for l, err := range links.RecentLinks(t.Context(), namespace) {
+		t.Errorf("it lists %v, %v", l, err)
+	}
+	for set, err := range links.RecentSets(t.Context(), namespace) {
+		t.Errorf("it lists %v, %v", set, err)
+	}
+	none := metav1.ListOptions{FieldSelector: "metadata.namespace=" + namespace}
+	g.Expect(links.StreamSetMetadata(t.Context(), none, func(set *metav1.PartialObjectMetadata) { t.Errorf("it lists %s", set.Name) })).
+		To(HaveField("ResourceVersion", Not(BeEmpty())))
 }

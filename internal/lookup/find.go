@@ -157,6 +157,10 @@ func matchAnyPath(ctx context.Context, s search) (matches []Located, err error) 
 	}
 	for _, domain := range slices.Sorted(maps.Keys(domains)) {
 		match, found := index.Find(domain, s.path, s.query)
+		// A catch-all matches any text, so a mistyped or deleted slug would otherwise lead to some unrelated domain's catch-all.
+		if match.catchAll && s.Domain == "" && s.host == "" && domain != link.DefaultDomain {
+			continue
+		}
 		if found && (!s.ownPathOnly || match.IsOwnPath() && paths.Fold(match.Path) == paths.Fold(s.path)) {
 			matches = append(matches, match)
 		}

@@ -128,3 +128,20 @@ func TestAnEntryWithAQueryComesBeforeALinkWithTheSameSlug(t *testing.T) {
 	}
 	team.Expect(team.Visit("page?id=7").Location).To(Equal("https://example.com/seven"))
 }
+
+func TestABarePathDoesNotMatchAnotherDomainsCatchAll(t *testing.T) {
+	t.Parallel()
+	team := fixture.NewTeam(t)
+	domain := team.Cluster.CreateDomain(team.Namespace, v1alpha1.ShortLinkDomainSpec{BaseURL: "https://" + team.Host(), CatchAllNamespace: team.Namespace})
+	team.Cluster.AwaitSet(team.Cluster.CreateSet(team.Namespace, "moved", v1alpha1.ShortLinkSetSpec{
+		DomainRef: &v1alpha1.DomainRef{Name: domain.Name},
+		Links:     []v1alpha1.Entry{{Pattern: "/{rest...}", URL: "https://example.com/{rest}"}},
+	}), v1alpha1.ReasonPublished)
+	find := func(domain, start string) (lookup.Located, error) {
+		return adminFinder(team).Find(t.Context(), lookup.Scope{Namespace: team.Namespace, Domain: domain}, start+team.Slug("mistyped"))
+	}
+
+	team.Expect(find("", "")).Error().To(MatchError(lookup.ErrNotFound))
+	team.Expect(find(domain.Name, "")).To(HaveField("Name", "moved"))
+	team.Expect(find("", team.Host()+"/")).To(HaveField("Name", "moved"))
+}

@@ -39,6 +39,9 @@ const loggedProgressInterval = 5 * time.Second
 
 // observer reports on a backup or a restore. These can take minutes, so they show progress without a terminal too.
 func (p *progress) observer(verb string) backup.Observer {
+	if !p.shown {
+		p.next = time.Now().Add(loggedProgressInterval) // A quick run needs only its summary.
+	}
 	return backup.Observer{
 		Warn: func(message string) { p.say("warning: %s", message) },
 		Progress: func(done, total int) {

@@ -45,11 +45,16 @@ func benchLoad(r *rig.Rig) {
 	peer.Kill()
 
 	small := newTable(r, 100_000)
-	million := &trial{server: redirectorFor(r, large), workload: newWorkload(r, "million", large.codes)}
+	million := &trial{server: redirectorFor(r, large, rig.SharedKeyFlag, "--snapshot-file", file), workload: newWorkload(r, "million", large.codes)}
 	tenth := &trial{server: redirectorFor(r, small), workload: newWorkload(r, "spread", small.codes)}
 	takeTurns(million, tenth)
 	million.compare("1,000,000 links", "100,000", tenth)
-	compare("1,000,000 links: peak memory under that load, MiB", series{peakMiB(million.process)}, "nginx when ready", series{memory[len(sources)].quantile(0.5)})
+	nginxMemory := series{memory[len(sources)].quantile(0.5)}
+	compare("1,000,000 links from a file: peak memory under that load, MiB", series{peakMiB(million.process)}, "nginx when ready", nginxMemory)
+	million.process.Kill()
+	million.server = redirectorFor(r, large)
+	takeTurns(million)
+	compare("1,000,000 links from Redis: peak memory under that load, MiB", series{peakMiB(million.process)}, "nginx when ready", nginxMemory)
 }
 
 // timeReloads times nginx from the signal until it serves one changed line among many.

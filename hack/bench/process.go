@@ -45,3 +45,15 @@ func peakMiB(p *rig.Process) float64 {
 	status := rig.Must(os.ReadFile(fmt.Sprintf("/proc/%d/status", p.PID())))
 	return rig.Must(strconv.ParseFloat(string(peakPattern.FindSubmatch(status)[1]), 64)) / 1024
 }
+
+// secondsUntilIdle waits until a process uses less than a twentieth of a core, and returns how long it was busy.
+func secondsUntilIdle(p *rig.Process) float64 {
+	const interval = 2 * time.Second
+	for started := time.Now(); ; {
+		busy, before := time.Since(started), cpuTime(p)
+		time.Sleep(interval)
+		if cpuTime(p)-before < interval/20 {
+			return busy.Seconds()
+		}
+	}
+}

@@ -49,11 +49,16 @@ func (in *setsInstallation) timeLists() {
 }
 
 func (in *setsInstallation) timePlugin(l *v1alpha1.ShortLink) {
-	for _, args := range [][]string{
-		{"expand", l.Status.Code}, {"expand", string(l.Spec.Slug)}, {"qr", string(l.Spec.Slug)},
-		{"set", string(l.Spec.Slug), "--expires-in=7d"}, {"stats"}, {"export"},
-	} {
-		timeRounds(fmt.Sprint("kubectl shortlink ", args), func(int) { rig.Run(in.plugin(append(args, "-A")...)) })
+	run := func(args ...string) { rig.Run(in.plugin(append(args, "-A")...)) }
+	edits := 0
+	compareBySlug("kubectl shortlink expand", l, func(path string) { run("expand", path) })
+	compareBySlug("kubectl shortlink qr", l, func(path string) { run("qr", path) })
+	compareBySlug("kubectl shortlink set", l, func(path string) {
+		edits++
+		run("set", path, fmt.Sprintf("--expires-in=%dd", edits))
+	})
+	for _, command := range []string{"stats", "export"} {
+		timeRounds("kubectl shortlink "+command, func(int) { run(command) })
 	}
 	create := func(round int) []string {
 		return []string{"create", targetOf(round), "--slug", fmt.Sprint("plugin-", round)}
@@ -80,9 +85,23 @@ func (in *setsInstallation) timeAPI(l *v1alpha1.ShortLink) {
 	}
 	target := func(round int) string { return fmt.Sprintf(`{"url": %q}`, targetOf(round)) }
 	timeRounds("REST: shorten", func(round int) { call(http.MethodPost, "shorten", target(round)) })
-	timeRounds("REST: get by code", func(int) { call(http.MethodGet, "links/"+l.Status.Code, "") })
-	timeRounds("REST: get by slug", func(int) { call(http.MethodGet, "links/"+string(l.Spec.Slug), "") })
-	timeRounds("REST: patch by slug, in its namespace", func(round int) {
-		call(http.MethodPatch, "links/"+string(l.Spec.Slug)+"?namespace="+l.Namespace, target(round))
+	edits := 0
+	compareBySlug("REST: get", l, func(path string) { call(http.MethodGet, "links/"+path, "") })
+	compareBySlug("REST: patch", l, func(path string) {
+		edits++
+		call(http.MethodPatch, "links/"+path, target(edits))
 	})
+}
+
+// compareBySlug times a command with a link's slug and with its code, in turns.
+func compareBySlug(what string, l *v1alpha1.ShortLink, do func(path string)) {
+	var times [2]series
+	for range *rounds {
+		for i, path := range []string{string(l.Spec.Slug), l.Status.Code} {
+			started := time.Now()
+			do(path)
+			times[i].add(time.Since(started).Seconds())
+		}
+	}
+	compare(what+" by slug, s", times[0], "by code", times[1])
 }

@@ -2,6 +2,7 @@ package backup
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
 	"os"
 	"strings"
@@ -214,4 +215,29 @@ func TestRestoreNamesWhatIsWrongWithTheCluster(t *testing.T) {
 
 	bare := f.StartClusterWith(t.TempDir())
 	f.Expect(f.restoreWith(clientOf(bare, readOnly), Options{})).Error().To(MatchError(ContainSubstring("has no CRD")))
+}
+
+// If the archive had both the record and the retired paths of a deleted link, a backup would restore the link as an orphan.
+func TestTheArchiveDropsALinkAsSoonAsItsPathsAreRetired(t *testing.T) {
+	f := newFixture(t)
+	archived := func() (names []string) {
+		for page, err := range durable.ListPages(f.ctx, home.Client, "default") {
+			for _, item := range rig.Must(durable.Items(rig.Must(page, err))) {
+				names = append(names, item.Name)
+			}
+		}
+		return names
+	}
+	// These are more changes than the manager saves in the archive without a delay.
+	var links []*v1alpha1.ShortLink
+	for i := range 15 {
+		links = append(links, f.publish(fmt.Sprint("link-", i)))
+	}
+	f.Eventually(archived).Should(ContainElement(f.team + "/link-14"))
+
+	for _, l := range links {
+		home.Delete(l)
+		f.Eventually(f.redis.Do).WithArguments("HEXISTS", "{shortlink}:table", "r:default/slug/"+l.Name).Should(Equal("1"))
+		f.Expect(archived()).To(And(ContainElement("default/slug/"+l.Name), Not(ContainElement(f.team+"/"+l.Name))))
+	}
 }

@@ -55,7 +55,8 @@ func (a *archive) saveAhead(ctx context.Context, b batch) error {
 	// Not the batch's own data: a later version may have been saved meanwhile.
 	contents := a.guard.snapshot()
 	for _, key := range b.keys {
-		if goesAhead(key) {
+		// A deleted link's record goes together with its retired paths. If it stayed, a backup would restore the link as an orphan.
+		if goesAhead(key) || key.Kind == link.KindLink && !b.contents.Has(key) {
 			a.pages.Put(contents.Item(key, ledger.Archived))
 		}
 	}

@@ -124,6 +124,7 @@ func convert(name string, export *importer.Export, options importer.Options, o *
 				}
 			}
 		}
+		export.Rows = nil // They take more memory than the sets.
 		for set := range export.Sets() {
 			entries += len(set.Spec.Links)
 			if !yield(manifest.Set(set)) {

@@ -10,8 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
-// streamBacklog is how many documents may wait to be written.
-const streamBacklog = 64
+// streamBacklog is how many documents may wait to be written. A set that waits takes about 2 MiB.
+const streamBacklog = 16
 
 // pendingDocument is an object that is waiting to be encoded as YAML. done receives the result of the encoding.
 type pendingDocument struct {

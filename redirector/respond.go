@@ -110,7 +110,7 @@ func allowOrigin(ctx *fasthttp.RequestCtx, request *resolve.Request, domain *lin
 
 func writePage(ctx *fasthttp.RequestCtx, page []byte) {
 	ctx.SetContentType("text/html; charset=utf-8")
-	ctx.Response.Header.Set(fasthttp.HeaderContentSecurityPolicy, pages.SecurityPolicy)
+	ctx.Response.Header.SetCanonical([]byte(fasthttp.HeaderContentSecurityPolicy), []byte(pages.SecurityPolicy))
 	ctx.Response.SetBodyRaw(page)
 }
 

@@ -3,7 +3,6 @@ package clicks
 
 import (
 	"bytes"
-	"iter"
 	"math"
 	"regexp"
 	"runtime"
@@ -195,36 +194,31 @@ func referringSite(buffer, referer []byte) []byte {
 	return link.HostOf(buffer, authority[bytes.LastIndexByte(authority, '@')+1:])
 }
 
-// drain yields the clicks and empties the set, which keeps its memory for the next round.
-func (s *clickSet) drain(now time.Time) iter.Seq[link.Clicks] {
-	return func(yield func(link.Clicks) bool) {
-		names := make([]string, len(s.names)+1)
-		for name, number := range s.names {
-			names[number] = name
-		}
-		for i := range s.rows.count {
-			if i%rowsPerTurn == 0 {
-				runtime.Gosched()
-			}
-			row := s.rows.at(i)
-			id, path := row.entry.ClickedAt(row.place)
-			clicks := link.Clicks{Link: id, Count: row.count, Day: link.DayOf(now), Spent: row.spent}
-			if !row.dayOnly {
-				clicks.At = row.at
-			}
-			if row.at != 0 {
-				clicks.Day, clicks.Path = link.DayOf(row.at.Time()), path
-				clicks.Platform = row.platform.String()
-				clicks.Referrer, clicks.Rule = names[row.referrer], names[row.rule]
-				clicks.Country = row.country.String()
-			}
-			if !yield(clicks) {
-				return
-			}
-		}
-		s.rows.clear()
-		clear(s.laterRows)
-		clear(s.names)
-		s.names[link.OtherName] = otherName
+// drain calls send with each kind of click, and empties the set.
+func (s *clickSet) drain(now time.Time, send func(link.Clicks)) {
+	names := make([]string, len(s.names)+1)
+	for name, number := range s.names {
+		names[number] = name
 	}
+	today, sent := link.DayOf(now), 0
+	s.rows.drain(func(row *clickRow) {
+		if sent++; sent%rowsPerTurn == 0 {
+			runtime.Gosched()
+		}
+		id, path := row.entry.ClickedAt(row.place)
+		clicks := link.Clicks{Link: id, Count: row.count, Day: today, Spent: row.spent}
+		if !row.dayOnly {
+			clicks.At = row.at
+		}
+		if row.at != 0 {
+			clicks.Day, clicks.Path = link.DayOf(row.at.Time()), path
+			clicks.Platform = row.platform.String()
+			clicks.Referrer, clicks.Rule = names[row.referrer], names[row.rule]
+			clicks.Country = row.country.String()
+		}
+		send(clicks)
+	})
+	clear(s.laterRows)
+	clear(s.names)
+	s.names[link.OtherName] = otherName
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
-	"slices"
 	"testing"
 	"time"
 
@@ -45,7 +44,7 @@ func TestEachFlushHasItsClicksInOneRowForEachKind(t *testing.T) {
 			}]++
 		}
 		spare = c.swap(spare)
-		for row := range spare.drain(time.Now()) {
+		for _, row := range drained(spare) {
 			count := row.Count
 			row.Count = 0
 			got[row] = count
@@ -66,7 +65,7 @@ func TestTheCounterKeepsEveryClickInBoundedMemory(t *testing.T) {
 		t.Errorf("it keeps %d kinds and %d sites", c.set.rows.count, len(c.set.names))
 	}
 	total := int64(0)
-	for row := range c.set.drain(time.Now()) {
+	for _, row := range drained(c.set) {
 		total += row.Count
 	}
 	if total != clicks {
@@ -104,8 +103,13 @@ func TestAFloodOfReferrersOnOneLinkCostsOtherLinksNothing(t *testing.T) {
 		c.Add(flooded, Details{Referer: fmt.Appendf(nil, "https://site-%d.example/", i%100_000), Country: []byte{'A' + byte(i%26), 'A' + byte(i/26%26)}})
 	}
 	c.Add(other, Details{Referer: []byte("https://news.example/")})
-	rows := slices.Collect(c.set.drain(time.Now()))
+	rows := drained(c.set)
 	if last := rows[len(rows)-1]; last.Link != other.Entry.ID() || last.Referrer != "news.example" || len(rows) > 2*maxRowsPerLink {
 		t.Errorf("the last of %d rows is %+v", len(rows), last)
 	}
+}
+
+func drained(set *clickSet) (rows []link.Clicks) {
+	set.drain(time.Now(), func(row link.Clicks) { rows = append(rows, row) })
+	return rows
 }

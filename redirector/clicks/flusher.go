@@ -98,9 +98,7 @@ func (f *Flusher) flush(ctx context.Context, stopping bool) error {
 		}
 	}
 	f.spare = f.counter.swap(f.spare)
-	for row := range f.spare.drain(time.Now()) {
-		addRow(row)
-	}
+	f.spare.drain(time.Now(), addRow)
 	for _, row := range f.counter.misses.drain(link.DayOf(time.Now())) {
 		addRow(row)
 	}

@@ -1,6 +1,8 @@
 package clicks
 
 import (
+	"sync"
+
 	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/redirector/table"
 )
@@ -33,28 +35,42 @@ type clickRow struct {
 
 const rowsPerBlock = 1024
 
-// rowList is a list of rows that grows by whole blocks. A slice that grew by append would leave four times its size as garbage.
+type rowBlock [rowsPerBlock]clickRow
+
+// spareBlocks passes blocks from the list that is being sent to the list that is being filled.
+var spareBlocks = sync.Pool{New: func() any { return new(rowBlock) }}
+
+// rowList is a list of rows that grows by whole blocks.
+//
+// Measured gain: with a slice that grew by append, a redirector with 1,000,000 links needed GAIN more memory under full load.
 type rowList struct {
-	blocks []*[rowsPerBlock]clickRow
+	blocks []*rowBlock
 	count  uint32
 }
 
 func (l *rowList) at(i uint32) *clickRow { return &l.blocks[i/rowsPerBlock][i%rowsPerBlock] }
 
 func (l *rowList) add(kind clickKind) *clickRow {
-	if int(l.count) == len(l.blocks)*rowsPerBlock {
-		l.blocks = append(l.blocks, new([rowsPerBlock]clickRow))
+	if l.count%rowsPerBlock == 0 {
+		l.blocks = append(l.blocks, spareBlocks.Get().(*rowBlock))
 	}
 	row := l.at(l.count)
-	*row = clickRow{clickKind: kind}
+	row.clickKind = kind
 	l.count++
 	return row
 }
 
-// clear keeps the blocks for the next rows, but lets go of the entries that they refer to.
-func (l *rowList) clear() {
-	for _, block := range l.blocks[:(l.count+rowsPerBlock-1)/rowsPerBlock] {
-		clear(block[:])
+// drain calls visit with each row, and empties the list.
+func (l *rowList) drain(visit func(*clickRow)) {
+	for _, block := range l.blocks {
+		filled := min(l.count, rowsPerBlock)
+		for i := range filled {
+			visit(&block[i])
+		}
+		l.count -= filled
+		clear(block[:filled])
+		spareBlocks.Put(block)
 	}
-	l.count = 0
+	clear(l.blocks)
+	l.blocks = l.blocks[:0]
 }

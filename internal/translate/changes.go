@@ -12,6 +12,7 @@ import (
 	"shortlink.dev/shortlink/api/v1alpha1"
 	"shortlink.dev/shortlink/internal/link"
 	"shortlink.dev/shortlink/internal/model"
+	"shortlink.dev/shortlink/internal/paths"
 )
 
 // digestsOf returns the value of status.digests: NAME=HASH for each option that a route has. It is empty for a plain link.
@@ -61,8 +62,7 @@ func ChangedFields(old *v1alpha1.ShortLinkStatus, object *v1alpha1.ShortLink) (f
 	note("code", old.Code != status.Code)
 	isRenamed := slugOf(old) != slugOf(status)
 	note("slug", isRenamed)
-	paths := sets.New(old.Paths...).SymmetricDifference(sets.New(status.Paths...))
-	note("aliases", paths.Delete(old.Code, status.Code, slugOf(old), slugOf(status)).Len() > 0)
+	note("aliases", hasOtherAliases(old, object))
 	// A status from an earlier release has no digests, and is rewritten although nothing has changed.
 	if old.Digests != "" || !model.StandingOf(&old.Observed, object.Generation).Ready {
 		for _, digest := range sets.List(sets.New(strings.Fields(old.Digests)...).SymmetricDifference(sets.New(strings.Fields(status.Digests)...))) {
@@ -71,6 +71,22 @@ func ChangedFields(old *v1alpha1.ShortLinkStatus, object *v1alpha1.ShortLink) (f
 		}
 	}
 	return fields
+}
+
+// hasOtherAliases reports whether a link has gained or lost an alias since an earlier status. In a domain that ignores hyphens, a
+// link also holds each slug without its hyphens. Those spellings are not aliases, unless the spec lists them.
+func hasOtherAliases(old *v1alpha1.ShortLinkStatus, object *v1alpha1.ShortLink) bool {
+	status := &object.Status
+	changed := sets.New(old.Paths...).SymmetricDifference(sets.New(status.Paths...)).Delete(old.Code, status.Code, slugOf(old), slugOf(status))
+	isEdited := old.ObservedGeneration != object.Generation
+	for _, slug := range slices.Concat(old.Paths, status.Paths) {
+		spelling, exists := paths.WithoutHyphens(slug)
+		comesWithSlug := slices.Contains(old.Paths, slug) != slices.Contains(status.Paths, slug)
+		if exists && (comesWithSlug || !isEdited) && !slices.Contains(object.Spec.Aliases, v1alpha1.Path(spelling)) {
+			changed.Delete(spelling)
+		}
+	}
+	return changed.Len() > 0
 }
 
 // slugOf returns the slug in a link's short URL, if it has one.

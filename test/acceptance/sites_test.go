@@ -132,7 +132,7 @@ var _ = Describe("entries with a query", func() {
 
 var _ = It("matches slugs with any hyphens once the domain ignores them, and lets no other link have such a spelling", func() {
 	domain := publishDomain(domainSpec{})
-	cluster.Publish(ns, "link", on(domain, "meeting-notes", "https://example.org/link"))
+	l := cluster.Publish(ns, "link", on(domain, "meeting-notes", "https://example.org/link"))
 	publishSet("set", domain, entry{Slug: "oncall", URL: "https://example.org/entry"})
 	Expect(visit(hostOf(domain), "meetingnotes")).To(haveStatus(http.StatusNotFound))
 	editDomain(domain, func(s *domainSpec) { s.IgnoreHyphens = true })
@@ -141,6 +141,12 @@ var _ = It("matches slugs with any hyphens once the domain ignores them, and let
 	}
 	cluster.AwaitReason(cluster.Create(cluster.NewNamespace(), "rival", on(domain, "on-call", "https://example.org/rival")), v1alpha1.ReasonPathConflict)
 	Expect(visit(hostOf(domain), "on-call")).To(redirectTo("https://example.org/entry"))
+
+	By("not reporting the other spelling as a change of the link's aliases")
+	Eventually(func() []string { return cluster.Refresh(l).Status.Paths }).Should(ContainElement("meetingnotes"))
+	Expect(l.Status.History).To(BeEmpty())
+	cluster.AwaitReason(cluster.Edit(l, func(s *spec) { s.Slug = "team-notes" }), v1alpha1.ReasonPublished)
+	Expect(l.Status.History).To(ConsistOf(HaveField("Changed", ConsistOf("spec.slug"))))
 })
 
 var _ = It("shows the whole chain of redirects in expand", func() {

@@ -27,7 +27,7 @@ func (s search) indexCandidates(ctx context.Context) (*Index, error) {
 	for _, l := range links {
 		elsewhere = append(elsewhere, fields.OneTermNotEqualSelector("status.domain", l.Status.Domain))
 	}
-	isOnlyDomain := len(links) > 0 && (s.host != "" && s.host == hostOf(links[0].Status.ShortURL) || s.Domain == links[0].Status.Domain)
+	isOnlyDomain := len(links) > 0 && s.isLimitedTo(links[0])
 	if !isOnlyDomain {
 		others, err := s.candidates(ctx, elsewhere...)
 		if err != nil {
@@ -48,6 +48,13 @@ func (s search) indexCandidates(ctx context.Context) (*Index, error) {
 		}
 	}
 	return index, err
+}
+
+// isLimitedTo reports whether a link's domain is the only one in which the search can find a match.
+func (s search) isLimitedTo(l *model.Link) bool {
+	isOther := func(d v1alpha1.ShortLinkDomain) bool { return d.Name != link.DefaultDomain }
+	hasOneDomain := s.knowsDomains && l.Status.Domain == link.DefaultDomain && !slices.ContainsFunc(s.domains, isOther)
+	return hasOneDomain || s.host != "" && s.host == hostOf(l.Status.ShortURL) || s.Domain == l.Status.Domain
 }
 
 // withOwnSlug returns the links that have the search's path as their slug, and hold it.

@@ -44,9 +44,10 @@ type search struct {
 	host, path, query string
 	// ownPathOnly ignores links that match only through a subpath or a pattern.
 	ownPathOnly bool
-	// domains are the ShortLinkDomains that the caller may read.
-	domains []v1alpha1.ShortLinkDomain
-	lists   *linkclient.Search
+	// domains are the ShortLinkDomains. It is empty, and knowsDomains is false, if the caller may not read them.
+	domains      []v1alpha1.ShortLinkDomain
+	knowsDomains bool
+	lists        *linkclient.Search
 	// searched is a namespace that is known to have no match, or empty.
 	searched string
 }
@@ -55,10 +56,11 @@ func (f Finder) newSearch(ctx context.Context, scope Scope) (search, error) {
 	// Only the ShortLinkDomain lists a domain's additional hosts and reservations. A caller who may not read domains searches
 	// without that information.
 	var domains v1alpha1.ShortLinkDomainList
-	if err := f.API.List(ctx, &domains); err != nil && !apierrors.IsForbidden(err) {
+	err := f.API.List(ctx, &domains)
+	if err != nil && !apierrors.IsForbidden(err) {
 		return search{}, err
 	}
-	return search{Scope: scope, domains: domains.Items, lists: f.API.NewSearch()}, nil
+	return search{Scope: scope, domains: domains.Items, knowsDomains: err == nil, lists: f.API.NewSearch()}, nil
 }
 
 // FindHolder returns the link or entry whose own code or slug is the given path. It ignores links that would match the path

@@ -105,6 +105,9 @@ func explain(err error) *failure {
 	case isManaged, errors.Is(err, lookup.ErrAmbiguous), errors.Is(err, edit.ErrOvertaken):
 	case errors.Is(err, lookup.ErrNotFound), errors.Is(err, edit.ErrGone):
 		f.status, f.Message = http.StatusNotFound, "Short URL not found"
+	case errors.Is(err, errSearchTimedOut):
+		f.status, f.Message = http.StatusServiceUnavailable, "The Kubernetes API did not answer in time. Try again."
+		f.Detail = "Unless the path is a link's code or exact slug, the search has to list all links. Add ?namespace= to list fewer."
 	case apierrors.IsInvalid(err):
 		f.status = http.StatusBadRequest
 	case isRejection && rejection.Status().Code < http.StatusInternalServerError:

@@ -3,6 +3,8 @@ package restapi
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -93,9 +95,14 @@ type LinkQuery struct {
 	Domain    string `query:"domain" doc:"A domain's name or host. If omitted, DELETE uses the default domain, and other methods search all domains"`
 }
 
+var errSearchTimedOut = errors.New("the search of all namespaces timed out")
+
 func (h *handlers) find(ctx context.Context, in *LinkQuery) (*model.Link, error) {
 	scope := lookup.Scope{Namespace: cmp.Or(in.Namespace, h.defaultNamespace), Widen: in.Namespace == "", Domain: in.Domain}
 	match, err := lookup.Finder{API: h.api}.FindHolder(ctx, scope, in.Code)
+	if scope.Widen && errors.Is(err, context.DeadlineExceeded) {
+		return nil, fmt.Errorf("%w: %w", errSearchTimedOut, err)
+	}
 	return match.Link, err
 }
 

@@ -3,10 +3,13 @@ package restapi
 import (
 	"net/http"
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
 	"github.com/onsi/gomega/types"
 
+	"shortlink.dev/shortlink/internal/linkclient"
+	"shortlink.dev/shortlink/test/rig"
 	"shortlink.dev/shortlink/test/rig/fixture"
 )
 
@@ -45,4 +48,13 @@ func TestDoesNotSayThatADeletedLinkHasEndedWhileTheManagerIsDown(t *testing.T) {
 	})
 
 	c.Eventually(c.Visit).WithArguments("deleted").Should(fixture.BeGone())
+}
+
+func TestASearchOfAllNamespacesThatTimesOutSuggestsNamingOne(t *testing.T) {
+	c := newCaller(t)
+	c.handler = routes(rig.Must(linkclient.NewClient(asCaller(c.Cluster.Config))), Options{DefaultNamespace: "default", Timeout: time.Nanosecond})
+
+	c.Expect(c.call(http.MethodGet, "/api/v1/links/any", "")).To(And(
+		fixture.HaveStatus(http.StatusServiceUnavailable), HaveField("Detail", ContainSubstring("?namespace="))))
+	c.Expect(c.get("any")).To(And(fixture.HaveStatus(http.StatusServiceUnavailable), HaveField("Detail", BeEmpty())))
 }

@@ -42,7 +42,7 @@ type Options struct {
 
 // Setup adds every controller to a manager. They run only on the leader.
 func Setup(ctx context.Context, mgr ctrl.Manager, options Options) error {
-	uncachedSets, err := linkclient.NewClient(mgr.GetConfig())
+	uncached, err := linkclient.NewClient(mgr.GetConfig())
 	if err != nil {
 		return err
 	}
@@ -65,7 +65,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, options Options) error {
 	}
 	domains := &domainReconciler{statuses: statuses, routesOff: options.Routes == nil}
 	httpRoutes := &routeReconciler{statuses: statuses}
-	sets := &setReconciler{client: mgr.GetClient(), uncached: uncachedSets, statuses: statuses, edits: newEditTimer(v1alpha1.KindShortLinkSet, wall)}
+	sets := &setReconciler{client: mgr.GetClient(), uncached: uncached, statuses: statuses, edits: newEditTimer(v1alpha1.KindShortLinkSet, wall)}
 	evictions := &evictionEvents{events: events, limit: options.MaxRetiredPaths, clock: wall, last: map[string]time.Time{}}
 	publisher := publish.New(publish.Options{
 		BaseURL:  options.BaseURL,
@@ -105,7 +105,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, options Options) error {
 	}
 	return errors.Join(
 		mgr.Add(secret),
-		mgr.Add(publish.NewSyncer(publisher, options.Store, api, uncachedSets, secret, mgr.GetLogger().WithName("redis"))),
+		mgr.Add(publish.NewSyncer(publisher, options.Store, api, uncached, secret, mgr.GetLogger().WithName("redis"))),
 		mgr.Add(collector),
 		mgr.Add(&orphanReport{api: api, publisher: publisher, name: types.NamespacedName{Namespace: options.Namespace, Name: orphansName}}),
 		mgr.Add(&linkMetrics{links: links, publisher: publisher, collector: collector}),

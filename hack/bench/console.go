@@ -70,6 +70,7 @@ func benchConsole(r *rig.Rig) {
 	started := time.Now()
 	console := r.StartConsole(in.cluster, rig.Loopback(rig.FreePort()), in.redis.URL(), provider.Flags()...).AwaitReady()
 	show("100,000 links in 200 namespaces: ready after, s", series{time.Since(started).Seconds()})
+	timeRounds("the API server lists them all from its cache", func(int) { in.listLinks("0") })
 	in.cluster.Grant("", "shortlink-edit", rbacv1.UserKind, "oidc:cluster@example.com")
 	for i := range consoleNamespaces / 2 {
 		in.cluster.Grant(teamOf(i), "shortlink-edit", rbacv1.UserKind, "oidc:teams@example.com")

@@ -3,11 +3,13 @@ package main
 import (
 	"context"
 	"fmt"
+	"io"
 	"net/http"
 	"time"
 
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/rest"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
 	"shortlink.dev/shortlink/test/rig"
@@ -39,13 +41,18 @@ func timeRounds(what string, do func(round int)) {
 }
 
 func (in *setsInstallation) timeLists() {
-	server := rig.Must(kubernetes.NewForConfig(in.cluster.Config)).RESTClient()
-	for what, version := range map[string]string{"etcd": "", "its cache": "0"} {
-		timeRounds("the API server lists them all from "+what, func(int) {
-			list := server.Get().AbsPath("/apis", v1alpha1.GroupVersion.String(), "shortlinks")
-			rig.Must(list.Param("resourceVersion", version).DoRaw(context.Background()))
-		})
-	}
+	timeRounds("the API server lists them all from its cache", func(int) { in.listLinks("0") })
+	timeRounds("the API server lists them all from etcd", func(int) { in.listLinks("") })
+}
+
+// listLinks reads a list of all links, and does not decode it.
+func (in *setsInstallation) listLinks(resourceVersion string) {
+	config := rest.CopyConfig(in.cluster.Config)
+	config.DisableCompression = true
+	list := rig.Must(kubernetes.NewForConfig(config)).RESTClient().Get().AbsPath("/apis", v1alpha1.GroupVersion.String(), "shortlinks")
+	body := rig.Must(list.Param("resourceVersion", resourceVersion).Stream(context.Background()))
+	rig.Must(io.Copy(io.Discard, body))
+	rig.Check(body.Close())
 }
 
 func (in *setsInstallation) timePlugin(l *v1alpha1.ShortLink) {

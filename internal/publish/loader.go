@@ -20,9 +20,9 @@ import (
 
 // loader builds a new leader's ledger from Redis, the archive and the links' statuses.
 type loader struct {
-	// reader is uncached: a link missing from a stale list would be retired.
+	// These are uncached: a link missing from a stale list would be retired.
 	reader client.Reader
-	sets   *linkclient.Client
+	links  *linkclient.Client
 	store  *store.Store
 	pages  *durable.Pages
 	Options

@@ -18,8 +18,6 @@ import (
 	"shortlink.dev/shortlink/internal/translate"
 )
 
-const linksPerPage = 500
-
 // restore updates a loaded ledger from the links, sets and domains in the cluster.
 func (l *loader) restore(ctx context.Context, state *loadedState) error {
 	objects, err := l.listLinks(ctx)
@@ -120,7 +118,7 @@ func (l *loader) eachChangedSet(
 		state.sets.postpone(id, mark)
 	}
 	for _, key := range changed {
-		set, err := l.sets.GetSet(ctx, key, "")
+		set, err := l.links.GetSet(ctx, key, "")
 		if client.IgnoreNotFound(err) != nil {
 			return err
 		} else if err == nil {
@@ -135,7 +133,7 @@ func (l *loader) eachSet(ctx context.Context, visit func(linkclient.StoredSet)) 
 	sets := make(chan linkclient.StoredSet, 1)
 	go func() {
 		defer close(sets)
-		for set, err := range l.sets.StoredSets(ctx, metav1.NamespaceAll) {
+		for set, err := range l.links.StoredSets(ctx, metav1.NamespaceAll) {
 			if failure = err; err == nil {
 				sets <- set
 			}
@@ -147,24 +145,18 @@ func (l *loader) eachSet(ctx context.Context, visit func(linkclient.StoredSet)) 
 	return failure
 }
 
-func (l *loader) listLinks(ctx context.Context) ([]*v1alpha1.ShortLink, error) {
-	var objects []*v1alpha1.ShortLink
-	for next := ""; ; {
-		var page v1alpha1.ShortLinkList
-		if err := l.reader.List(ctx, &page, client.Limit(linksPerPage), client.Continue(next)); err != nil {
+// listLinks returns the current version of every link. It takes the cache's copy if that is the same, which saves memory.
+func (l *loader) listLinks(ctx context.Context) (objects []*v1alpha1.ShortLink, _ error) {
+	for listed, err := range l.links.Links(ctx, metav1.NamespaceAll) {
+		if err != nil {
 			return nil, fmt.Errorf("listing ShortLinks: %w", err)
 		}
-		for _, listed := range page.Items {
-			object := l.CachedLink(client.ObjectKeyFromObject(&listed))
-			if object == nil || object.ResourceVersion != listed.ResourceVersion {
-				listed.ManagedFields, listed.Annotations = nil, nil // They are larger than the link itself.
-				object = &listed
-			}
-			objects = append(objects, object)
+		object := l.CachedLink(client.ObjectKeyFromObject(listed))
+		if object == nil || object.ResourceVersion != listed.ResourceVersion {
+			listed.ManagedFields, listed.Annotations = nil, nil // They are larger than the link itself.
+			object = listed
 		}
-		next = page.Continue
-		if next == "" {
-			return objects, nil
-		}
+		objects = append(objects, object)
 	}
+	return objects, nil
 }

@@ -71,7 +71,7 @@ type Syncer struct {
 
 // NewSyncer returns the Syncer for a Publisher.
 func NewSyncer(
-	publisher *Publisher, redis *store.Store, api durable.API, sets *linkclient.Client, secret *durable.Secret, log logr.Logger,
+	publisher *Publisher, redis *store.Store, api durable.API, links *linkclient.Client, secret *durable.Secret, log logr.Logger,
 ) *Syncer {
 	pages := durable.NewPages(api, secret)
 	return &Syncer{
@@ -83,7 +83,7 @@ func NewSyncer(
 		log:        log,
 		archive:    newArchive(publisher.guard, pages, log),
 		milestones: make(chan milestone, 1),
-		loader:     &loader{reader: api.Reader, sets: sets, store: redis, pages: pages, Options: publisher.options},
+		loader:     &loader{reader: api.Reader, links: links, store: redis, pages: pages, Options: publisher.options},
 
 		requestedRepairs: rate.NewLimiter(rate.Every(requestedRepairInterval), requestedRepairBurst),
 	}

@@ -39,9 +39,6 @@ const loggedProgressInterval = 5 * time.Second
 
 // observer reports on a backup or a restore. These can take minutes, so they show progress without a terminal too.
 func (p *progress) observer(verb string) backup.Observer {
-	if !p.shown {
-		p.next = time.Now().Add(loggedProgressInterval) // A quick run needs only its summary.
-	}
 	return backup.Observer{
 		Warn: func(message string) { p.say("warning: %s", message) },
 		Progress: func(done, total int) {
@@ -54,10 +51,14 @@ func (p *progress) observer(verb string) backup.Observer {
 	}
 }
 
+// showOrLog is show, but without a terminal it prints a line at intervals. A command that ends within the first interval prints none.
 func (p *progress) showOrLog(format string, args ...any) {
-	if p.shown {
+	switch {
+	case p.shown:
 		p.show(format, args...)
-	} else if time.Now().After(p.next) {
+	case p.next.IsZero():
+		p.next = time.Now().Add(loggedProgressInterval)
+	case time.Now().After(p.next):
 		p.next = time.Now().Add(loggedProgressInterval)
 		p.say(format, args...)
 	}

@@ -52,7 +52,7 @@ func waitCommand(c *cluster) *cobra.Command {
 
 func await(ctx context.Context, trackers []*standingTracker, deadline time.Time) error {
 	status := progress{shown: isTerminal(os.Stderr)}
-	for nextLine := time.Now().Add(5 * time.Second); ctx.Err() == nil; time.Sleep(50 * time.Millisecond) {
+	for ; ctx.Err() == nil; time.Sleep(50 * time.Millisecond) {
 		var all standingCounts
 		for _, tracker := range trackers {
 			tracker.addTo(&all)
@@ -64,10 +64,10 @@ func await(ctx context.Context, trackers []*standingTracker, deadline time.Time)
 		if time.Now().After(deadline.Add(time.Minute)) {
 			return errors.New("timed out: the API server has not listed the links")
 		}
-		status.show("%d of %d ready", all.ready, all.objects)
-		if !status.shown && time.Now().After(nextLine) {
-			nextLine = time.Now().Add(5 * time.Second)
-			status.say("%d of %d ready", all.ready, all.objects)
+		if all.unlisted > 0 {
+			status.showOrLog("listing the links and sets")
+		} else {
+			status.showOrLog("%d of %d ready", all.ready, all.objects)
 		}
 	}
 	return context.Cause(ctx)

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"iter"
 	"maps"
 	"os"
 	"slices"
@@ -43,12 +44,12 @@ func exportCommand(c *cluster) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return o.objects(os.Stdout, slices.Values(objects))
+		return o.objects(os.Stdout, objects)
 	}
 	return command
 }
 
-func export(ctx context.Context, links *linkclient.Client, scope lookup.Scope) ([]*unstructured.Unstructured, error) {
+func export(ctx context.Context, links *linkclient.Client, scope lookup.Scope) (iter.Seq[*unstructured.Unstructured], error) {
 	var objects []*unstructured.Unstructured
 	var chosen []*model.Link
 	namespaces, domains := map[string]bool{}, map[string]bool{}
@@ -63,7 +64,7 @@ func export(ctx context.Context, links *linkclient.Client, scope lookup.Scope) (
 			chosen = append(chosen, l)
 		}
 	}
-	var sets []*unstructured.Unstructured
+	var sets []*v1alpha1.ShortLinkSet
 	for set, err := range links.Sets(ctx, scope.Namespace) {
 		if err := unlessForbidden(err, "the ShortLinkSets"); err != nil {
 			return nil, err
@@ -75,7 +76,7 @@ func export(ctx context.Context, links *linkclient.Client, scope lookup.Scope) (
 			pinSet(set)
 			namespaces[set.Namespace] = true
 			domains[domain] = true
-			sets = append(sets, manifest.Set(set))
+			sets = append(sets, set)
 		}
 	}
 	if scope.Namespace == "" {
@@ -109,7 +110,19 @@ func export(ctx context.Context, links *linkclient.Client, scope lookup.Scope) (
 		pin(l)
 		objects = append(objects, manifest.Link(l.ShortLink))
 	}
-	return append(objects, sets...), nil
+	return func(yield func(*unstructured.Unstructured) bool) {
+		for _, object := range objects {
+			if !yield(object) {
+				return
+			}
+		}
+		// A set's manifest takes several times the memory of the set, so each is made only when it is due.
+		for _, set := range sets {
+			if !yield(manifest.Set(set)) {
+				return
+			}
+		}
+	}, nil
 }
 
 func unlessForbidden(err error, what string) error {

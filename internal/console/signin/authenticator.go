@@ -150,11 +150,11 @@ func (g *Authenticator) Finish(w http.ResponseWriter, r *http.Request) *Rejectio
 		rejection = g.startSession(w, r, person, claimed)
 	} else if current, signedIn := g.Person(r); signedIn {
 		// Going Back repeats an answer that was already used, and another tab may have signed in meanwhile.
-		slog.Info("ignored a sign-in from a browser that has a session", "email", current.Email, "cause", rejection.cause)
+		slog.Info("ignored a sign-in from a browser that has a session", "email", current.Email, "cause", rejection.Error())
 		rejection = nil
 	}
 	if rejection != nil {
-		slog.Warn("a sign-in was rejected", "email", person.Email, "cause", rejection.cause)
+		slog.Warn("a sign-in was rejected", "email", person.Email, "cause", rejection.Error())
 		rejection.ReturnTo = returnTo
 		return rejection
 	}

@@ -17,7 +17,7 @@ const repeatChecksPerSecond = 500
 
 // click counts a redirect and returns the answer to send. A link with MaxClicks redirects only if Redis has a click left, or if
 // the same form has just spent one.
-func (h *handler) click(request *resolve.Request, found *table.Found, redirect resolve.Answer, visit clicks.Details) resolve.Answer {
+func (h *handler) click(request *resolve.Request, found *table.Found, redirect resolve.Answer, visit clicks.RequestDetails) resolve.Answer {
 	if found.Route.MaxClicks == 0 {
 		h.counter.Add(found.Holding, visit)
 		return redirect

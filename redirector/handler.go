@@ -125,7 +125,7 @@ func (h *handler) answerRequest(ctx *fasthttp.RequestCtx, request *resolve.Reque
 		answer = h.unlock(request, &found, answer)
 	}
 	if answer.Click {
-		answer = h.click(request, &found, answer, clicks.Details{Platform: answer.Platform, Referer: ctx.Referer(), Country: request.Country, Rule: answer.Rule})
+		answer = h.click(request, &found, answer, clicks.RequestDetails{Platform: answer.Platform, Referer: ctx.Referer(), Country: request.Country, Rule: answer.Rule})
 		if h.events != nil && answer.Click {
 			h.export(ctx, request, &found, &answer)
 		}

@@ -110,19 +110,24 @@ func export(ctx context.Context, links *linkclient.Client, scope lookup.Scope) (
 		pin(l)
 		objects = append(objects, manifest.Link(l.ShortLink))
 	}
+	return manifestsOf(objects, sets), nil
+}
+
+// manifestsOf yields the objects and then the sets. A set's manifest takes several times the memory of the set, so each is made
+// only when it is due.
+func manifestsOf(objects []*unstructured.Unstructured, sets []*v1alpha1.ShortLinkSet) iter.Seq[*unstructured.Unstructured] {
 	return func(yield func(*unstructured.Unstructured) bool) {
 		for _, object := range objects {
 			if !yield(object) {
 				return
 			}
 		}
-		// A set's manifest takes several times the memory of the set, so each is made only when it is due.
 		for _, set := range sets {
 			if !yield(manifest.Set(set)) {
 				return
 			}
 		}
-	}, nil
+	}
 }
 
 func unlessForbidden(err error, what string) error {

@@ -45,7 +45,7 @@ type Scheme struct {
 // Capacity returns how many codes the scheme has.
 func (s Scheme) Capacity() uint64 { return s.Alphabet.capacity(s.Length) }
 
-// Inputs holds the inputs for generating a code.
+// Inputs is what a code is generated from.
 type Inputs struct {
 	// Link is namespace/name.
 	Domain, Link string

@@ -91,7 +91,7 @@ func (s *Secret) Start(ctx context.Context) error {
 	return err
 }
 
-// LeaderState returns what was last saved. The caller must not change its Ceilings.
+// State returns what was last saved. The caller must not change its Ceilings.
 func (s *Secret) State() LeaderState {
 	s.mu.Lock()
 	defer s.mu.Unlock()

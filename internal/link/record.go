@@ -62,7 +62,7 @@ func (r *Record) Holdings() iter.Seq[DomainPath] {
 	}
 }
 
-// DomainPath returns a path as the link would hold it.
+// Holding returns a path as the link would hold it.
 func (r *Record) Holding(path paths.Path) DomainPath {
 	return DomainPath{Claim: paths.Claim{Path: path, Subpaths: r.Subpaths}, Domain: r.Domain}
 }

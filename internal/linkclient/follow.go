@@ -76,33 +76,38 @@ func (t *transformed[T]) DeepCopyObject() runtime.Object { return new(*t) }
 // takes ten times the memory.
 func (f *follower[T]) list(ctx context.Context, _ metav1.ListOptions) (_ runtime.Object, err error) {
 	list := &metainternalversion.List{}
-	add := func(object client.Object) error {
+	add := func(object client.Object) {
 		list.Items = append(list.Items, &transformed[T]{client.ObjectKeyFromObject(object), f.transform(object)})
-		return nil
 	}
 	switch f.kind.(type) {
 	case *v1alpha1.ShortLinkList:
-		list.ResourceVersion, err = linkKind.eachToFollow(ctx, f.client, f.namespace, func(l *v1alpha1.ShortLink) error { return add(l) })
+		list.ResourceVersion, err = linkKind.eachToFollow(ctx, f.client, f.namespace, func(l *v1alpha1.ShortLink) { add(l) })
 	case *v1alpha1.ShortLinkSetList:
-		list.ResourceVersion, err = setKind.eachToFollow(ctx, f.client, f.namespace, func(set StoredSet) error { return add(set.ShortLinkSet) })
+		list.ResourceVersion, err = setKind.eachToFollow(ctx, f.client, f.namespace, func(set StoredSet) { add(set.ShortLinkSet) })
 	default:
 		small := f.kind.DeepCopyObject().(client.ObjectList)
 		if err = f.client.List(ctx, small, client.InNamespace(f.namespace)); err == nil {
 			list.ResourceVersion = small.GetResourceVersion()
-			err = meta.EachListItem(small, func(item runtime.Object) error { return add(item.(client.Object)) })
+			err = meta.EachListItem(small, func(item runtime.Object) error {
+				add(item.(client.Object))
+				return nil
+			})
 		}
 	}
 	return list, err
 }
 
-func (k kind[T]) eachToFollow(ctx context.Context, c *Client, namespace string, visit func(T) error) (resourceVersion string, err error) {
+func (k kind[T]) eachToFollow(ctx context.Context, c *Client, namespace string, visit func(T)) (resourceVersion string, err error) {
 	var plan listPlan
 	if c.toleratesLag {
 		if plan, err = k.plan(ctx, c, namespace); err != nil {
 			return "", err
 		}
 	}
-	return k.each(ctx, c, namespace, plan.options, visit)
+	return k.each(ctx, c, namespace, plan.options, func(object T) error {
+		visit(object)
+		return nil
+	})
 }
 
 func (f *follower[T]) watch(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {

@@ -20,7 +20,9 @@ func isInvisible(r rune) bool {
 }
 
 // IsUnseenOrSpace reports whether a character is invisible, or is white space other than the ASCII space.
-func IsUnseenOrSpace(r rune) bool { return (r < ' ' || r > '~') && (isInvisible(r) || unicode.IsSpace(r)) }
+func IsUnseenOrSpace(r rune) bool {
+	return (r < ' ' || r > '~') && (isInvisible(r) || unicode.IsSpace(r))
+}
 
 // IsStrayOrSpace is like IsUnseenOrSpace, but returns false for joiners, which a URL may need.
 func IsStrayOrSpace(r rune) bool { return IsUnseenOrSpace(r) && !isJoiner(r) }

@@ -69,9 +69,9 @@ func (c *Counter) setTime(now time.Time) {
 }
 
 // Add counts a click on a path.
-func (c *Counter) Add(held table.Holding, visit Details) { c.add(held, visit, 0) }
+func (c *Counter) Add(held table.Holding, visit RequestDetails) { c.add(held, visit, 0) }
 
-func (c *Counter) add(held table.Holding, visit Details, spent int64) {
+func (c *Counter) add(held table.Holding, visit RequestDetails, spent int64) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	kind := clickKind{

@@ -37,7 +37,7 @@ func TestEachFlushHasItsClicksInOneRowForEachKind(t *testing.T) {
 			site := []string{"", "a.example", "b.example"}[random.IntN(3)]
 			country := []string{"", "FR"}[random.IntN(2)]
 			rule := []string{"", "main", "b"}[random.IntN(3)]
-			c.Add(held, Details{Platform: platform, Referer: []byte("https://" + site), Country: []byte(country), Rule: rule})
+			c.Add(held, RequestDetails{Platform: platform, Referer: []byte("https://" + site), Country: []byte(country), Rule: rule})
 			want[link.Clicks{
 				Link: held.Entry.ID(), Day: link.DayOf(c.now.Time()), At: c.now,
 				Path: held.Path(), Platform: platform.String(), Referrer: site, Country: country, Rule: rule,
@@ -59,7 +59,7 @@ func TestTheCounterKeepsEveryClickInBoundedMemory(t *testing.T) {
 	c, holdings := NewCounter(), someHoldings(100)
 	const clicks = 2 * maxClickKinds
 	for i := range clicks {
-		c.Add(holdings[i%len(holdings)], Details{Platform: link.IOS, Referer: fmt.Appendf(nil, "https://site-%d.example/private", i/len(holdings))})
+		c.Add(holdings[i%len(holdings)], RequestDetails{Platform: link.IOS, Referer: fmt.Appendf(nil, "https://site-%d.example/private", i/len(holdings))})
 	}
 	if int(c.set.rows.count) > maxClickKinds+len(holdings) || len(c.set.names) > maxNames {
 		t.Errorf("it keeps %d kinds and %d sites", c.set.rows.count, len(c.set.names))
@@ -100,9 +100,9 @@ func TestAFloodOfReferrersOnOneLinkCostsOtherLinksNothing(t *testing.T) {
 	c, holdings := NewCounter(), someHoldings(2)
 	flooded, other := holdings[0], holdings[2]
 	for i := range 2 * maxClickKinds {
-		c.Add(flooded, Details{Referer: fmt.Appendf(nil, "https://site-%d.example/", i%100_000), Country: []byte{'A' + byte(i%26), 'A' + byte(i/26%26)}})
+		c.Add(flooded, RequestDetails{Referer: fmt.Appendf(nil, "https://site-%d.example/", i%100_000), Country: []byte{'A' + byte(i%26), 'A' + byte(i/26%26)}})
 	}
-	c.Add(other, Details{Referer: []byte("https://news.example/")})
+	c.Add(other, RequestDetails{Referer: []byte("https://news.example/")})
 	rows := drained(c.set)
 	if last := rows[len(rows)-1]; last.Link != other.Entry.ID() || last.Referrer != "news.example" || len(rows) > 2*maxRowsPerLink {
 		t.Errorf("the last of %d rows is %+v", len(rows), last)

@@ -2,8 +2,8 @@ package clicks
 
 import "shortlink.dev/shortlink/internal/link"
 
-// Details holds the details of a request that are counted with its click.
-type Details struct {
+// RequestDetails holds the parts of a request that are counted with its click.
+type RequestDetails struct {
 	Platform link.Platform
 	// Referer and Country are headers, as sent.
 	Referer, Country []byte

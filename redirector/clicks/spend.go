@@ -10,7 +10,7 @@ import (
 
 // Spend uses one of a link's MaxClicks and counts the click, or reports that none is left. It is the only call to Redis that a
 // request can make. A token that has just spent a click is admitted again, without spending or counting another.
-func (c *Counter) Spend(redis *store.Store, token string, found *table.Found, visit Details) (admitted, isRepeat bool, err error) {
+func (c *Counter) Spend(redis *store.Store, token string, found *table.Found, visit RequestDetails) (admitted, isRepeat bool, err error) {
 	spent, err := redis.Spend(context.Background(), token, found.Holding.Entry.ID(), found.Route.MaxClicks, found.Spent)
 	if errors.Is(err, store.ErrAlreadySpent) {
 		return true, true, nil

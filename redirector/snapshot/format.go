@@ -48,7 +48,7 @@ func (k SharedKey) cipher(salt []byte) sio.Config {
 	return sio.Config{MinVersion: sio.Version20, Key: k.derive("content", salt)}
 }
 
-// TableKeeper is what a snapshot is made of.
+// TableKeeper has the table of which snapshots are taken.
 type TableKeeper interface {
 	Ready() bool
 	Version() mirror.Version

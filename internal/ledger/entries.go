@@ -24,6 +24,14 @@ func (l *Ledger) Members(set link.ID) []link.ID {
 	return nil
 }
 
+// MembersToRemove is Members in the order in which to remove them, since redirectors may see the removals one at a time. Longer
+// prefixes go first, or a pattern that an earlier, wider one has always hidden would be served for a moment.
+func (l *Ledger) MembersToRemove(set link.ID) []link.ID {
+	members := l.Members(set)
+	slices.SortStableFunc(members, func(a, b link.ID) int { return len(b) - len(a) })
+	return members
+}
+
 // Sets returns the sets that have members, including the sets with an empty name.
 func (l *Ledger) Sets() (sets []link.ID) {
 	for set := range l.members {

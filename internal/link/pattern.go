@@ -31,7 +31,16 @@ type GoImport struct {
 
 // FirstMatch returns the index and the captures of the first pattern that matches, or -1.
 func (r *Route) FirstMatch(subject *paths.Subject) (int, []paths.Capture) {
+	return r.FirstMatchAhead(subject, nil)
+}
+
+// FirstMatchAhead is FirstMatch among the patterns that come before a rival with a longer prefix. Those are the patterns of the
+// rival's own set that have a lower tier. If rival is nil, all patterns are tried.
+func (r *Route) FirstMatchAhead(subject *paths.Subject, rival *Pattern) (int, []paths.Capture) {
 	for i := range r.Patterns {
+		if rival != nil && (r.Patterns[i].Set != rival.Set || r.Patterns[i].Tier >= rival.Tier) {
+			continue
+		}
 		if captures, matched := r.Patterns[i].Pattern.Match(subject); matched {
 			return i, captures
 		}

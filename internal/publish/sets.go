@@ -1,7 +1,6 @@
 package publish
 
 import (
-	"slices"
 	"time"
 
 	"shortlink.dev/shortlink/api/v1alpha1"
@@ -63,7 +62,7 @@ func (p Sets) Drop(namespace, name string) {
 	takeTurns := g.turnTaker()
 	p.waiting.forget(id)
 	p.marks.forget(id)
-	for _, member := range g.ledger.Members(id) {
+	for _, member := range g.ledger.MembersToRemove(id) {
 		if !g.ledger.OrphanedIn(member, name) {
 			g.ledger.LetGo(member, name)
 			takeTurns()
@@ -78,11 +77,7 @@ func (p Sets) RetireLoose(namespace string) (again time.Duration, version uint64
 	g.lock()
 	defer g.unlock()
 	takeTurns := g.turnTaker()
-	// Redirectors may see these removals one at a time. Longer prefixes go first, or a pattern that an earlier, wider one
-	// has always hidden would be served for a moment.
-	loose := g.ledger.Members(link.SetID(namespace, ""))
-	slices.SortStableFunc(loose, func(a, b link.ID) int { return len(b) - len(a) })
-	for _, id := range loose {
+	for _, id := range g.ledger.MembersToRemove(link.SetID(namespace, "")) {
 		if left := p.waiting.handOverLeft(id); left > 0 {
 			again = max(again, left)
 			continue

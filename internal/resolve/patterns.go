@@ -43,15 +43,12 @@ func (s *patternSearch) consider(sel *Selection, namespace string, isRoot bool) 
 		s.subject = paths.NewSubject(s.path, s.effort)
 		s.subject.Namespace = namespace
 	}
-	sel.Pattern, sel.Captures = sel.Route.FirstMatch(s.subject)
+	sel.Pattern, sel.Captures = sel.Route.FirstMatchAhead(s.subject, s.best)
 	if sel.Pattern < 0 {
 		sel.Pattern, sel.GivenUp = 0, s.subject.GivenUp
 		return sel.GivenUp, sel.GivenUp
 	}
 	matched := &sel.Route.Patterns[sel.Pattern]
-	if s.best != nil && (matched.Set != s.best.Set || matched.Tier >= s.best.Tier) {
-		return false, false
-	}
 	s.best = matched
 	sel.Location = matched.Route.URL
 	sel.Route = matched.Route

@@ -45,8 +45,8 @@ type setRun struct {
 	bytes int
 }
 
-// ApplySet enters a set's entries in the ledger, and lets go of those that it no longer has. After each record it
-// calls entered with the records that this one waits for. The ledger may be used by others during that call.
+// ApplySet enters a set's entries in the ledger, and lets go of those that it no longer has. After each step, which is
+// usually one record, it calls entered with the records that the step waits for. The ledger may be used by others during that call.
 func (d *Domains) ApplySet(claims *ledger.Ledger, s Set, now time.Time, entered func(awaited []link.ID)) *SetOutcome {
 	run := &setRun{Set: s, domains: d, claims: claims, now: now, bytes: maxSetBytes}
 	members := claims.Members(s.ID())
@@ -88,6 +88,8 @@ func (r *setRun) enter(plan *setPlan, entered func(awaited []link.ID)) {
 		return r.applyEntry(i)
 	}
 	var looping []int
+	var awaited []link.ID
+	first, last := r.takeoverSpan(plan)
 	for i := range plan.entries {
 		if prefix := plan.prefixOf[i]; plan.entries[i].ID == "" || prefix != nil && prefix.members[0].index != i {
 			continue
@@ -97,11 +99,31 @@ func (r *setRun) enter(plan *setPlan, entered func(awaited []link.ID)) {
 			looping = append(looping, i)
 		}
 		r.outcome.await(outcome, r.Object.Namespace)
-		entered(outcome.Awaits())
+		if awaited = append(awaited, outcome.Awaits()...); i < first || i >= last {
+			entered(awaited)
+			awaited = nil
+		}
 	}
 	for _, i := range looping {
 		entered(apply(i).Awaits())
 	}
+}
+
+// takeoverSpan returns the first and the last of the entries at which the set takes over a prefix from a deleted set. These must be
+// entered in one step: order applies only within a set, so with some prefixes in each set, a pattern that an earlier one hides
+// would be served. The span is empty if no pattern of the set comes after a wider one.
+func (r *setRun) takeoverSpan(plan *setPlan) (first, last int) {
+	first, isOrdered := len(plan.entries), false
+	for _, prefix := range plan.prefixes {
+		isOrdered = isOrdered || prefix.members[len(prefix.members)-1].tier > 0
+		if record := r.claims.Record(prefix.id); record != nil && len(record.Sets) == 0 {
+			first, last = min(first, prefix.members[0].index), max(last, prefix.members[0].index)
+		}
+	}
+	if !isOrdered {
+		return 0, 0
+	}
+	return first, last
 }
 
 // lacking returns EntryState.Lacks for an entry whose record may be nil.

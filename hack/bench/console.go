@@ -67,9 +67,21 @@ func benchConsole(r *rig.Rig) {
 		traffic.Send(in.redis, traffic.SampleYear(link.NewID(teamOf(i), slugOf(i)), 20, slugOf(i)))
 	}
 	provider := oidc.Start(r, rig.Loopback(rig.FreePort()))
-	started := time.Now()
-	console := r.StartConsole(in.cluster, rig.Loopback(rig.FreePort()), in.redis.URL(), provider.Flags()...).AwaitReady()
-	show("100,000 links in 200 namespaces: ready after, s", series{time.Since(started).Seconds()})
+	start := func() (*rig.Console, float64) {
+		started := time.Now()
+		console := r.StartConsole(in.cluster, rig.Loopback(rig.FreePort()), in.redis.URL(), provider.Flags()...).AwaitReady()
+		return console, time.Since(started).Seconds()
+	}
+	console, seconds := start()
+	show("100,000 links in 200 namespaces: just after they were created, ready after, s", series{seconds})
+	show("the manager is busy for a further, s", series{secondsUntilIdle(in.manager.Process)})
+	var atRest series
+	for range min(*rounds, 3) {
+		console.Stop()
+		console, seconds = start()
+		atRest.add(seconds)
+	}
+	show("with the manager idle, ready after, s", atRest)
 	timeRounds("the API server lists them all from its cache", func(int) { in.listLinks("0") })
 	in.cluster.Grant("", "shortlink-edit", rbacv1.UserKind, "oidc:cluster@example.com")
 	for i := range consoleNamespaces / 2 {

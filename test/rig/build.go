@@ -17,7 +17,9 @@ func Build() string { return build() }
 var build = sync.OnceValue(func() string {
 	name, args := "programs", []string{"build", "-C", root()}
 	if raceDetector {
-		name, args = name+"-race", append(args, "-race")
+		// The detector makes bcrypt's cipher over ten times slower. On a busy machine, a single guess would then use up the redirector's
+		// budget for passwords, and the next one would get 503. The cipher shares no memory between goroutines.
+		name, args = name+"-race", append(args, "-race", "-gcflags=golang.org/x/crypto/blowfish=-race=false")
 	}
 	if coverageDir != "" {
 		name, args = name+"-cover", append(args, "-cover", "-covermode=atomic")

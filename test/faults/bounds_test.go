@@ -3,14 +3,12 @@
 package faults
 
 import (
-	"context"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -111,18 +109,14 @@ var _ = Describe("the API server", func() {
 	}
 
 	It("is away when the manager starts, which waits and says why", func() {
-		api, redis := cluster.Env.ControlPlane.APIServer, parts.StartRedis()
-		Expect(api.Stop()).To(Succeed())
-		restart := sync.OnceFunc(func() {
-			Expect(api.Start()).To(Succeed())
-			Eventually(cluster.Client.List).WithArguments(context.Background(), &v1alpha1.ShortLinkList{}).Should(Succeed())
+		redis := parts.StartRedis()
+		var manager *rig.Manager
+		cluster.WithoutAPIServer(func() {
+			manager = parts.StartManager(cluster, redis.URL(), "--leader-elect")
+			Eventually(unready(manager)).Should(MatchError(And(ContainSubstring("waiting for the API server"), ContainSubstring("connection refused"))))
+			Expect(rig.Probe(manager.ProbeAddr, "/healthz")).To(Succeed())
+			Eventually(manager.Log).Should(ContainSubstring("waiting for the API server"))
 		})
-		defer restart()
-		manager := parts.StartManager(cluster, redis.URL(), "--leader-elect")
-		Eventually(unready(manager)).Should(MatchError(And(ContainSubstring("waiting for the API server"), ContainSubstring("connection refused"))))
-		Expect(rig.Probe(manager.ProbeAddr, "/healthz")).To(Succeed())
-		Eventually(manager.Log).Should(ContainSubstring("waiting for the API server"))
-		restart()
 		cluster.Publish("default", "link", spec{URL: "https://example.org/"})
 		Expect(unready(manager)()).To(Succeed())
 	})

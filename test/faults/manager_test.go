@@ -102,13 +102,11 @@ var _ = Describe("the manager", func() {
 
 	It("loses the API server, and Redis meanwhile", func() {
 		in := install()
-		api := cluster.Env.ControlPlane.APIServer
-		Expect(api.Stop()).To(Succeed())
-		in.redis.Do("FLUSHALL")
-		// Long enough for an informer's own backoff to pass the limit.
-		Consistently(in.redirector.Head, "6s").WithArguments("untouched").Should(HaveField("Status", http.StatusFound))
-		Expect(api.Start()).To(Succeed())
-		Eventually(cluster.Client.List).WithArguments(context.Background(), &v1alpha1.ShortLinkList{}).Should(Succeed())
+		cluster.WithoutAPIServer(func() {
+			in.redis.Do("FLUSHALL")
+			// Long enough for an informer's own backoff to pass the limit.
+			Consistently(in.redirector.Head, "6s").WithArguments("untouched").Should(HaveField("Status", http.StatusFound))
+		})
 		in.finish()
 	})
 

@@ -2,6 +2,8 @@ package rig
 
 import (
 	"context"
+	"errors"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -47,6 +49,7 @@ func (r *Rig) StartClusterWith(crds string, flags ...string) *Cluster {
 		CRDDirectoryPaths:        []string{crds},
 		UseExistingCluster:       new(false),
 		ControlPlaneStartTimeout: 2 * time.Minute,
+		ControlPlaneStopTimeout:  5 * time.Second,
 	}
 	api := env.ControlPlane.GetAPIServer()
 	api.Address = "127.0.0.1"
@@ -66,6 +69,26 @@ func (r *Rig) StartClusterWith(crds string, flags ...string) *Cluster {
 	c.Kubeconfig = filepath.Join(c.CacheDir, "kubeconfig")
 	Check(os.WriteFile(c.Kubeconfig, env.KubeConfig, 0o600))
 	return c
+}
+
+// WithoutAPIServer runs a function while the API server is down. The server starts again even if the function fails, because
+// later tests may share it.
+func (c *Cluster) WithoutAPIServer(during func()) {
+	api := c.Env.ControlPlane.APIServer
+	// A graceful stop sometimes hangs. envtest then kills the server and returns an error, so check the port instead.
+	_ = api.Stop()
+	Await("the API server to stop", func() error {
+		conn, err := net.Dial("tcp", api.HostPort())
+		if err != nil {
+			return nil
+		}
+		return errors.Join(errors.New("it still accepts connections"), conn.Close())
+	})
+	defer func() {
+		Check(api.Start())
+		Await("the API server to list links", func() error { return c.Client.List(context.Background(), &v1alpha1.ShortLinkList{}) })
+	}()
+	during()
 }
 
 // NewClient returns an uncached client that knows our types.

@@ -102,7 +102,7 @@ func timePages(session *oidc.Session, who string) {
 	open := func(path string) float64 {
 		started := time.Now()
 		if page := session.Open(path); page.Status != http.StatusOK {
-			quit(fmt.Sprintf("%s answers %d.", path, page.Status))
+			panic(fmt.Sprintf("%s answers %d.", path, page.Status))
 		}
 		return milliseconds(time.Since(started))
 	}
@@ -142,7 +142,7 @@ func timePages(session *oidc.Session, who string) {
 		started := time.Now()
 		slug := fmt.Sprint("new-", len(who), "-", i)
 		if page := session.Submit("/new", "url", targetOf(i), "slug", slug, "namespace", teamOf(i)); page.Status != http.StatusOK {
-			quit(fmt.Sprintf("The form answers %d.", page.Status))
+			panic(fmt.Sprintf("The form answers %d.", page.Status))
 		}
 		creates.add(milliseconds(time.Since(started)))
 	}
@@ -161,7 +161,7 @@ func timeBulkActions(session *oidc.Session) {
 		started := time.Now()
 		page := session.Submit("/bulk", slices.Concat(selection, []string{"action", action, "add", "autumn", "to", "heir@example.com"})...)
 		if !strings.Contains(page.Body, fmt.Sprintf("Finished: %d done.", len(selection)/2)) {
-			quit("The bulk action " + action + " has not changed every link.")
+			panic("The bulk action " + action + " has not changed every link.")
 		}
 		show(fmt.Sprintf("%s for %d links at once, s", action, len(selection)/2), series{time.Since(started).Seconds()})
 	}

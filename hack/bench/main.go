@@ -76,6 +76,7 @@ func runPart(run func(*rig.Rig)) {
 	rig.Check(r.Faults())
 }
 
+// quit skips all clean-up. A part must panic instead, so that its servers are stopped.
 func quit(message string) {
 	fmt.Fprintln(os.Stderr, message)
 	os.Exit(1)

@@ -74,7 +74,7 @@ func (in *setsInstallation) timeWritesAlone(statuses map[string]v1alpha1.ShortLi
 		rig.Check(errors.Join(apply.Wait(), patches.Wait()))
 		seconds, apiServerCPU = time.Since(started).Seconds(), cluster.Metrics().Sum("process_cpu_seconds_total")
 		if written := cluster.SetWrites(); written != len(statuses) {
-			quit(fmt.Sprintf("The baseline has written %d of %d statuses.", written, len(statuses)))
+			panic(fmt.Sprintf("The baseline has written %d of %d statuses.", written, len(statuses)))
 		}
 	})
 	return seconds, apiServerCPU
@@ -140,7 +140,7 @@ func metadataOf(set *v1alpha1.ShortLinkSet) *metav1.PartialObjectMetadata {
 func (in *setsInstallation) awaitLocation(path, target string) {
 	for deadline := time.Now().Add(10 * time.Minute); in.redirector.Head(path).Location != target; time.Sleep(2 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			quit("/" + path + " is never served.")
+			panic("/" + path + " is never served.")
 		}
 	}
 }

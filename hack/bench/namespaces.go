@@ -52,7 +52,7 @@ func benchNamespaces(r *rig.Rig) {
 			page := provider.NewSession(console.URL, email).Open("/")
 			times.add(milliseconds(time.Since(started)))
 			if page.Status != http.StatusOK || count > 0 && !strings.Contains(page.Body, fmt.Sprintf(">%d links<", 2*count)) {
-				quit(fmt.Sprintf("The first page answers %d, or lacks some of the person's %d links.", page.Status, 2*count))
+				panic(fmt.Sprintf("The first page answers %d, or lacks some of the person's %d links.", page.Status, 2*count))
 			}
 		}
 		show(fmt.Sprintf("rights in %d of 2,000 namespaces: the first page, ms", count), times)

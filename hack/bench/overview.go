@@ -61,7 +61,7 @@ func benchOverview(r *rig.Rig) {
 		for range 40 {
 			started := time.Now()
 			if page := session.Open(path); !strings.Contains(page.Body, "100,000 links") || strings.Contains(page.Body, "cannot be read") {
-				quit(path + " does not have every link.")
+				panic(path + " does not have every link.")
 			}
 			times.add(milliseconds(time.Since(started)))
 		}

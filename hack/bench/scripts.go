@@ -87,7 +87,7 @@ func (in *setsInstallation) timeAPI(l *v1alpha1.ShortLink) {
 			Header: http.Header{"Authorization": {"Bearer " + token}},
 		}))
 		if reply.Status >= http.StatusBadRequest {
-			quit(fmt.Sprintf("%s %s answers %d: %s", method, path, reply.Status, reply.Body))
+			panic(fmt.Sprintf("%s %s answers %d: %s", method, path, reply.Status, reply.Body))
 		}
 	}
 	target := func(round int) string { return fmt.Sprintf(`{"url": %q}`, targetOf(round)) }

@@ -55,7 +55,7 @@ func (in *setsInstallation) moveIn(rows int) (imported, applied, served float64)
 	served = time.Since(started).Seconds()
 	for i := 0; i < rows; i += rows / 1000 {
 		if reply := in.redirector.Head(keywordOf(i)); reply.Location != targetOf(i) {
-			quit(fmt.Sprintf("The set is Ready, but row %d answers %d.", i, reply.Status))
+			panic(fmt.Sprintf("The set is Ready, but row %d answers %d.", i, reply.Status))
 		}
 	}
 	return imported, applied, served

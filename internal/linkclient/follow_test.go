@@ -113,10 +113,8 @@ func TestFollowSurvivesARestartOfTheAPIServerAndDropsWhatWasDeletedMeanwhile(t *
 	g.Eventually(store.all).Should(HaveLen(2))
 
 	cutOff.Store(true)
-	server := cluster.Env.ControlPlane.APIServer
-	g.Expect(server.Stop()).To(Succeed())
-	g.Expect(server.Start()).To(Succeed())
-	g.Eventually(func() error { return cluster.Client.Delete(t.Context(), deleted) }).Should(Succeed())
+	cluster.WithoutAPIServer(func() {})
+	cluster.Delete(deleted)
 	cluster.Create(namespace, "created", v1alpha1.ShortLinkSpec{URL: newURL})
 	g.Eventually(failedCalls.Load).Should(BeNumerically(">", 0))
 	g.Expect(ended).NotTo(Receive())

@@ -34,7 +34,11 @@ import (
 	"shortlink.dev/shortlink/internal/translate"
 )
 
-const linkWorkers = 16
+const (
+	linkWorkers = 16
+	// ownWriteLifetime is how long a status write is remembered if the watch does not deliver it.
+	ownWriteLifetime = time.Minute
+)
 
 // linkReconciler publishes ShortLinks and reports on them. It never writes spec or metadata.
 type linkReconciler struct {
@@ -53,6 +57,9 @@ type linkReconciler struct {
 	authorKey func() author.SigningKey
 	// store has the cache's own copies, which must not be changed.
 	store toolscache.Indexer
+	// latest is the store plus the status writes that it has not seen yet. A link that is woken while its status is being written is
+	// reconciled again at once. From the store's copy, that reconcile would repeat the write, and get a conflict.
+	latest toolscache.MutationCache
 }
 
 // +kubebuilder:rbac:groups=shortlink.dev,resources=shortlinks,verbs=get;list;watch
@@ -70,6 +77,7 @@ func (r *linkReconciler) setup(ctx context.Context, mgr ctrl.Manager) (err error
 		return err
 	}
 	r.store = informer.(toolscache.SharedIndexInformer).GetIndexer()
+	r.latest = toolscache.NewIntegerResourceVersionMutationCacheWithOptions(mgr.GetLogger(), r.store, toolscache.MutationCacheOptions{TTL: ownWriteLifetime})
 	// The queue calls isEdit while it holds its lock.
 	isEdit := func(request ctrl.Request) bool {
 		object := r.cached(request.NamespacedName)
@@ -88,9 +96,9 @@ func (r *linkReconciler) setup(ctx context.Context, mgr ctrl.Manager) (err error
 	return err
 }
 
-// cached returns the cache's own copy of a link, or nil. It neither waits nor copies.
+// cached returns the latest known version of a link, or nil. It neither waits nor copies, so the link must not be changed.
 func (r *linkReconciler) cached(key client.ObjectKey) *v1alpha1.ShortLink {
-	item, _, _ := r.store.GetByKey(key.String())
+	item, _, _ := r.latest.GetByKey(key.String())
 	object, _ := item.(*v1alpha1.ShortLink)
 	return object
 }

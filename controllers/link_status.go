@@ -18,20 +18,18 @@ import (
 // reportOutcome writes a link's status, once the redirectors serve the outcome.
 func (r *linkReconciler) reportOutcome(ctx context.Context, object *v1alpha1.ShortLink, outcome translate.Outcome) (ctrl.Result, error) {
 	r.edits.finish(object, object.Status.ObservedGeneration, len(outcome.Problems) == 0)
-	// Only the status is changed, so the rest need not be copied.
-	updated := new(*object)
-	updated.Status = *object.Status.DeepCopy()
+	updated := withOwnStatus(object)
 	now := r.clock.Now()
 	r.describe(updated, outcome, now)
 	changed, err := r.recordHistory(ctx, object, updated, now)
 	if err != nil {
 		return ctrl.Result{}, err
 	}
-	version, err := r.statuses.write(ctx, object, &object.Status, &updated.Status)
+	written, err := r.writeStatus(ctx, object, updated)
 	if err != nil {
 		return ctrl.Result{}, err
 	}
-	if version != "" && changed {
+	if written && changed {
 		r.announceChange(updated)
 	}
 	return ctrl.Result{RequeueAfter: nextReconcile(outcome, now)}, nil
@@ -39,9 +37,9 @@ func (r *linkReconciler) reportOutcome(ctx context.Context, object *v1alpha1.Sho
 
 // reportOutage writes the status of a link that cannot be published for now.
 func (r *linkReconciler) reportOutage(ctx context.Context, object *v1alpha1.ShortLink, cause error) (ctrl.Result, error) {
-	status := object.Status.DeepCopy()
-	setOutage(&status.Observed, object.Generation, publish.OutageFor(cause))
-	if _, err := r.statuses.write(ctx, object, &object.Status, status); err != nil {
+	updated := withOwnStatus(object)
+	setOutage(&updated.Status.Observed, object.Generation, publish.OutageFor(cause))
+	if _, err := r.writeStatus(ctx, object, updated); err != nil {
 		return ctrl.Result{}, err
 	}
 	if errors.As(cause, new(*v1alpha1.Problem)) {
@@ -49,6 +47,25 @@ func (r *linkReconciler) reportOutage(ctx context.Context, object *v1alpha1.Shor
 	}
 	log.FromContext(ctx).Error(cause, "cannot generate a code")
 	return ctrl.Result{RequeueAfter: time.Second}, nil
+}
+
+// withOwnStatus returns a copy of a cached link in which the status may be changed. The rest is shared with the cache.
+func withOwnStatus(object *v1alpha1.ShortLink) *v1alpha1.ShortLink {
+	updated := new(*object)
+	updated.Status = *object.Status.DeepCopy()
+	return updated
+}
+
+// writeStatus writes the updated link's status if it has changed. Later reconciles then read the updated link, so the caller must not
+// change it afterwards.
+func (r *linkReconciler) writeStatus(ctx context.Context, object, updated *v1alpha1.ShortLink) (written bool, err error) {
+	version, err := r.statuses.write(ctx, object, &object.Status, &updated.Status)
+	if version == "" {
+		return false, err
+	}
+	updated.ResourceVersion = version
+	r.latest.Mutation(updated)
+	return true, nil
 }
 
 // describe fills in a link's status from the outcome, and from the clicks that the collector has released for reporting.

@@ -149,6 +149,20 @@ var _ = Describe("an installation", Ordered, func() {
 		Eventually(shortURL).Should(Equal(rig.BaseURL + "/docs"))
 	})
 
+	It("builds on its own status write while its cache has not seen that write", func() {
+		Expect(manager.Stop()).To(BeZero())
+		// Only the new link's status has its short URL.
+		lagging := own.StartManager(cluster, redis.URL(), "--kubeconfig", own.StartStallingProxy(cluster, rig.BaseURL+"/lagging"))
+		l := cluster.Publish("default", "lagging", spec{URL: "https://example.org/", Slug: "lagging"})
+
+		// From the cache's copy, the write that reports this click would get a conflict.
+		Expect(redirector.Get("lagging")).To(redirectTo("https://example.org/"))
+		Eventually(cluster.Clicks).WithArguments(l).Should(BeEquivalentTo(1))
+
+		Expect(lagging.Stop()).To(BeZero())
+		manager.Start()
+	})
+
 	It("spends a fixed budget of writes on clicks", func() {
 		var links []*v1alpha1.ShortLink
 		for i := range 100 {

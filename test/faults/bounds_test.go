@@ -5,7 +5,6 @@ package faults
 import (
 	"fmt"
 	"net/http"
-	"net/http/httptest"
 	"regexp"
 	"strconv"
 	"strings"
@@ -123,14 +122,11 @@ var _ = Describe("the API server", func() {
 
 	DescribeTable("asks for a pause, and gets it", func(status int) {
 		calls := make(chan time.Time, 100)
-		busy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		kubeconfig := parts.StartStandInAPIServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 			calls <- time.Now()
 			w.Header().Set("Retry-After", "2")
 			w.WriteHeader(status)
 		}))
-		defer busy.Close()
-		kubeconfig := parts.WriteFile("kubeconfig", fmt.Sprintf(
-			"{apiVersion: v1, kind: Config, current-context: c, contexts: [{name: c, context: {cluster: c}}], clusters: [{name: c, cluster: {server: %q}}]}", busy.URL))
 		manager := parts.StartManager(cluster, parts.StartRedis().URL(), "--kubeconfig", kubeconfig)
 		var first, second time.Time
 		Eventually(calls).Should(Receive(&first))

@@ -11,6 +11,8 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/watch"
 	"sigs.k8s.io/cli-utils/pkg/kstatus/status"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -79,15 +81,21 @@ var _ = Describe("a set", func() {
 	user := func(args ...string) outcome { return plugin(cluster.Kubeconfig, "", append(args, "-n", ns)...) }
 
 	It("costs one write, has a small status, and publishes only what an edit changes", func() {
-		writes := cluster.SetWrites()
+		conflicts := cluster.SetConflicts()
 		set := cluster.CreateSet(ns, "large", setIn(domain, numberedEntries(v1alpha1.MaxSetEntries)...))
+		// The API server's count of writes would include those that report the clicks on earlier specs' sets.
+		writes := rig.Must(cluster.Client.Watch(context.Background(), &v1alpha1.ShortLinkSetList{}, client.InNamespace(ns),
+			&client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: set.ResourceVersion}}))
+		defer writes.Stop()
 		expectHealth(set, status.InProgressStatus, "Progressing", "Waiting")
 		Expect(user("wait").output()).To(ContainSubstring("entries: 5000"))
 		expectHealth(cluster.RefreshSet(set), status.CurrentStatus, "Healthy", "published")
 		Expect(visit(host, "N4999")).To(redirectTo(numberedURL(4999)))
 		Expect(set.Status).To(And(HaveField("Total", BeEquivalentTo(5000)), HaveField("Served", BeEquivalentTo(5000))))
 		Expect(len(rig.Must(json.Marshal(set.Status)))).To(BeNumerically("<", 500))
-		Consistently(cluster.SetWrites).Should(Equal(writes + 1))
+		Eventually(writes.ResultChan()).Should(Receive(HaveField("Type", watch.Modified)))
+		Consistently(writes.ResultChan()).ShouldNot(Receive())
+		Expect(cluster.SetConflicts()).To(Equal(conflicts))
 		Expect(rig.Scrape(manager.MetricsAddr).Sum("shortlink_manager_set_entries", `state="served"`)).To(BeNumerically(">=", 5000))
 
 		last := strings.Fields(redis.Do("XREVRANGE", "{shortlink}:changes", "+", "-", "COUNT", "1"))[0]

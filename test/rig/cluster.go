@@ -134,8 +134,8 @@ func (c *Cluster) Kubectl(args ...string) *exec.Cmd {
 // StatusWrites counts the writes to ShortLinks' statuses that the API server has been sent, failed ones too.
 func (c *Cluster) StatusWrites() int { return c.statusWrites("shortlinks") }
 
-func (c *Cluster) statusWrites(resource string) int {
-	return int(c.Metrics().Sum("apiserver_request_total", `resource="`+resource+`"`, `subresource="status"`))
+func (c *Cluster) statusWrites(resource string, labels ...string) int {
+	return int(c.Metrics().Sum("apiserver_request_total", append(labels, `resource="`+resource+`"`, `subresource="status"`)...))
 }
 
 // Metrics returns the API server's.

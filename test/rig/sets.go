@@ -44,3 +44,6 @@ func (c *Cluster) SetClicks(set *v1alpha1.ShortLinkSet) int64 { return c.Refresh
 
 // SetWrites is StatusWrites for sets.
 func (c *Cluster) SetWrites() int { return c.statusWrites("shortlinksets") }
+
+// SetConflicts counts those of SetWrites that failed with a conflict.
+func (c *Cluster) SetConflicts() int { return c.statusWrites("shortlinksets", `code="409"`) }
